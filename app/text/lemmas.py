@@ -1,0 +1,64 @@
+"""From a word as it is written to its key."""
+
+import unicodedata
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+import regex
+
+from app.text import english
+from app.text.stop_words import standard_stop_words
+
+# Soft hyphens, joiners, Arabic and Hebrew vowel points, and the dot that lower-casing İ leaves.
+_UNSEEN = regex.compile(
+    r"[\u00ad\u200d\u2060\u0640\u064b-\u0652\u0591-\u05bd\u05c1\u05c2]|(?<=i)\u0307"
+)
+_PLAIN_MARKS = str.maketrans("’ʼ‐‑", "''--")
+_PLURAL_ACRONYM = regex.compile(r"\p{Lu}{2,}s")
+
+
+def fold(text: str) -> str:
+    """Lower case, with one spelling for characters that look alike."""
+    return _UNSEEN.sub("", unicodedata.normalize("NFKC", text).lower()).translate(_PLAIN_MARKS)
+
+
+@lru_cache(maxsize=1 << 17)
+def word_key(written: str, language: str) -> str:
+    if language != "en":
+        return _settle(fold(written).replace(".", ""), language)
+    if written == "US":
+        return "u.s."
+    if "." in written:
+        return english.abbreviation(fold(written))
+    if _PLURAL_ACRONYM.fullmatch(written):
+        written = written[:-1]
+    return _settle(english.without_clitic(fold(written)), language)
+
+
+def _settle(word: str, language: str) -> str:
+    """Repeats until nothing changes, so that a key, typed in again, is its own key."""
+    look_up = _dictionary(language)
+    seen: list[str] = []
+    while word not in seen:
+        if word in standard_stop_words(language):
+            return word
+        seen.append(word)
+        word = english.lemma(word, look_up) if language == "en" else look_up(word) or word
+    return min(seen[seen.index(word) :])
+
+
+@cache
+def _dictionary(language: str) -> Callable[[str], str | None]:
+    """Look-up only: simplemma's guesses at unknown words would clip the names of people."""
+    from simplemma.strategies import DictionaryLookupStrategy
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    if language not in SUPPORTED_LANGUAGES:
+        return lambda word: None
+    strategy = DictionaryLookupStrategy()
+
+    def look_up(word: str) -> str | None:
+        found = strategy.get_lemma(word, language)
+        return fold(found) if found and found.isalpha() else None
+
+    return look_up

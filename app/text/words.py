@@ -1,0 +1,122 @@
+"""Cuts text into words.
+
+Text is first cut at white space into *chunks*. Few of those are distinct, so the costly
+rules run once for each distinct chunk and not once for each word of a collection.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import regex
+
+from app.text.english import BOUND_PREFIXES
+from app.text.lemmas import fold, word_key
+
+BREAK = ""
+"""The key of what no phrase may cross: punctuation, a number, an address, the end of a line."""
+
+LONGEST_WORD = 40
+
+_CHUNK = re.compile(r"\n|\S+")
+_UNSPACED = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[\p{{L}}--[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}ー{_UNSPACED}]]"
+_WORD = rf"{_LETTER}[{_LETTER}\p{{M}}\d\u00ad\u200c\u200d\u2060]*+"
+_ADDRESS = (
+    r"(?i:(?:https?://|ftp://|www\.)[!-~]+|[a-z0-9._+-]{1,64}+@[a-z0-9.-]+"
+    r"|(?:[a-z0-9_-]{1,63}+\.){1,5}(?:com|org|net|edu|gov|int|info|html?|php|pdf|docx?|jpe?g|png)"
+    r"\b[!-~]*)"
+)
+_TOO_MANY_DIGITS = regex.compile(r"(?:\D*+\d){3}")
+_GRAPHEME = regex.compile(r"\X")
+
+
+class Token(NamedTuple):
+    key: str
+    start: int
+    end: int
+
+
+def tokens(text: str, language: str) -> list[Token]:
+    found = []
+    for chunk in _CHUNK.finditer(text):
+        at = chunk.start()
+        for key, start, end in chunk_tokens(chunk[0], language):
+            found.append(Token(key, at + start, at + end))
+    return found
+
+
+def chunks(text: str) -> list[str]:
+    """Chunks that give the same keys as `tokens` does, quickly, where places do not matter."""
+    return text.replace("\n", " . ").split()
+
+
+def term_key(text: str, language: str) -> str:
+    """The key of a word or phrase as someone typed it. Empty if it holds no word."""
+    return " ".join(token.key for token in tokens(text, language) if token.key)
+
+
+def spelling(text: str) -> str:
+    """A phrase as it is shown."""
+    return " ".join(fold(text).split())
+
+
+def chunk_tokens(chunk: str, language: str) -> tuple[Token, ...]:
+    # In a script without spaces a chunk is a whole paragraph: too big, and too rare, to remember.
+    cut = _cut_remembered if len(chunk) <= LONGEST_WORD else _cut
+    return cut(chunk, language)
+
+
+def _cut(chunk: str, language: str) -> tuple[Token, ...]:
+    if chunk.isascii() and chunk.isalpha():
+        return (Token(_key(chunk, language), 0, len(chunk)),)
+    found: list[Token] = []
+    for match in _pattern(language == "en").finditer(chunk):
+        if match.lastgroup == "han":
+            found.extend(_overlapping(match, 2))
+        elif match.lastgroup == "unspaced":
+            found.extend(_overlapping(match, 4))
+        elif match.lastgroup == "initial":
+            found.append(Token(fold(match[0][0]), *match.span()))
+        elif match.lastgroup == "word":
+            found.append(Token(_key(match[0], language), *match.span()))
+        elif match.lastgroup != "silent":
+            found.append(Token(BREAK, *match.span()))
+    return tuple(found)
+
+
+_cut_remembered = lru_cache(maxsize=1 << 17)(_cut)
+
+
+def _key(word: str, language: str) -> str:
+    is_code = len(word) > LONGEST_WORD or (not word.isalpha() and _TOO_MANY_DIGITS.match(word))
+    return BREAK if is_code else word_key(word, language)
+
+
+def _overlapping(run: regex.Match[str], size: int) -> Iterator[Token]:
+    """With no spaces to go by, every `size` neighbouring characters stand for a word."""
+    edges = [letter.start() for letter in _GRAPHEME.finditer(run[0])] + [len(run[0])]
+    size = min(size, len(edges) - 1)
+    for start, end in zip(edges, edges[size:], strict=False):
+        yield Token(fold(run[0][start:end]), run.start() + start, run.start() + end)
+
+
+@cache
+def _pattern(english: bool) -> regex.Pattern[str]:
+    """English keeps "anti-slavery" and "O'Brien" whole; elsewhere "l'homme" is two words."""
+    word = _WORD
+    if english:
+        prefixed = rf"(?i:(?:{'|'.join(BOUND_PREFIXES)})[-‐‑]|to-(?=day|morrow|night))?"
+        word = rf"{prefixed}{_WORD}(?:['’]{_WORD})*+"
+    return regex.compile(
+        rf"(?P<address>{_ADDRESS})"
+        r"|(?P<word>(?:[A-Za-z]\.){2,}+(?:[A-Z]\b)?|[A-Z]\.[A-Z]\b)"
+        r"|(?P<initial>[\p{Lu}--I]\.)"
+        rf"|(?P<word>{word}|[\p{{Katakana}}ー]++)"
+        r"|(?P<han>[\p{Han}--[的了]]++)"
+        rf"|(?P<unspaced>[[{_UNSPACED}]&&[\p{{L}}\p{{M}}]]++)"
+        r"|(?P<silent>[-‐‑'’](?!-))"
+        rf"|(?P<other>\d[\d{_LETTER}]*+|-++|[\s\S])",
+        regex.VERSION1,
+    )
