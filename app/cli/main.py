@@ -1,0 +1,35 @@
+"""The `aboutness` command."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from app import __version__
+from app.cli import cataloguing, collections, headings, operations, pairs, runs, sites, study
+from app.cli.options import DEFAULT_COLLECTION, CollectionName, chosen
+from app.errors import AboutnessError
+
+commands = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for noun in (collections, sites, headings, pairs, runs, study, cataloguing, operations):
+    commands.add_typer(noun.commands)
+
+
+@commands.callback(invoke_without_command=True)
+def aboutness(
+    collection: CollectionName = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Say what each site in a web archive is about."""
+    chosen.set(collection or DEFAULT_COLLECTION)
+    if version:
+        print(f"aboutness {__version__}")
+        raise typer.Exit
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        commands(arguments, prog_name="aboutness")
+    except AboutnessError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)

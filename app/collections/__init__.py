@@ -1,0 +1,1 @@
+"""A collection: the sites, headings, runs and studies that belong together."""

@@ -1,0 +1,113 @@
+"""Making, finding, changing and deleting collections."""
+
+import re
+import shutil
+from collections.abc import Sequence
+from typing import Literal, TypeVar
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from app.collections.languages import LANGUAGES
+from app.collections.models import Collection, InCollection
+from app.db import LARGEST_ID, upsert
+from app.errors import ConflictError, InputError, NotFoundError
+
+LONGEST_NAME = 100
+LONGEST_DESCRIPTION = 2_000
+
+Owned = TypeVar("Owned", bound=InCollection)
+
+
+def slug_of(name: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", name.casefold()))
+
+
+def all_collections(db: Session) -> Sequence[Collection]:
+    return db.scalars(select(Collection).order_by(Collection.name)).all()
+
+
+def described(collection: Collection) -> dict[str, str]:
+    return {
+        "collection": collection.slug,
+        "name": collection.name,
+        "description": collection.description,
+        "language": collection.language,
+    }
+
+
+def find_collection(db: Session, name: str) -> Collection:
+    found = db.scalar(select(Collection).where(Collection.slug == slug_of(name)))
+    found = found or db.scalar(select(Collection).where(Collection.name == name))
+    if found is None:
+        raise NotFoundError(f"There is no collection called “{name}”.")
+    return found
+
+
+def create_collection(
+    db: Session, name: str, description: str = "", language: str = "en"
+) -> Collection:
+    _check(name, description, language)
+    made = db.scalar(
+        upsert(db, Collection)
+        .values(name=name.strip(), slug=slug_of(name), description=description, language=language)
+        .on_conflict_do_nothing()
+        .returning(Collection.id)
+    )
+    if made is None:
+        raise ConflictError(f"There is already a collection called “{name}”.", field="name")
+    return db.get_one(Collection, made)
+
+
+def ensure_collection(db: Session, name: str) -> Collection:
+    try:
+        return find_collection(db, name)
+    except NotFoundError:
+        return create_collection(db, name)
+
+
+def change_collection(
+    db: Session, collection: Collection, name: str, description: str, language: str
+) -> None:
+    """The slug stays, so that links and scripts keep working."""
+    _check(name, description, language)
+    if language != collection.language:
+        touch(db, collection, "words")
+    collection.name = name.strip()
+    collection.description = description
+    collection.language = language
+
+
+def _check(name: str, description: str, language: str) -> None:
+    if not slug_of(name) or len(name) > LONGEST_NAME:
+        raise InputError(f"Give a name of 1 to {LONGEST_NAME} letters or digits.", field="name")
+    if len(description) > LONGEST_DESCRIPTION:
+        raise InputError(f"Keep this to {LONGEST_DESCRIPTION:,} characters.", field="description")
+    if language not in LANGUAGES:
+        raise InputError(f"Choose one of {', '.join(LANGUAGES)}.", field="language")
+
+
+def delete_collection(db: Session, collection: Collection) -> None:
+    folder = collection.folder()
+    db.execute(delete(Collection).where(Collection.id == collection.id))
+    db.commit()
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def touch(
+    db: Session, collection: Collection, what: Literal["sites", "headings", "words", "pairs"]
+) -> None:
+    """Note a change, in the transaction that makes it, so that caches and runs see their age."""
+    counter = getattr(Collection, f"{what}_revision")
+    db.execute(
+        update(Collection).where(Collection.id == collection.id).values({counter: counter + 1}),
+        execution_options={"synchronize_session": "fetch"},
+    )
+
+
+def owned(db: Session, collection: Collection, table: type[Owned], row_id: int) -> Owned:
+    """The row with this id, but only if it is this collection's."""
+    row = db.get(table, row_id) if 0 < row_id <= LARGEST_ID else None
+    if row is None or row.collection_id != collection.id:
+        raise NotFoundError(f"“{collection.name}” has no {table.__name__.lower()} {row_id}.")
+    return row

@@ -1,0 +1,50 @@
+"""Files in the data folder: written whole or not at all, and checked when read."""
+
+import os
+import uuid
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from app.errors import UnavailableError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A stream whose bytes take the place of `path` only if the block ends well."""
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.part")
+    try:
+        with draft.open("wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def save_arrays(path: Path, arrays: Mapping[str, Any], version: int) -> None:
+    with replacing(path) as stream:
+        np.savez(stream, allow_pickle=False, format_version=version, **arrays)
+
+
+def load_arrays(path: Path, version: int) -> dict[str, np.ndarray]:
+    """The arrays of a file in format `version` or an earlier one."""
+    try:
+        with path.open("rb") as stream, np.load(stream) as stored:
+            arrays = dict(stored)
+        written_in = int(arrays.pop("format_version"))
+    except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+        state = "damaged" if path.exists() else "missing"
+        raise UnavailableError(
+            f"The stored file {path.parent.name}/{path.name} is {state}. "
+            "Restore it from a backup, or make it again."
+        ) from error
+    if written_in > version:
+        raise UnavailableError(f"{path.name} was written by a newer release of Aboutness.")
+    return arrays

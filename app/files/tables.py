@@ -1,0 +1,175 @@
+"""Tables as people save them: any separator or spreadsheet, a title above the header, gaps."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from app.errors import InputError, LimitError
+from app.files.report import ImportReport
+from app.files.sources import Source
+from app.files.text import LONGEST_LINE, read_lines
+
+SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+TABLES = (".csv", ".tsv", ".tab", *SPREADSHEETS)
+SEPARATORS = ",;\t|"
+HEADER_WITHIN = 30
+LARGEST_SPREADSHEET = 100 * 2**20
+# A spreadsheet would run a cell that starts with one of these, unless an apostrophe guards it.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+Columns = Mapping[str, Sequence[str]]  # our name for a column → other names that it goes by
+Line = tuple[int, list[str]]
+
+csv.field_size_limit(LONGEST_LINE)
+
+
+@dataclass(frozen=True)
+class Row:
+    place: str
+    cells: dict[str, str]  # only the columns that the file has
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int
+    separator: str
+    sheet: int
+    names: list[str]  # as written
+    positions: dict[str, int]
+
+
+def read_table(
+    source: Source, columns: Columns, required: Sequence[str], report: ImportReport
+) -> Iterator[Row]:
+    """The rows under the header, streamed. A row whose cells have slipped goes to the report."""
+    header = find_header(source, columns, required)
+    if header is None:
+        raise InputError(
+            f"{source.name}: no header row names the columns {', '.join(required)} "
+            f"in the first {HEADER_WITHIN} rows."
+        )
+    for number, cells in read_rows(source, header.separator, header.sheet):
+        if number <= header.line or cells == header.names:
+            continue
+        place = f"{source.name}, line {number}"
+        if any(cells[len(header.names) :]):
+            report.skip(place, "more cells than the header has; is a quotation mark missing?")
+            continue
+        cells += [""] * (len(header.names) - len(cells))
+        yield Row(place, {name: cells[at] for name, at in header.positions.items()})
+
+
+def find_header(source: Source, columns: Columns, required: Sequence[str]) -> Header | None:
+    """The early row that names the most of `columns`, and all of `required`."""
+    if source.suffix in SPREADSHEETS:
+        layouts = [(",", sheet) for sheet in range(len(_workbook(source).sheet_names))]
+    else:
+        layouts = [(separator, 0) for separator in SEPARATORS]
+    headers = [
+        Header(number, separator, sheet, cells, positions)
+        for separator, sheet in layouts
+        for number, cells in islice(read_rows(source, separator, sheet, False), HEADER_WITHIN)
+        if (positions := _positions(cells, columns)) and positions.keys() >= set(required)
+    ]
+    return max(headers, key=lambda header: len(header.positions), default=None)
+
+
+def _positions(cells: list[str], columns: Columns) -> dict[str, int]:
+    written = [_column_key(cell) for cell in cells]
+    found = {
+        column: [written.index(key) for key in map(_column_key, (column, *names)) if key in written]
+        for column, names in columns.items()
+    }
+    return {column: places[0] for column, places in found.items() if places}
+
+
+def _column_key(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name[:200].casefold())
+
+
+def read_rows(source: Source, separator: str, sheet: int = 0, whole: bool = True) -> Iterator[Line]:
+    """Each row that is not empty, with its line number. For files that have no header."""
+    if source.suffix in SPREADSHEETS:
+        rows = _sheet_rows(source, sheet)
+    else:
+        rows = _separated_rows(source, separator, whole)
+    for number, cells in rows:
+        cells = [_unguarded(cell.strip()) for cell in cells]
+        if any(cells):
+            yield number, cells
+
+
+def _separated_rows(source: Source, separator: str, whole: bool) -> Iterator[Line]:
+    ended = False
+
+    def lines() -> Iterator[str]:
+        nonlocal ended
+        yield from read_lines(source)
+        ended = True
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
+    number = 1
+    try:
+        for cells in reader:
+            # A row that only the end of the file could finish has swallowed all the rest.
+            if ended and whole:
+                raise csv.Error("a quotation mark opens here and never closes")
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error as error:
+        if whole:
+            raise InputError(f"{source.name}, line {number}: {error}.") from error
+
+
+def _workbook(source: Source) -> CalamineWorkbook:
+    with source.open() as stream:
+        data = stream.read(LARGEST_SPREADSHEET + 1)
+    if len(data) > LARGEST_SPREADSHEET:
+        raise LimitError(f"{source.name}: a spreadsheet may have 100 MB. Save it as CSV.")
+    try:
+        return CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except CalamineError as error:
+        raise InputError(f"{source.name}: this is not a readable spreadsheet.") from error
+
+
+def _sheet_rows(source: Source, sheet: int) -> Iterator[Line]:
+    rows = _workbook(source).get_sheet_by_index(sheet).to_python(skip_empty_area=False)
+    for number, row in enumerate(rows, 1):
+        yield number, [_as_typed(cell) for cell in row]
+
+
+def _as_typed(cell: object) -> str:
+    """A spreadsheet keeps 12 as 12.0."""
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def read_number(text: str) -> float | None:
+    """`0.5`, `0,5` or `50 %` (which gives 50), or None for anything else."""
+    digits = text.strip().removesuffix("%").strip().replace(",", ".")
+    is_number = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", digits)
+    return float(digits) if is_number else None
+
+
+def write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """CSV that Excel opens as UTF-8, and in which no text is taken for a formula."""
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(map(_guarded, header))
+    writer.writerows(map(_guarded, row) for row in rows)
+    return out.getvalue().encode("utf-8-sig")
+
+
+def _guarded(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -1,0 +1,1 @@
+"""Long work: its row, its progress, its queue."""

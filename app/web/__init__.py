@@ -1,0 +1,1 @@
+"""The pages: one module or package a noun, with no domain logic."""

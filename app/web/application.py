@@ -1,0 +1,49 @@
+"""Puts the pages together."""
+
+from fastapi import Depends, FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from app.settings import bundled
+from app.web import (
+    accounts,
+    catalogue,
+    collections,
+    headings,
+    jobs,
+    operations,
+    pairs,
+    runs,
+    sites,
+    study,
+    topics,
+    words,
+)
+from app.web.csrf import check_csrf
+from app.web.failures import show_failures
+from app.web.security import SecurityHeaders
+
+NOUNS = (
+    accounts,
+    collections,
+    jobs,
+    sites,
+    pairs,
+    headings,
+    words,
+    topics,
+    runs,
+    catalogue,
+    study,
+    operations,
+)
+
+
+def create_application() -> FastAPI:
+    application = FastAPI(openapi_url=None)
+    application.add_middleware(SecurityHeaders)
+    show_failures(application)
+    application.mount("/static", StaticFiles(directory=bundled("static")))
+    application.add_api_route("/healthz", lambda: {"status": "ok"})
+    for noun in NOUNS:
+        application.include_router(noun.router, dependencies=[Depends(check_csrf)])
+    return application

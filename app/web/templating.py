@@ -1,0 +1,75 @@
+"""Jinja, with the filters that give figures and dates one look everywhere."""
+
+from datetime import datetime
+from urllib.parse import quote, urlencode
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from app import __version__
+from app.settings import bundled
+
+
+def number(value: float | None, places: int = 0) -> str:
+    return "–" if value is None else f"{value:,.{places}f}"
+
+
+def percent(share: float | None, places: int = 0) -> str:
+    if share is None:
+        return "–"
+    least = 10 ** -(places + 2)
+    return f"<{least:.{places}%}" if 0 < share < least / 2 else f"{share:.{places}%}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("hour", 3600), ("minute", 60)):
+        if seconds >= 1.5 * length:
+            return counted(round(seconds / length), unit)
+    return counted(max(round(seconds), 1), "second")
+
+
+def when(moment: datetime | None) -> str:
+    """In UTC, which a script turns into the reader's own time."""
+    if moment is None:
+        return "–"
+    return Markup('<time datetime="{}Z">{}</time>').format(
+        moment.isoformat(timespec="seconds"), f"{moment.day} {moment:%b %Y, %H:%M} UTC"
+    )
+
+
+def web_address(url: str | None) -> str:
+    """The address if it is safe to link to, which `javascript:` is not."""
+    return url if url and url.lower().startswith(("http://", "https://")) else ""
+
+
+@pass_context
+def with_query(context: Context, **changes: object) -> str:
+    """This page's query with some parameters changed. Any other change returns to page one."""
+    query = dict(context["request"].query_params) | {"page": None} | changes
+    return "?" + urlencode(
+        {name: value for name, value in query.items() if value not in (None, "")}
+    )
+
+
+templates = Environment(
+    loader=FileSystemLoader(bundled("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.filters.update(
+    number=number,
+    percent=percent,
+    counted=counted,
+    duration=duration,
+    when=when,
+    web_address=web_address,
+    segment=lambda text: quote(text, safe=""),
+)
+templates.globals.update(with_query=with_query, version=__version__)

@@ -1,0 +1,42 @@
+// Short messages at the foot of the page, and the question asked before anything is removed.
+const SHOWN_FOR = 6000;
+const region = document.getElementById("notice");
+let timer;
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export function notify(message) {
+  if (!message) return;
+  region.replaceChildren(element("p", {}, message));
+  clearTimeout(timer);
+  timer = setTimeout(() => region.replaceChildren(), SHOWN_FOR);
+}
+
+export function notifyOnNextPage(message) {
+  if (message) sessionStorage.setItem("notice", message);
+}
+
+export function ask(question, action) {
+  const buttons = element(
+    "form",
+    { method: "dialog", className: "actions" },
+    element("button", { value: "yes", className: "primary" }, action),
+    element("button", { autofocus: true }, "Go back"),
+  );
+  const dialog = element("dialog", { ariaLabel: "Are you sure?" }, element("p", {}, question), buttons);
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "yes");
+    }),
+  );
+}
+
+notify(sessionStorage.getItem("notice") ?? region.textContent);
+sessionStorage.removeItem("notice");

@@ -1,0 +1,146 @@
+"""An empty installation for each test, and ways into it that need no server."""
+
+import json
+import shutil
+from dataclasses import dataclass
+
+import pytest
+from fastapi.testclient import TestClient
+from sqlalchemy import select
+
+from app.accounts import signing_in
+from app.cli.main import main
+from app.collections.store import create_collection
+from app.db import engine, session
+from app.jobs.models import Job
+from app.jobs.running import run_queued
+from app.schema import migrate
+from app.settings import settings
+from app.web.access import SIGN_IN_COOKIE
+from app.web.application import create_application
+from app.web.csrf import CSRF_COOKIE
+
+PASSWORD = "a long test password"
+
+
+@pytest.fixture(scope="session")
+def migrated_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("migrated")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ABOUTNESS_DATA", str(folder))
+        settings.cache_clear()
+        migrate()
+        engine().dispose()
+    return folder
+
+
+@pytest.fixture
+def configure(monkeypatch):
+    """Change settings for this test and the processes it starts: `configure(loc_url=...)`."""
+
+    def change(**values):
+        for name, value in values.items():
+            monkeypatch.setenv(f"ABOUTNESS_{name.upper()}", str(value))
+        settings.cache_clear()
+
+    yield change
+    settings.cache_clear()
+
+
+@pytest.fixture
+def installation(migrated_folder, tmp_path, configure):
+    folder = shutil.copytree(migrated_folder, tmp_path / "data")
+    # No test may reach the real id.loc.gov: nothing listens on port 1.
+    configure(data=folder, loc_url="http://127.0.0.1:1")
+    used = engine()
+    yield folder
+    used.dispose()
+
+
+@pytest.fixture
+def db(installation):
+    with session() as db:
+        yield db
+
+
+@pytest.fixture
+def collection(db):
+    made = create_collection(db, "default")
+    db.commit()
+    return made
+
+
+@pytest.fixture
+def user(db):
+    made = signing_in.create_user(db, "librarian", PASSWORD, is_administrator=True)
+    db.commit()
+    return made
+
+
+@pytest.fixture(scope="session")
+def application():
+    return create_application()
+
+
+@pytest.fixture
+def stranger(installation, application):
+    """A client that has not signed in. Its forms pass the CSRF check."""
+    return TestClient(
+        application,
+        base_url="http://localhost",
+        cookies={CSRF_COOKIE: "token"},
+        headers={"X-CSRF-Token": "token"},
+    )
+
+
+@pytest.fixture
+def sign_in_secret(db, user):
+    secret = signing_in.sign_in(db, user)
+    db.commit()
+    return secret
+
+
+@pytest.fixture
+def client(stranger, application, sign_in_secret):
+    """A client signed in as an administrator."""
+    cookies = {**stranger.cookies, SIGN_IN_COOKIE: sign_in_secret}
+    return TestClient(application, "http://localhost", cookies=cookies, headers=stranger.headers)
+
+
+@pytest.fixture
+def work(db):
+    """Do the queued jobs in this process, as a worker would."""
+    import app.worker  # noqa: F401 (it maps the kinds of job to their functions)
+
+    def drain():
+        db.commit()
+        while job_id := db.scalar(select(Job.id).filter_by(state="queued").order_by(Job.id)):
+            run_queued(job_id)
+        db.expire_all()
+
+    return drain
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(installation, capsys):
+    """Run a command: `cli("sites", "list", "--json").json`."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            main([str(argument) for argument in arguments])
+        return Outcome(ended.value.code, *capsys.readouterr())
+
+    return run
