@@ -3,18 +3,44 @@
 import re
 from collections.abc import Callable
 
-BOUND_PREFIXES = ["afro", "anglo", "anti", "bi", "co", "counter", "cyber", "de", "e", "eco", "ex", "extra", "indo", "inter", "intra", "mid", "multi", "neo", "non", "post", "pre", "pro", "pseudo", "quasi", "re", "self", "semi", "socio", "sub", "trans", "ultra", "un", "vice"]
+BOUND_PREFIX = (
+    "afro|anglo|anti|bi|co|counter|cyber|de|e|eco|ex|extra|indo|inter|intra|mid|multi|neo|non|post|"
+    "pre|pro|pseudo|quasi|re|self|semi|socio|sub|trans|ultra|un|vice"
+)
 
-# Their dictionary form means something else, or is plainly wrong.
-_KEPT_WHOLE = frozenset(
-    ["rights", "aids", "media", "united", "armed", "arms", "goods", "customs", "colored", "developing", "missing", "elder", "meeting", "training", "learning", "funding", "founded", "founding", "mining", "banking", "advertising", "accounting", "nursing", "planning", "policing", "reading", "writing", "farming", "fishing", "lynching", "kidnapping", "manufacturing", "marketing", "engineering", "hearing", "lgbt", "wales", "mars", "philippines", "netherlands", "maldives", "seychelles", "athens", "economics", "humanities", "premises", "proceedings", "savings", "earnings", "commons", "disabled"]
+# Their dictionary form means something else, or is no word at all.
+_KEPT_WHOLE = re.compile(
+    "rights|aids|media|united|armed|arms|goods|customs|colored|developing|missing|meeting|training|"
+    "learning|funding|founded|founding|mining|banking|advertising|accounting|nursing|planning|"
+    "policing|reading|writing|farming|fishing|lynching|kidnapping|manufacturing|marketing|killing|"
+    "engineering|hearing|teaching|degrading|overcrowding|pending|wicked|sophisticated|affairs|"
+    "statistics|economics|humanities|premises|proceedings|savings|earnings|commons|disabled|"
+    "tidings|annals|wales|mars|philippines|netherlands|maldives|seychelles|athens|stevens|"
+    "un(?!der|it|if|lock|cover|veil|fold|load)[a-z]+(?:ed|ing)"
+)
+# The dictionary also lists dialect and obsolete forms ("dice" for die, "maria" for mare), so it is
+# asked only about the regular endings and these irregular words.
+_INFLECTED = re.compile(
+    "[a-z]+(?:s|ed|ing|men)|children|brethren|feet|teeth|oxen|geese|mice|criteria|curricula|fora|"
+    "phenomena|(?:up|with|over|under|be|re|mis)?(?:held|stood|took|taken|drew|drawn|built|thrown|"
+    "threw|went|gone|sent|led|paid|written|wrote|heard|sold|fell|fallen)|arose|arisen|ate|awoke|"
+    "beaten|began|begun|bought|broke|broken|brought|burnt|caught|chose|chosen|clung|crept|dealt|"
+    "drank|driven|drove|dug|dwelt|eaten|fed|fled|flew|forbade|forbidden|forgot|forgotten|fought|"
+    "found|grew|grown|hid|hidden|hung|kept|knelt|lent|lost|meant|met|ran|rang|rode|sang|sank|sat|"
+    "shown|slept|sought|spent|spoke|spoken|sprang|stole|stolen|struck|sung|swept|swore|taught|"
+    "torn|wept|wore|worn"
+)
+# It also has old spellings for lemmas: growe, thinke, mixe, travell, preferr.
+_OLD_SPELLING = re.compile(
+    r"(?:[a-z]{2}[wyx]|[nrls]k|[nr]d|ail|ear|ing(?<=[sr]ing)(?<!fring)(?<!cring)|long|elop|osit)e$"
+    r"|[a-z]{3}(?:(?<![mpw])ell|err)$"
 )
 _CORRECTIONS = {
-    "developed": "develop",
-    "singing": "sing",
+    "determining": "determine",
     "lives": "life",
-    "worse": "bad",
-    "worst": "bad",
+    "wives": "wife",
+    "thieves": "thief",
+    "morals": "moral",
     "trafficked": "trafficking",
     "coloured": "colored",
     "to-day": "today",
@@ -22,6 +48,7 @@ _CORRECTIONS = {
     "to-night": "tonight",
 }
 _DOTTED = {"u.s.": "u.s.", "u.k.": "uk", "u.n.": "un", "e.u.": "eu"}
+_NEVER_CLOSED = {"re", "self", "ex", "vice"}  # To re-sign is not to resign.
 _CLITIC = re.compile(r"'(?:s|d|m|ll|re|ve)$")
 
 # LCSH spells the American way, and "child labour" has to meet "Child labor".
@@ -61,15 +88,21 @@ def abbreviation(word: str) -> str:
 def lemma(word: str, look_up: Callable[[str], str | None]) -> str:
     if word in _CORRECTIONS:
         return _CORRECTIONS[word]
-    if word in _KEPT_WHOLE:
+    if _KEPT_WHOLE.fullmatch(word):
         return word
     if "-" in word:
         prefix, _, rest = word.partition("-")
-        closed = look_up(prefix + rest) and prefix not in ("re", "self", "ex", "vice")
+        closed = prefix == "anti" or (prefix not in _NEVER_CLOSED and look_up(prefix + rest))
         return prefix + rest if closed else f"{prefix}-{lemma(rest, look_up)}"
     if (american := _american(word)) != word and look_up(american):
         return american
+    return _uninflected(word, look_up) if _INFLECTED.fullmatch(word) else word
+
+
+def _uninflected(word: str, look_up: Callable[[str], str | None]) -> str:
     found = look_up(word) or word
+    if word.endswith(("ed", "ing")) and _OLD_SPELLING.search(found) and look_up(found[:-1]):
+        return found[:-1]
     if found == word and word.endswith(("ans", "ists")) and look_up(word[:-1]):
         return word[:-1]  # The dictionary takes many peoples and creeds for names in the plural.
     return found

@@ -9,7 +9,7 @@ LONGEST_PHRASE = 8
 
 
 class Matches(NamedTuple):
-    """Parallel arrays: the phrase's number, its first word's place, and the place after its last."""
+    """Parallel arrays: which phrase, its first word's place, and the place after its last."""
 
     phrase: np.ndarray
     start: np.ndarray

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import regex
 
-from app.text.english import BOUND_PREFIXES
+from app.text.english import BOUND_PREFIX
 from app.text.lemmas import fold, word_key
 
 BREAK = ""
@@ -107,7 +107,7 @@ def _pattern(english: bool) -> regex.Pattern[str]:
     """English keeps "anti-slavery" and "O'Brien" whole; elsewhere "l'homme" is two words."""
     word = _WORD
     if english:
-        prefixed = rf"(?i:(?:{'|'.join(BOUND_PREFIXES)})[-‐‑]|to-(?=day|morrow|night))?"
+        prefixed = rf"(?i:(?:{BOUND_PREFIX})[-‐‑]|to-(?=day|morrow|night))?"
         word = rf"{prefixed}{_WORD}(?:['’]{_WORD})*+"
     return regex.compile(
         rf"(?P<address>{_ADDRESS})"
