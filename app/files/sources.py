@@ -65,7 +65,7 @@ class _Inflated(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         _check_inflation(self._source, self._stream.tell())
-        return self._stream.readinto(buffer)
+        return self._stream.readinto1(buffer)  # so that a cut file gives all it has
 
 
 def _check_inflation(source: Source, size: int) -> None:

@@ -77,5 +77,6 @@ def page(new_page, server, sign_in_secret):
 
 
 def assert_accessible(page):
-    found = Axe().run(page)
+    # Preloading would copy the stylesheets inline, which the content security policy forbids.
+    found = Axe().run(page, options={"preload": False})
     assert found.violations_count == 0, found.generate_report()
