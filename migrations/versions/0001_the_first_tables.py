@@ -76,3 +76,93 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_jobs_collection_id"), "jobs", ["collection_id"], unique=False)
     op.create_index(op.f("ix_jobs_state"), "jobs", ["state"], unique=False)
+    op.create_table(
+        "sites",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("marc", sa.Text(), nullable=True),
+        sa.Column("renamed", sa.Boolean(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("choice", sa.Boolean(), nullable=True),
+        sa.Column("included", sa.Boolean(), nullable=False),
+        sa.Column("verdict", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("page_count", sa.Integer(), nullable=False),
+        sa.Column("word_count", sa.Integer(), nullable=False),
+        sa.Column("modelled_digest", sa.Text(), nullable=False),
+        sa.Column("needs_cleaning", sa.Boolean(), nullable=False),
+        sa.Column("edges", sa.LargeBinary(), nullable=False),
+        sa.Column("shared_edges", sa.LargeBinary(), nullable=False),
+        sa.Column("crawl_due", sa.Boolean(), nullable=False),
+        sa.Column("crawled_at", sa.DateTime(), nullable=True),
+        sa.Column("crawl_problem", sa.Text(), nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_sites_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sites")),
+        sa.UniqueConstraint("collection_id", "key", name=op.f("uq_sites_collection_id_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_sites_collection_id"), "sites", ["collection_id"], unique=False)
+    op.create_table(
+        "texts",
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_texts_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("collection_id", "digest", name=op.f("pk_texts")),
+    )
+    op.create_table(
+        "pages",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("site_id", sa.Integer(), nullable=False),
+        sa.Column("identity", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("found_digest", sa.Text(), nullable=False),
+        sa.Column("by_address", sa.Boolean(), nullable=False),
+        sa.Column("captured", sa.Text(), nullable=False),
+        sa.Column("payload", sa.Text(), nullable=False),
+        sa.Column("etag", sa.Text(), nullable=False),
+        sa.Column("modified", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("word_count", sa.Integer(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("is_error", sa.Boolean(), nullable=False),
+        sa.Column("choice", sa.Boolean(), nullable=True),
+        sa.Column("included", sa.Boolean(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["site_id"], ["sites.id"], name=op.f("fk_pages_site_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_pages")),
+        sa.UniqueConstraint("site_id", "identity", name=op.f("uq_pages_site_id_identity")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_pages_payload"), "pages", ["payload"], unique=False)
+    op.create_table(
+        "site_aliases",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("site_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["site_id"], ["sites.id"], name=op.f("fk_site_aliases_site_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_site_aliases")),
+    )
+    op.create_index(op.f("ix_site_aliases_site_id"), "site_aliases", ["site_id"], unique=False)

@@ -1,0 +1,1 @@
+"""From the text that was found on a page to the text that is modelled."""

@@ -1,0 +1,76 @@
+"""Rules about one page's text, taken alone."""
+
+import re
+import unicodedata
+
+# Controls, lone surrogates, soft hyphens and byte-order marks. PostgreSQL refuses some of them.
+_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ud800-\udfff\ufeff]")
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_COOKIE_NOTICE = re.compile(
+    r"\b(?:(?:web ?)?site|we) (?:also |only |may )?(?:uses?|stores?|sets?) (?:[\w-]+,? ){0,3}"
+    r"cookies(?:\W*$|\. (?:by|if|learn|read|more|accept)\b|,? (?:to|for|and (?:similar|other)|so"
+    r"|that|which|in order|on (?:this|our))\b(?=.*(?:site|experience|traffic|analy|content|service"
+    r"|consent|accept|brows|privacy|policy)))"
+    r"|\buse of (?:all (?:the )?)?cookies\b|\baccept (?:all )?cookies\W*$"
+    r"|^cookies? (?:settings|preferences|policy|notice|consent)$"
+    r"|\butilis\w+ des cookies|\b(?:utiliza|usa)(?:mos)? cookies|\bverwende[nt] cookies",
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
+_ERROR = re.compile(
+    r"\W*(?:(?:oops|sorry|error|http)\W+)*(?:40[134]|410|50[0-4])?\W*(?:error\W+)?"
+    r"(?:(?:page |file |object )?not found|forbidden|access denied|unauthorized|bad gateway"
+    r"|internal server error|service (?:temporarily )?unavailable|just a moment|account suspended"
+    r"|(?:th(?:e|at|is) )page (?:you .{5,25} )?(?:can.?n?o?t|could ?n.t|does ?n.t|was not) "
+    r"(?:be found|exist|found)|page (?:non trouvée|introuvable)|página no encontrada"
+    r"|seite nicht gefunden|(?:this|the) domain (?:\S+ )?(?:is|may be) for sale"
+    r"|(?<=40[34]))(?:\W*$|\s*[|:.!(–—-])",
+    re.IGNORECASE,
+)
+_LONGEST_NOTICE = 600
+_LONGEST_ERROR_PAGE = 1000
+
+
+def tidy(text: str) -> str:
+    """One block a line, single spaces, composed characters."""
+    lines = (" ".join(line.split()) for line in _INVISIBLE.sub("", text).splitlines())
+    return unicodedata.normalize("NFC", "\n".join(filter(None, lines)))
+
+
+def one_line(text: str, limit: int = 1000) -> str:
+    return tidy(text).replace("\n", " ")[:limit]
+
+
+def count_words(text: str) -> int:
+    """For tidy text. In scripts that are written without spaces, two characters count as one."""
+    spaced = text.count(" ") + text.count("\n") + 1 if text else 0
+    if spaced * 12 > len(text):
+        return spaced
+    return spaced + len(_UNSPACED.findall(text)) // 2
+
+
+def without_cookie_notices(text: str) -> str:
+    if "ookie" not in text:
+        return text
+    return "\n".join(filter(None, map(_without_notice, text.split("\n"))))
+
+
+def _without_notice(line: str) -> str:
+    """A notice is a short block that opens like one. Elsewhere only its own sentences go."""
+    if "ookie" not in line:
+        return line
+    sentences = _SENTENCE_END.split(line)
+    if len(line) <= _LONGEST_NOTICE and _COOKIE_NOTICE.search(sentences[0]):
+        return ""
+    return " ".join(
+        sentence
+        for sentence in sentences
+        if len(sentence) > _LONGEST_NOTICE or not _COOKIE_NOTICE.search(sentence)
+    )
+
+
+def is_error_page(title: str, text: str) -> bool:
+    """Whether a page that was served as a success only says that something is missing."""
+    if len(text) > _LONGEST_ERROR_PAGE:
+        return False
+    return any(_ERROR.match(line[:120]) for line in (title, text.partition("\n")[0]))

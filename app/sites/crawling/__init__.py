@@ -1,0 +1,1 @@
+"""A small, polite crawler for sites that have a seed and no archive yet."""

@@ -1,0 +1,99 @@
+"""Looking sites up, and saying what is modelled."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session
+
+from app.collections.models import Collection
+from app.errors import NotFoundError
+from app.sites.addresses import web_address
+from app.sites.directory import Directory
+from app.sites.models import Page, Site, Verdict
+from app.sites.texts import texts_of
+
+
+class Step(NamedTuple):
+    """One step of the funnel: how many sites pass it, and how many it turns away."""
+
+    verdict: Verdict
+    left: int
+    lost: int
+
+
+def funnel(db: Session, collection: Collection) -> list[Step]:
+    """From all the sites to the modelled ones. Empty for a collection with no sites."""
+    tally = select(Site.verdict, func.count()).filter_by(collection_id=collection.id)
+    counts = Counter(
+        {verdict: count for verdict, count in db.execute(tally.group_by(Site.verdict))}
+    )
+    steps, left = [], counts.total()
+    for verdict in Verdict if left else ():
+        if verdict != Verdict.INCLUDED:
+            left -= counts[verdict]
+            steps.append(Step(verdict, left, counts[verdict]))
+    return steps
+
+
+def search_sites(collection: Collection, words: str = "", show: str = "") -> Select[Any]:
+    """`show` is a verdict, or "left-out" for all but one of them."""
+    found = select(Site).filter_by(collection_id=collection.id)
+    for word in words.replace("\0", " ").split():
+        described = Site.title + " " + Site.key + " " + Site.url + " " + Site.description
+        found = found.where(described.icontains(word, autoescape=True))
+    if show == "left-out":
+        return found.where(~Site.included)
+    return found.filter_by(verdict=show) if show in set(Verdict) else found
+
+
+def all_sites(db: Session, collection: Collection) -> Sequence[Site]:
+    return db.scalars(select(Site).filter_by(collection_id=collection.id).order_by(Site.id)).all()
+
+
+def find_site(db: Session, collection: Collection, name: str) -> Site:
+    """By its key, a key that it took over in a merge, or an address within it."""
+    directory = Directory(db, collection)
+    url = web_address(name)
+    site_id = directory.by_key(name) or (url and directory.at_address(url))
+    if not site_id:
+        raise NotFoundError(f"“{collection.name}” has no site “{name}”.")
+    return db.get_one(Site, site_id)
+
+
+def described(site: Site) -> dict[str, Any]:
+    return {
+        "site": site.key,
+        "title": site.title,
+        "url": site.url or None,
+        "pages": site.page_count,
+        "words": site.word_count,
+        "language": site.language or None,
+        "included": site.included,
+        "reason": site.reason or None,
+        "description": site.description,
+    }
+
+
+def modelled_text(db: Session, collection: Collection, site: Site) -> list[dict[str, Any]]:
+    """For a site that is left out, the text that would be modelled if it were not."""
+    kept = select(Page.url, Page.title, Page.digest).filter_by(site_id=site.id, included=True)
+    pages = db.execute(kept.order_by(Page.id)).all()
+    texts = texts_of(db, collection, (page.digest for page in pages))
+    return [
+        {"url": page.url or None, "title": page.title or None, "text": text}
+        for page, text in zip(pages, texts, strict=True)
+    ]
+
+
+def removed_text(found: str, modelled: str) -> list[str]:
+    """The lines, and the ends of lines, that cleaning took from a page."""
+    kept = modelled.split("\n")
+    whole, removed = set(kept), []
+    for line in found.split("\n"):
+        if line not in whole:
+            for end in filter(None, {kept[0], kept[-1]}):
+                line = line.replace(end, " … ")
+            removed.append(line.strip())
+    return removed

@@ -1,0 +1,84 @@
+"""Moving pages, and everything else that points at a site, to another site."""
+
+from collections import defaultdict
+
+from sqlalchemy import Column, PrimaryKeyConstraint, Table, UniqueConstraint, delete, select, update
+from sqlalchemy.orm import Session
+
+from app.collections.models import Collection
+from app.collections.store import touch
+from app.schema import all_tables
+from app.sites.directory import Directory
+from app.sites.models import Alias, Kind, Page, Site
+from app.sites.texts import batches
+
+
+def absorb(db: Session, collection: Collection, site: Site, other: Site) -> None:
+    """`site` takes over `other`'s pages, names and decisions. Where they clash, its own stay."""
+    db.add(Alias(site_id=site.id, kind=other.kind, key=other.key, url=other.url))
+    if not site.url or (other.kind == Kind.SEED and site.kind != Kind.SEED):
+        db.add(Alias(site_id=site.id, kind=site.kind, key="", url=site.url))
+        site.kind, site.url = other.kind if other.kind == Kind.SEED else site.kind, other.url
+    site.description = site.description or other.description
+    site.marc = site.marc or other.marc
+    site.needs_cleaning = True
+    db.flush()
+    for table in all_tables().sorted_tables:
+        for key in table.foreign_keys:
+            if key.column.table.name == Site.__tablename__:
+                _repoint(db, table, key.parent, other.id, site.id)
+    if other.included:
+        touch(db, collection, "sites")
+    db.delete(other)
+    db.flush()
+
+
+def _repoint(db: Session, table: Table, column: Column[int], old: int, new: int) -> None:
+    """Found through the metadata, since the tables belong to packages that this one cannot see."""
+    twin = table.alias()
+    movable = update(table).where(column == old)
+    for columns in _unique_columns(table):
+        if column.name in columns:
+            same = [twin.c[name] == table.c[name] for name in columns - {column.name}]
+            clash = select(twin).where(twin.c[column.name] == new, *same).correlate(table)
+            movable = movable.where(~clash.exists())
+    db.execute(movable.values({column: new}))
+
+
+def _unique_columns(table: Table) -> list[set[str]]:
+    unique = (UniqueConstraint, PrimaryKeyConstraint)
+    rules = [rule.columns for rule in table.constraints if isinstance(rule, unique)]
+    rules += [index.columns for index in table.indexes if index.unique]
+    return [set(columns.keys()) for columns in rules]
+
+
+def hand_over_to_seeds(db: Session, collection: Collection, directory: Directory) -> None:
+    """Gives archived pages to seeds that came after them, as if the seeds had come first."""
+    moves: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
+    pages = select(Page.id, Page.site_id, Page.url).join(Site)
+    for page in db.execute(pages.where(Site.collection_id == collection.id, Page.by_address)):
+        if (site_id := directory.under_seed(page.url)) not in (None, page.site_id):
+            moves[page.site_id, site_id].append(page.id)
+    for (old, new), page_ids in moves.items():
+        for batch in batches(page_ids, 500):
+            _move(db, batch, old, new)
+            db.commit()
+    for old, new in moves:
+        left = db.get(Site, old)
+        is_empty = not db.scalar(select(Page.id).filter_by(site_id=old).limit(1))
+        if left and left.kind == Kind.HOST and is_empty:
+            _retire(db, collection, left, db.get_one(Site, new))
+
+
+def _move(db: Session, page_ids: list[int], old: int, new: int) -> None:
+    taken = select(Page.identity).where(Page.site_id == new).correlate(None)
+    db.execute(delete(Page).where(Page.id.in_(page_ids), Page.identity.in_(taken)))
+    db.execute(update(Page).where(Page.id.in_(page_ids)).values(site_id=new))
+    db.execute(update(Site).where(Site.id.in_((old, new))).values(needs_cleaning=True))
+
+
+def _retire(db: Session, collection: Collection, host: Site, heir: Site) -> None:
+    """The heir gets the host's name and decisions, but no claim on the rest of the host."""
+    host.kind, host.url = Kind.NAMED, ""
+    absorb(db, collection, heir, host)
+    db.commit()

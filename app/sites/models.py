@@ -1,0 +1,119 @@
+from datetime import datetime
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from app.collections.models import InCollection
+from app.db import Base
+
+if TYPE_CHECKING:
+    from pymarc import Record
+
+
+class Kind(StrEnum):
+    """How a site came to be."""
+
+    NAMED = "named"  # a row or a folder named it
+    SEED = "seed"  # a seed list or a catalogue record gave its address
+    HOST = "host"  # an archive had pages on this host that no seed covers
+
+
+class Verdict(StrEnum):
+    """Why a site is left out, in the order in which that is asked."""
+
+    NO_PAGES = "no-pages"
+    BY_CHOICE = "by-choice"
+    THIRD_PARTY = "third-party"
+    LANGUAGE = "language"
+    TOO_LITTLE = "too-little"
+    INCLUDED = "included"
+
+
+class Site(InCollection, Base):
+    __tablename__ = "sites"
+    # Runs and studies remember a site by its id, so none is used twice.
+    __table_args__ = (UniqueConstraint("collection_id", "key"), {"sqlite_autoincrement": True})
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    key: Mapped[str]
+    kind: Mapped[str] = mapped_column(default=Kind.NAMED)
+    title: Mapped[str]  # never empty: the key stands in
+    url: Mapped[str] = mapped_column(default="")
+    description: Mapped[str] = mapped_column(default="")
+    marc: Mapped[str | None] = mapped_column(deferred=True)  # its own record, as MARC-in-JSON
+    renamed: Mapped[bool] = mapped_column(default=False)  # imports then leave her wording alone
+
+    language: Mapped[str] = mapped_column(default="")  # empty where it cannot be told
+    choice: Mapped[bool | None]  # the librarian's word on `included`, if she has given one
+    included: Mapped[bool] = mapped_column(default=False)
+    verdict: Mapped[str] = mapped_column(default=Verdict.NO_PAGES)
+    reason: Mapped[str] = mapped_column(default="It has no pages yet.")
+    page_count: Mapped[int] = mapped_column(default=0)  # of the pages that are included
+    word_count: Mapped[int] = mapped_column(default=0)
+    modelled_digest: Mapped[str] = mapped_column(default="")
+
+    needs_cleaning: Mapped[bool] = mapped_column(default=False)
+    # Packed fingerprints, so that new sites can be compared with old ones without their texts.
+    edges: Mapped[bytes] = mapped_column(default=b"", deferred=True)
+    shared_edges: Mapped[bytes] = mapped_column(default=b"", deferred=True)
+
+    crawl_due: Mapped[bool] = mapped_column(default=False)
+    crawled_at: Mapped[datetime | None]
+    crawl_problem: Mapped[str] = mapped_column(default="")
+
+    def marc_record(self) -> "Record | None":
+        """A fresh copy of the record that it came with."""
+        from pymarc import JSONReader
+
+        return next(iter(JSONReader(self.marc))) if self.marc else None
+
+
+class Alias(Base):
+    """Another way to name a site: one merged into it, or where its seed redirects."""
+
+    __tablename__ = "site_aliases"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    site_id: Mapped[int] = mapped_column(ForeignKey("sites.id", ondelete="CASCADE"), index=True)
+    kind: Mapped[str]
+    key: Mapped[str]
+    url: Mapped[str]
+
+
+class Page(Base):
+    __tablename__ = "pages"
+    __table_args__ = (UniqueConstraint("site_id", "identity"), {"sqlite_autoincrement": True})
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    site_id: Mapped[int] = mapped_column(ForeignKey("sites.id", ondelete="CASCADE"))
+    identity: Mapped[str]  # a digest of its address, or else of its text
+    url: Mapped[str]
+    title: Mapped[str]
+    found_digest: Mapped[str]  # of the text before cleaning
+    by_address: Mapped[bool]  # no source named its site, so a later seed may claim it
+    captured: Mapped[str]
+    payload: Mapped[str] = mapped_column(index=True)
+    etag: Mapped[str]
+    modified: Mapped[str]
+
+    digest: Mapped[str] = mapped_column(default="")  # of the text that is modelled
+    word_count: Mapped[int] = mapped_column(default=0)
+    language: Mapped[str] = mapped_column(default="")  # empty where it takes its site's
+    is_error: Mapped[bool] = mapped_column(default=False)
+    choice: Mapped[bool | None]
+    included: Mapped[bool] = mapped_column(default=False)
+    reason: Mapped[str] = mapped_column(default="")
+
+
+class Text(Base):
+    """Never changed, and kept as long as its collection: runs and studies quote from it."""
+
+    __tablename__ = "texts"
+
+    collection_id: Mapped[int] = mapped_column(
+        ForeignKey("collections.id", ondelete="CASCADE"), primary_key=True
+    )
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    text: Mapped[str]

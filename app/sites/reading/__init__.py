@@ -1,0 +1,1 @@
+"""Turns the files that archivists hold into seeds and pages. Knows no database."""

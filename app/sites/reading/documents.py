@@ -1,0 +1,85 @@
+"""From the body of a web page or a file to its title and text."""
+
+import io
+import re
+from dataclasses import dataclass
+
+from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
+from resiliparse.parse.html import HTMLTree
+from urllib3 import HTTPResponse
+from urllib3.exceptions import DecodeError
+
+from app.errors import InputError, LimitError
+from app.sites.addresses import canonical
+from app.sites.reading import html
+from app.sites.reading.pdf import read_pdf
+
+HTML, PLAIN, PDF = "text/html", "text/plain", "application/pdf"
+MAX_BYTES = {HTML: 10_000_000, PLAIN: 20_000_000, PDF: 100_000_000}
+
+_KINDS = {HTML: HTML, "application/xhtml+xml": HTML, PLAIN: PLAIN, PDF: PDF}
+_UNDECLARED = ("", "application/octet-stream", "no-type")
+_CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w:.-]+)", re.IGNORECASE | re.ASCII)
+_SUFFIXES = {"html": HTML, "htm": HTML, "xhtml": HTML, "shtml": HTML, "txt": PLAIN, "pdf": PDF}
+# Servers often send these as plain text.
+_NOT_PROSE = re.compile(
+    r"/(?:robots|ads|humans)\.txt$|\.(?:m?js|css|json|map|ico|svg|xml|woff2?|ttf|eot|m3u8?|md5)$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    text: str
+    tree: HTMLTree | None = None
+
+    def forwards_to(self, url: str) -> str | None:
+        """Where a page that says little but "you are being redirected" sends the browser."""
+        target = self.tree and len(self.text) < 200 and html.refresh_target(self.tree, url)
+        return target if target and canonical(target) != canonical(url) else None
+
+
+def kind_of(content_type: str, name: str) -> str | None:
+    """HTML, PLAIN or PDF for what can be read as a page. `name` is its address or file name."""
+    media_type = content_type.partition(";")[0].strip().lower()
+    path = name.partition("?")[0] if "://" in name else name
+    if media_type in _UNDECLARED:
+        return _SUFFIXES.get(path.rpartition(".")[2].lower())
+    kind = _KINDS.get(media_type)
+    return None if kind == PLAIN and _NOT_PROSE.search(path) else kind
+
+
+def decompressed(body: bytes, content_encoding: str, kind: str) -> bytes:
+    """Undoes gzip, deflate or brotli, stopping just past the size that `kind` may have."""
+    if not content_encoding:
+        return body
+    headers = {"Content-Encoding": content_encoding}
+    response = HTTPResponse(io.BytesIO(body), headers, preload_content=False)
+    try:
+        return response.read(MAX_BYTES[kind] + 1, decode_content=True)
+    except DecodeError:
+        return body  # Some archives store the body decoded and leave the header as it was.
+
+
+def read_document(body: bytes, kind: str, content_type: str = "") -> Document:
+    if len(body) > MAX_BYTES[kind]:
+        raise LimitError(f"It is larger than the {MAX_BYTES[kind] // 10**6} MB a page may be.")
+    if kind == PDF or body.startswith(b"%PDF-"):
+        return Document(*read_pdf(body))
+    text = bytes_to_str(body, _encoding(body, kind, content_type))
+    if "\0" in text[:1000]:
+        raise InputError("It is said to be text, but holds binary data.")
+    return from_markup(text) if kind == HTML else Document("", text)
+
+
+def from_markup(markup: str) -> Document:
+    tree = html.parse(markup)
+    return Document(tree.title or "", html.main_text(tree), tree)
+
+
+def _encoding(body: bytes, kind: str, content_type: str) -> str:
+    """As in a browser, the server's word goes before the page's own."""
+    declared = _CHARSET.search(content_type)
+    encoding = declared and map_encoding_to_html5(declared[1], fallback_utf8=False)
+    return encoding or detect_encoding(body, from_html_meta=kind == HTML) or "utf-8"

@@ -1,0 +1,90 @@
+"""What a reader can find in a file."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+
+class Origin(NamedTuple):
+    """Where something was found, for the report."""
+
+    file: str
+    place: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.file}, {self.place}" if self.place else self.file
+
+
+@dataclass(frozen=True)
+class Seed:
+    """A site, described without its pages."""
+
+    origin: Origin
+    url: str
+    site: str = ""
+    title: str = ""
+    description: str = ""
+    marc: str = ""
+
+    def over(self, earlier: "Seed") -> "Seed":
+        """The same site, listed again. What this listing leaves empty stays as it was."""
+        return replace(
+            earlier,
+            title=self.title or earlier.title,
+            description=self.description or earlier.description,
+            marc=self.marc or earlier.marc,
+        )
+
+
+@dataclass(frozen=True)
+class Capture:
+    """A page's text. Without a `site`, its address decides where it goes."""
+
+    origin: Origin
+    text: str
+    site: str = ""
+    site_title: str = ""
+    url: str = ""
+    title: str = ""
+    path: str = ""
+    """Tells a file from the others in its site's folder."""
+    captured: str = ""
+    """When, as digits from the year down, so that later sorts later."""
+    payload: str = ""
+    """The archive's digest of the body, by which a revisit refers to it."""
+    etag: str = ""
+    modified: str = ""
+
+
+@dataclass(frozen=True)
+class Revisit:
+    """An archive's note that a page had a body which it had stored already."""
+
+    origin: Origin
+    url: str
+    captured: str
+    payload: str
+    refers_to: str
+
+    def as_capture(self, title: str) -> Capture:
+        return Capture(
+            self.origin, "", url=self.url, title=title, captured=self.captured, payload=self.payload
+        )
+
+
+@dataclass(frozen=True)
+class Redirect:
+    origin: Origin
+    url: str
+    target: str
+
+
+@dataclass(frozen=True)
+class Skip:
+    """Something that cannot be used. `routine` ones, such as images, are reported as a count."""
+
+    origin: Origin
+    reason: str
+    routine: bool = False
+
+
+Entry = Seed | Capture | Revisit | Redirect | Skip

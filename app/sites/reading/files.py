@@ -1,0 +1,96 @@
+"""Chooses the reader for a file."""
+
+import io
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+from typing import cast
+
+from app.errors import InputError, LimitError
+from app.files.sources import Source
+from app.files.tables import TABLES
+from app.files.text import open_text
+from app.sites.reading import documents, rows
+from app.sites.reading.entries import Capture, Entry, Origin, Skip
+from app.sites.reading.warc import read_warc
+
+_ARCHIVES = (".warc", ".arc", ".wet")
+_JSON_LINES = (".jsonl", ".ndjson", ".json")
+
+
+class UnknownFormatError(InputError):
+    pass
+
+
+def read_file(source: Source, place: Sequence[str] = ()) -> Iterator[Entry]:
+    """`place` is the file's path in its folder or ZIP, the first part of which names its site."""
+    if source.suffix in _ARCHIVES or _starts_with(source, (b"WARC/", b"filedesc://")):
+        return _read_archive(source)
+    if source.suffix in _JSON_LINES:
+        return _with_something_usable(source, rows.read_page_lines(source))
+    if source.suffix in TABLES:
+        return _with_something_usable(source, rows.read_site_table(source))
+    kind = documents.kind_of("", source.suffix)
+    # One mistyped address must not turn a seed list into a page, unless it lies among pages.
+    if kind == documents.PLAIN and rows.is_seed_list(source, 1 if len(place) > 1 else 0.6):
+        return rows.read_seed_list(source)
+    if kind:
+        return _read_page(source, kind, place or [PurePosixPath(source.name).name])
+    raise UnknownFormatError(
+        f"{source.name}: sites are not read from this kind of file. Use WARC, ARC, WACZ, a seed "
+        "list, MARC, JSON Lines, a spreadsheet, HTML, text, PDF, or a folder or ZIP of them."
+    )
+
+
+def _starts_with(source: Source, marks: tuple[bytes, ...]) -> bool:
+    with source.open() as stream:
+        return cast(io.BufferedIOBase, stream).read1(16).startswith(marks)
+
+
+def _read_archive(source: Source) -> Iterator[Entry]:
+    with source.open() as stream:
+        yield from read_warc(cast(io.BufferedIOBase, stream), source.name)
+
+
+def _with_something_usable(source: Source, entries: Iterator[Entry]) -> Iterator[Entry]:
+    """A file of nothing but bad rows is the wrong file, and is refused as one."""
+    first: Skip | None = None
+    usable = False
+    for entry in entries:
+        if isinstance(entry, Skip):
+            first = first or entry
+        else:
+            usable = True
+        yield entry
+    if not usable:
+        cause = f"{first.origin}: {first.reason}" if first else "It is empty."
+        raise InputError(f"{source.name}: no row is a page or a seed. {cause}")
+
+
+def _read_page(source: Source, kind: str, place: Sequence[str]) -> Iterator[Entry]:
+    try:
+        document = _document(source, kind)
+    except (InputError, LimitError) as error:
+        raise type(error)(f"{source.name}: {str(error).removeprefix(source.name + ': ')}") from None
+    name = _stem(place[-1])
+    is_loose = len(place) == 1
+    yield Capture(
+        Origin(source.name),
+        document.text,
+        site=name if is_loose else place[0],
+        site_title=document.title if is_loose else "",
+        title=document.title or name,
+        path="/".join(place).removesuffix(".gz"),
+    )
+
+
+def _document(source: Source, kind: str) -> documents.Document:
+    with source.open() as stream:
+        body = stream.read(documents.MAX_BYTES[kind] + 1)
+    if kind != documents.PLAIN or len(body) > documents.MAX_BYTES[kind]:
+        return documents.read_document(body, kind)
+    with open_text(source) as text:
+        return documents.Document("", text.read())
+
+
+def _stem(name: str) -> str:
+    return PurePosixPath(name.removesuffix(".gz")).stem

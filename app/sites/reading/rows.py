@@ -1,0 +1,157 @@
+"""Pages and seeds from JSON Lines, tables and plain lists."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from app.errors import InputError, LimitError
+from app.files.report import ImportReport
+from app.files.sources import Source
+from app.files.tables import SEPARATORS, find_header, read_rows, read_table
+from app.files.text import read_json_lines, read_lines
+from app.sites.addresses import web_address
+from app.sites.cleaning.prose import one_line
+from app.sites.reading.documents import from_markup
+from app.sites.reading.entries import Capture, Entry, Origin, Seed, Skip
+
+_ADDRESS = ("address", "uri", "link", "web address", "page url")
+PAGE_COLUMNS = {
+    "text": ("content", "page text", "full text", "body", "html"),
+    "site": ("site key", "site name", "site id", "website"),
+    "site_title": (),
+    "url": _ADDRESS,
+    "title": ("page title",),
+    "domain": ("host",),
+    "crawl_date": (),
+}
+SEED_COLUMNS = {
+    # Archive-It's export has the address under "Name".
+    "url": ("seed url", "seed", "site url", "website url", *_ADDRESS, "website", "name", "site"),
+    "site": ("site key",),
+    "title": ("title required", "site title", "site name", "name"),
+    "description": ("description required", "summary", "abstract"),
+}
+
+_NO_VALUE = "NO DATA OF THIS TYPE"  # as Archive-It's reports fill an empty cell
+_MARKUP = re.compile(r"\s*<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
+_STAMP = re.compile(r"(?:19|20)\d{6,}")
+
+
+class _Skips(ImportReport):
+    """Takes the bad rows that the shared readers report."""
+
+    def as_entries(self) -> Iterator[Skip]:
+        return (Skip(Origin(skip["item"]), skip["reason"]) for skip in self.skipped)
+
+
+def read_page_lines(source: Source) -> Iterator[Entry]:
+    skips = _Skips()
+    for place, record in read_json_lines(source, skips):
+        yield _json_entry(Origin(place), record)
+    yield from skips.as_entries()
+
+
+def _json_entry(origin: Origin, record: dict[str, Any]) -> Entry:
+    cells = {}
+    for column, names in (PAGE_COLUMNS | {"description": ()}).items():
+        value = next((record[n] for n in (column, *names) if record.get(n) is not None), None)
+        if isinstance(value, list | dict | bool) or (column == "text" and isinstance(value, int)):
+            return Skip(origin, f"“{column}” must be text in quotation marks.")
+        if value is not None:
+            cells[column] = str(value)
+    if "text" not in record and "text" not in cells and "url" in cells:
+        return _seed(origin, cells | {"title": cells.get("site_title") or cells.get("title", "")})
+    return _page(origin, cells)
+
+
+def read_site_table(source: Source) -> Iterator[Entry]:
+    """Pages if it has a column of text, and otherwise seeds."""
+    skips = _Skips()
+    if header := find_header(source, PAGE_COLUMNS, ["text"]):
+        if not header.positions.keys() & {"site", "url", "domain"}:
+            raise InputError(f"{source.name}: beside “text” it needs a column “site” or “url”.")
+        for row in read_table(source, PAGE_COLUMNS, ["text"], skips):
+            yield _page(Origin(row.place), row.cells)
+    elif find_header(source, SEED_COLUMNS, ["url"]):
+        for row in read_table(source, SEED_COLUMNS, ["url"], skips):
+            yield _seed(Origin(row.place), row.cells)
+    else:
+        yield from _headerless_seeds(source)
+    yield from skips.as_entries()
+
+
+def _headerless_seeds(source: Source) -> Iterator[Entry]:
+    """In each row the first address is the seed, and the first other cell its title."""
+
+    def addresses(separator: str) -> tuple[int, int]:
+        rows = [cells for _, cells in islice(read_rows(source, separator, whole=False), 30)]
+        rows = [cells for cells in rows if any(map(web_address, cells))]
+        return len(rows), sum(map(len, rows))
+
+    separator = max(SEPARATORS, key=addresses)
+    if not any(addresses(separator)):
+        raise InputError(
+            f"{source.name}: it has no columns “site” and “text” for pages, "
+            "and no column of web addresses for seeds."
+        )
+    for number, cells in read_rows(source, separator):
+        url = next(filter(web_address, cells), cells[0])
+        title = next((cell for cell in cells if cell != url and not cell.isdigit()), "")
+        yield _seed(Origin(source.name, f"line {number}"), {"url": url, "title": title})
+
+
+def _listed(source: Source) -> Iterator[tuple[int, str]]:
+    lines = enumerate(map(str.strip, read_lines(source)), 1)
+    return ((number, line) for number, line in lines if line and not line.startswith("#"))
+
+
+def is_seed_list(source: Source, share: float) -> bool:
+    """Whether at least this share of its first lines are addresses and nothing more."""
+    lines = [line for _, line in islice(_listed(source), 1000)]
+    addresses = sum(" " not in line and web_address(line) is not None for line in lines)
+    return addresses > 0 and addresses >= share * len(lines)
+
+
+def read_seed_list(source: Source) -> Iterator[Entry]:
+    for number, line in _listed(source):
+        yield _seed(Origin(source.name, f"line {number}"), {"url": line})
+
+
+def _page(origin: Origin, cells: Mapping[str, str]) -> Capture | Skip:
+    text, url, title = (cells.get(name, "").strip() for name in ("text", "url", "title"))
+    address = web_address(url)
+    site = one_line(cells.get("site", "")) or ("" if address else cells.get("domain", ""))
+    if not text:
+        return Skip(origin, "It has no “text”.")
+    if not site and not address:
+        return Skip(origin, "It has no “site”, and no web address to tell its site by.")
+    if _MARKUP.match(text):
+        try:
+            document = from_markup(text.encode(errors="ignore").decode())
+        except LimitError as error:
+            return Skip(origin, str(error))
+        text, title = document.text, title or document.title
+    stamp = _STAMP.match(re.sub(r"\D", "", cells.get("crawl_date", "")))
+    return Capture(
+        origin,
+        text,
+        site=site,
+        site_title=cells.get("site_title", ""),
+        url=url if site else address or "",
+        title=title,
+        captured=stamp[0][:14] if stamp else "",
+    )
+
+
+def _seed(origin: Origin, cells: Mapping[str, str]) -> Seed | Skip:
+    typed = one_line(cells["url"], 5000)
+    if not (url := web_address(typed)):
+        problem = f"“{typed[:80]}” is not a web address." if typed else "It has no web address."
+        return Skip(origin, problem)
+    # One column may answer to two names, and an address is neither a name nor a title.
+    site, title, description = (
+        "" if (cell := cells.get(name, "")) in (cells["url"], _NO_VALUE) else cell
+        for name in ("site", "title", "description")
+    )
+    return Seed(origin, url, one_line(site), title, description)

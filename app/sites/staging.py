@@ -1,0 +1,164 @@
+"""Holds what files gave until they have been read to their ends.
+
+So a file that proves unreadable changes nothing, a seed list may come after its archives, and a
+revisit before its body. Pages wait in a temporary database on disk, however many they are.
+"""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from app.sites.addresses import canonical, is_web_address
+from app.sites.cleaning.prose import one_line, tidy
+from app.sites.reading.entries import Capture, Entry, Origin, Redirect, Revisit, Seed, Skip
+from app.sites.texts import digest_of
+
+LONGEST_KEY = 500
+
+
+class Staged(NamedTuple):
+    """A capture made fit to store."""
+
+    file: str
+    place: str
+    site: str
+    site_title: str
+    identity: str
+    url: str
+    title: str
+    captured: str
+    payload: str
+    etag: str
+    modified: str
+    found_digest: str
+
+
+@dataclass
+class Findings:
+    """All but the pages."""
+
+    seeds: list[Seed] = field(default_factory=list)
+    revisits: list[Revisit] = field(default_factory=list)
+    redirects: dict[str, str] = field(default_factory=dict)
+    skips: list[Skip] = field(default_factory=list)
+    routine: Counter[tuple[str, str]] = field(default_factory=Counter)  # by file and reason
+
+    def skip(self, skip: Skip) -> None:
+        if skip.routine:
+            self.routine[skip.origin.file, skip.reason] += 1
+        else:
+            self.skips.append(skip)
+
+    def absorb(self, other: "Findings") -> None:
+        self.seeds += other.seeds
+        self.revisits += other.revisits
+        self.redirects |= other.redirects
+        self.skips += other.skips
+        self.routine.update(other.routine)
+
+
+def identity_of(url: str) -> str:
+    """An address's fragment counts: a source that gives one means a part of a document."""
+    return digest_of(canonical(url) + "".join(url.partition("#")[1:]).rstrip("#"))
+
+
+class Stage:
+    def __init__(self) -> None:
+        self.findings = Findings()
+        self._db = sqlite3.connect("")  # deleted when it is closed
+        self._db.executescript(
+            f"CREATE TABLE pages ({', '.join(Staged._fields)});"
+            "CREATE INDEX payloads ON pages (payload);"
+            "CREATE INDEX identities ON pages (identity);"
+            "CREATE TABLE texts (digest PRIMARY KEY, text)"
+        )
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """Forgets what the block took if it fails. Blocks nest, as a ZIP's files do."""
+        before, self.findings = self.findings, Findings()
+        self._db.execute("SAVEPOINT file")
+        try:
+            yield
+            before.absorb(self.findings)
+        except Exception:
+            self._db.execute("ROLLBACK TO file")
+            raise
+        finally:
+            self._db.execute("RELEASE file")
+            self.findings = before
+
+    def take(self, entry: Entry) -> None:
+        found = self.findings
+        match entry:
+            case Skip():
+                found.skip(entry)
+            case Redirect() if is_web_address(entry.target):
+                found.skip(Skip(entry.origin, "Redirects, which have no text of their own.", True))
+                if canonical(entry.url) != canonical(entry.target):
+                    found.redirects[canonical(entry.url)] = one_line(entry.target)
+            case Redirect():
+                found.skip(Skip(entry.origin, "It redirects to no web address."))
+            case Revisit():
+                found.revisits.append(entry)
+            case Capture() | Seed() if len(entry.site) > LONGEST_KEY:
+                found.skip(Skip(entry.origin, f"The site's name is over {LONGEST_KEY} characters."))
+            case Seed():
+                found.seeds.append(entry)
+            case Capture():
+                text = tidy(entry.text)
+                digest = digest_of(text)
+                self._db.execute("INSERT OR IGNORE INTO texts VALUES (?, ?)", (digest, text))
+                self.add(entry, digest)
+
+    def add(self, capture: Capture, digest: str) -> None:
+        url = one_line(capture.url, 4000)
+        staged = Staged(
+            *map(one_line, (*capture.origin, capture.site, capture.site_title)),
+            identity_of(url or one_line(capture.path)) if url or capture.path else digest,
+            url,
+            one_line(capture.title),
+            capture.captured,
+            *map(one_line, (capture.payload, capture.etag, capture.modified)),
+            digest,
+        )
+        self._db.execute(f"INSERT INTO pages VALUES ({', '.join('?' * len(staged))})", staged)
+
+    def __len__(self) -> int:
+        return self._db.execute("SELECT count(*) FROM pages").fetchone()[0]
+
+    def body_of(self, revisit: Revisit) -> tuple[str, str] | None:
+        """The digest and title of the text that a revisit refers to."""
+        column, value = ("payload", revisit.payload)
+        if not value:
+            column, value = ("identity", identity_of(revisit.refers_to or revisit.url))
+        query = f"SELECT found_digest, title FROM pages WHERE {column} = ? ORDER BY captured DESC"
+        return self._db.execute(query, [value]).fetchone()
+
+    def latest(self) -> Iterator[tuple[Staged, str | None]]:
+        """Each page's last capture, with its text unless the collection has that already.
+
+        The captures that it supersedes join the findings.
+        """
+        rows = self._db.execute(
+            "SELECT *, row_number() OVER"
+            " (PARTITION BY site, identity ORDER BY captured DESC, rowid DESC)"
+            " FROM pages ORDER BY rowid"
+        )
+        for *fields, rank in rows:
+            page = Staged(*fields)
+            if rank == 1:
+                yield page, self._text(page.found_digest)
+            else:
+                reason = "The same page comes again later, and the later one is kept."
+                self.findings.skip(Skip(Origin(page.file, page.place), reason, bool(page.captured)))
+
+    def _text(self, digest: str) -> str | None:
+        row = self._db.execute("SELECT text FROM texts WHERE digest = ?", [digest]).fetchone()
+        return row and row[0]
