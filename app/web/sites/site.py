@@ -1,0 +1,83 @@
+"""One site, and one of its pages."""
+
+from typing import Annotated
+
+from fastapi import Depends, Form, Request, Response
+from sqlalchemy import select
+
+from app.collections.languages import LANGUAGES
+from app.collections.store import owned
+from app.sites import editing
+from app.sites.listing import removed_text
+from app.sites.models import Alias, Page, Site
+from app.sites.texts import texts_of
+from app.web.access import Db, Here, collection_router
+from app.web.listing import Listing
+from app.web.responses import redirect, render
+from app.web.sites.index import CHOICES, Choice
+
+router = collection_router("/sites/{site_id:int}")
+
+PAGES_AT_ONCE = 15
+
+
+def _site(db: Db, here: Here, site_id: int) -> Site:
+    return owned(db, here, Site, site_id)
+
+
+ThisSite = Annotated[Site, Depends(_site)]
+
+
+@router.get("")
+def show(request: Request, db: Db, here: Here, site: ThisSite, listing: Listing) -> Response:
+    named = (Page.title + " " + Page.url).icontains(listing.q, autoescape=True)
+    ids = db.scalars(select(Page.id).where(Page.site_id == site.id, named)).all()
+    shown = listing.of_list(ids, {"order": int}, "order", PAGES_AT_ONCE)
+    pages = db.scalars(select(Page).where(Page.id.in_(shown.rows)).order_by(Page.id)).all()
+    # A page has no modelled text until its import has cleaned it.
+    texts = texts_of(db, here, (page.digest or page.found_digest for page in pages))
+    return render(
+        request,
+        "sites/site.html",
+        site=site,
+        shown=shown,
+        first=(shown.page - 1) * PAGES_AT_ONCE,
+        pages=list(zip(pages, texts, strict=True)),
+        aliases=db.scalars(select(Alias).filter_by(site_id=site.id).order_by(Alias.id)).all(),
+        languages=LANGUAGES,
+    )
+
+
+@router.post("")
+def rename(
+    request: Request,
+    site: ThisSite,
+    title: Annotated[str, Form()] = "",
+    description: Annotated[str, Form()] = "",
+) -> Response:
+    editing.rename_site(site, title, description)
+    return redirect(request, f"/sites/{site.id}", "Saved.")
+
+
+@router.get("/pages/{page_id:int}")
+def show_page(request: Request, db: Db, here: Here, site: ThisSite, page_id: int) -> Response:
+    page = editing.find_page(db, site, page_id)
+    found, text = texts_of(db, here, [page.found_digest, page.digest or page.found_digest])
+    return render(
+        request,
+        "sites/page.html",
+        site=site,
+        page=page,
+        text=text,
+        removed=removed_text(found, text),
+        languages=LANGUAGES,
+    )
+
+
+@router.post("/pages/{page_id:int}")
+def choose_page(
+    request: Request, db: Db, here: Here, site: ThisSite, page_id: int, choice: Choice
+) -> Response:
+    page = editing.find_page(db, site, page_id)
+    editing.choose_page(db, here, page, CHOICES[choice])
+    return redirect(request, notice="The page is in." if page.included else "The page is left out.")
