@@ -3,6 +3,7 @@
 from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
+from app.runs.cloud_layout import font_file
 from app.settings import bundled
 from app.web import (
     accounts,
@@ -42,8 +43,9 @@ def create_application() -> FastAPI:
     application = FastAPI(openapi_url=None)
     application.add_middleware(SecurityHeaders)
     show_failures(application)
-    application.mount("/static", StaticFiles(directory=bundled("static")))
     application.add_api_route("/healthz", lambda: {"status": "ok"})
+    application.mount("/static/fonts", StaticFiles(directory=font_file().parent))
+    application.mount("/static", StaticFiles(directory=bundled("static")))
     for noun in NOUNS:
         application.include_router(noun.router, dependencies=[Depends(check_csrf)])
     return application
