@@ -1,0 +1,89 @@
+"""MARCMaker text (`.mrk`), as MarcEdit writes it. pymarc's reader leaves its escapes in place."""
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from html.entities import html5
+from itertools import chain
+
+from pymarc import Field, Indicators, Leader, Record, Subfield
+
+from app.errors import LimitError
+
+MAX_RECORD_CHARACTERS = 1_000_000
+
+_LINE = re.compile(r"=(\w{3})  (.*)")
+_MNEMONIC = re.compile(r"\{(\w+)\}")
+# As in MARC-8, an accent's mnemonic stands before its letter.
+_ACCENTS = {
+    "grave": "\u0300", "acute": "\u0301", "circ": "\u0302", "tilde": "\u0303", "macr": "\u0304",
+    "breve": "\u0306", "dot": "\u0307", "uml": "\u0308", "ring": "\u030a", "dblac": "\u030b",
+    "caron": "\u030c", "dotb": "\u0323", "cedil": "\u0327", "ogon": "\u0328",
+}  # fmt: skip
+_ACCENTED = re.compile(r"((?:\{(?:" + "|".join(_ACCENTS) + r")\}){1,3})(\w)")
+
+
+def marcmaker_blocks(chunks: Iterator[bytes], name: str) -> Iterator[list[str]]:
+    """Each record's lines. A leader or an empty line starts the next record."""
+    block: list[str] = []
+    size = 0
+    for line in chain(_lines(chunks, name), [""]):
+        if block and (not line.strip() or line.startswith("=LDR")):
+            yield block
+            block, size = [], 0
+        if line.strip():
+            block.append(line)
+            size += len(line)
+            _check_size(size, name)
+
+
+def record_from_marcmaker(lines: Iterable[str]) -> Record:
+    record = Record()
+    for line in lines:
+        if "\ufffd" in line:
+            raise ValueError("its text is not UTF-8")
+        if not (match := _LINE.fullmatch(line)):
+            raise ValueError(f"the line “{line[:40]}” does not start with “=” and a tag")
+        tag, data = match.groups()
+        if tag == "LDR":
+            record.leader = Leader(data.replace("\\", " ").rstrip().ljust(24))
+        else:
+            record.add_field(_field(tag, data))
+    return record
+
+
+def _lines(chunks: Iterator[bytes], name: str) -> Iterator[str]:
+    head = next(chunks)
+    encoding = "utf-16" if head[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
+    pending = ""
+    for text in codecs.iterdecode(chain([head], chunks), encoding, errors="replace"):
+        *whole, pending = (pending + text).split("\n")
+        yield from (line.rstrip("\r") for line in whole)
+        _check_size(len(pending), name)
+    yield pending
+
+
+def _check_size(characters: int, name: str) -> None:
+    if characters > MAX_RECORD_CHARACTERS:
+        raise LimitError(f"{name}: a record has over {MAX_RECORD_CHARACTERS:,} characters.")
+
+
+def _field(tag: str, data: str) -> Field:
+    if tag < "010":
+        return Field(tag, data=_unescape(data.replace("\\", " ")))
+    if data[2:3] != "$":
+        raise ValueError(f"field {tag} needs two indicators and then a subfield")
+    subfields = [Subfield(part[0], _unescape(part[1:])) for part in data[3:].split("$") if part]
+    return Field(tag, Indicators(*data[:2].replace("\\", " ")), subfields)
+
+
+def _unescape(text: str) -> str:
+    # The other mnemonics ({dollar}, {lcub}, {eacute}) share their names with HTML's entities.
+    text = _ACCENTED.sub(_accented_letter, text)
+    return _MNEMONIC.sub(lambda match: html5.get(f"{match[1]};", match[0]), text)
+
+
+def _accented_letter(match: re.Match[str]) -> str:
+    accents = "".join(_ACCENTS[accent] for accent in _MNEMONIC.findall(match[1]))
+    return unicodedata.normalize("NFC", match[2] + accents)

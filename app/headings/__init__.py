@@ -1,0 +1,1 @@
+"""Subject headings: read from authority records, kept in a collection, searched and matched."""

@@ -1,0 +1,1 @@
+"""The installation's authority file: whole vocabularies, from which collections take headings."""

@@ -1,0 +1,118 @@
+"""Importing files of headings into a collection: read them all, match bare names, then store."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+from sqlalchemy.orm import Session
+
+from app.collections.models import Collection
+from app.errors import LimitError
+from app.files.report import ImportReport
+from app.headings.authority.file import AuthorityFile, authority_file
+from app.headings.labels import label_key
+from app.headings.readers.formats import Reader
+from app.headings.reconciling import Outcome, Reconciler, summary
+from app.headings.record import LIST_FIELDS, HeadingRecord, invert_broader
+from app.headings.store import BATCH, add_headings, all_headings
+from app.jobs.progress import Progress
+
+MOST_HEADINGS = 50_000
+
+
+@dataclass
+class _Entry:
+    record: HeadingRecord
+    outcome: Outcome | None = None  # of matching it, if it came as a bare string
+
+
+def import_headings(
+    db: Session,
+    collection: Collection,
+    paths: Iterable[Path],
+    progress: Progress | None = None,
+    *,
+    language: str | None = None,
+    column: str | None = None,
+) -> ImportReport:
+    """Nothing is stored until every file has been read, so an unreadable one changes nothing."""
+    reader = Reader(ImportReport(), language or collection.language, column, progress or Progress())
+    records = read_records(reader, paths)
+    with authority_file() as authority:
+        entries = _matched(db, collection, records, authority, reader.progress)
+    _store(db, collection, entries, reader.report, reader.progress)
+    if outcomes := Counter(entry.outcome.verdict for entry in entries if entry.outcome):
+        reader.report.notes.append(summary(outcomes))
+    return reader.report
+
+
+def read_records(reader: Reader, paths: Iterable[Path]) -> list[HeadingRecord]:
+    records = list(islice(reader.read_paths(paths), MOST_HEADINGS + 1))
+    if len(records) > MOST_HEADINGS:
+        raise LimitError(
+            f"One import takes at most {MOST_HEADINGS:,} headings. Load a whole vocabulary "
+            "as the authority file instead, and add from it the headings that you need."
+        )
+    return _once_each(records)
+
+
+def _once_each(records: list[HeadingRecord]) -> list[HeadingRecord]:
+    """A heading that is given twice, as by a table with a row for each variant, is one record."""
+    by_name: dict[str, list[HeadingRecord]] = {}
+    for record in records:
+        by_name.setdefault(record.uri or label_key(record.label), []).append(record)
+    return [_combined(same) if len(same) > 1 else same[0] for same in by_name.values()]
+
+
+def _combined(records: list[HeadingRecord]) -> HeadingRecord:
+    if whole := [record for record in records if record.complete]:
+        return whole[-1]
+    lists: dict = {
+        name: [item for record in records for item in getattr(record, name)] for name in LIST_FIELDS
+    }
+    return replace(records[0], **lists)
+
+
+def _matched(
+    db: Session,
+    collection: Collection,
+    records: list[HeadingRecord],
+    authority: AuthorityFile,
+    progress: Progress,
+) -> list[_Entry]:
+    headings = all_headings(db, collection)
+    labels = {one.uri: one.label for one in (*headings, *records) if one.uri}
+    reconciler = Reconciler(headings, authority)
+    entries = []
+    for done, record in enumerate(records):
+        progress.update("Matching headings", done, len(records))
+        entry = _Entry(record)
+        if record.is_bare:
+            outcome = reconciler.reconcile(record)
+            entry = _Entry(outcome.record, None if record.uri else outcome)
+        entry.record.name_neighbours(labels)
+        authority.name_neighbours(entry.record)
+        entries.append(entry)
+    invert_broader([entry.record for entry in entries])
+    return entries
+
+
+def _store(
+    db: Session,
+    collection: Collection,
+    entries: list[_Entry],
+    report: ImportReport,
+    progress: Progress,
+) -> None:
+    progress.update("Storing headings", 0, len(entries))
+    for start in range(0, len(entries), BATCH):
+        # Past here a cancel is not heeded: it would leave the file half imported.
+        progress.fraction = start / len(entries)
+        batch = entries[start : start + BATCH]
+        headings = add_headings(db, collection, [entry.record for entry in batch], report)
+        for entry, heading in zip(batch, headings, strict=True):
+            if entry.outcome and entry.outcome.candidates:
+                heading.candidates = entry.outcome.candidates
+        db.commit()

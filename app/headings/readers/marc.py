@@ -1,0 +1,93 @@
+"""Headings from MARC authority records, and from the subject fields of catalogue records."""
+
+from collections.abc import Iterable, Iterator
+from typing import IO
+
+from pymarc import Field, Record
+
+from app.errors import InputError
+from app.files.marc import read_marc
+from app.headings.identifiers import canonical_uri
+from app.headings.labels import without_final_stop
+from app.headings.readers.marc_fields import heading_parts, is_subdivision, label_of
+from app.headings.record import HeadingRecord, Skip
+
+# Leader/05: deleted; obsolete; deleted because split; deleted because replaced.
+_DELETED = "dosx"
+# The first character of a 5XX's $w. Earlier and later names, and the rest, count as related.
+_RELATIONS = {"g": "broader", "h": "narrower"}
+_SUBJECT_TAGS = ("600", "610", "611", "630", "650", "651")
+_THESAURI = {"0": "lcsh", "1": "lcshac", "2": "mesh"}
+
+
+def read_marc_headings(stream: IO[bytes], name: str, skip: Skip) -> Iterator[HeadingRecord]:
+    for place, record in read_marc(stream, name, skip):
+        try:
+            yield from [_authority(record)] if _is_authority(record) else _subjects(record)
+        except InputError as error:
+            skip(place, str(error))
+
+
+def _is_authority(record: Record) -> bool:
+    return record.leader[6] == "z" or not record.get_fields("245", *_SUBJECT_TAGS)
+
+
+def _authority(record: Record) -> HeadingRecord:
+    field = next(_block(record, "1"), None)
+    if field is None:
+        raise InputError("The record has no heading (field 1XX).")
+    heading = HeadingRecord(
+        **heading_parts(field),
+        uri=_first_uri(_identifiers(record, field)),
+        variants=[label_of(variant) for variant in _block(record, "4")],
+        notes=[" ".join(note.get_subfields(*"abi")) for note in record.get_fields("680", "678")],
+        source_notes=_values(record, "670", "b"),
+        subdivision=is_subdivision(field),
+        deprecated=record.leader[5] in _DELETED,
+        replacement=_replacement(record),
+        complete=True,
+    )
+    for link in _block(record, "5"):
+        heading.link(_RELATIONS.get((link.get("w") or "")[:1], "related"), [label_of(link)])
+    return heading
+
+
+def _identifiers(record: Record, heading: Field) -> Iterator[str]:
+    yield from _values(record, "010", "a")
+    yield from _values(record, "024", "a")
+    yield from heading.get_subfields("0")
+    # 001 comes last, since a library's own system puts its own number there.
+    yield from (field.data or "" for field in record.get_fields("001"))
+
+
+def _replacement(record: Record) -> str | None:
+    labels = _values(record, "682", "a")
+    if labels:
+        return without_final_stop(labels[0].rstrip(", "))
+    return _first_uri(_values(record, "682", "0"))
+
+
+def _subjects(record: Record) -> list[HeadingRecord]:
+    fields = [field for field in record.get_fields(*_SUBJECT_TAGS) if label_of(field)]
+    if not fields:
+        raise InputError("This is a catalogue record with no subject headings.")
+    return [
+        HeadingRecord(
+            **heading_parts(field),
+            uri=_first_uri(field.get_subfields("0")),
+            vocabulary=_THESAURI.get(field.indicator2) or (field.get("2") or "").strip(". ")[:100],
+        )
+        for field in fields
+    ]
+
+
+def _block(record: Record, hundred: str) -> Iterator[Field]:
+    return (field for field in record.fields if field.tag.startswith(hundred))
+
+
+def _values(record: Record, tag: str, code: str) -> list[str]:
+    return [value for field in record.get_fields(tag) for value in field.get_subfields(code)]
+
+
+def _first_uri(identifiers: Iterable[str]) -> str | None:
+    return next(filter(None, map(canonical_uri, identifiers)), None)

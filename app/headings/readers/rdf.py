@@ -1,0 +1,88 @@
+"""MADS/RDF and SKOS as RDF/XML, Turtle or N-Triples. The parser never fetches anything."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from typing import IO, Any
+
+from pyoxigraph import RdfFormat, parse
+
+from app.errors import InputError, LimitError
+from app.files.safe_xml import checked_xml, chunks_of
+from app.headings.readers.concepts import read_concepts
+from app.headings.readers.statements import NEXT_RECORD, Statements
+from app.headings.record import HeadingRecord, Skip
+
+MAX_LINE_BYTES = 8 * 1024 * 1024
+# For files whose concepts have relative names: they load as local headings, with no URI.
+_NO_BASE = "unknown:/"
+_BEGIN = re.compile(rb"^# BEGIN /", re.MULTILINE)
+_BEGIN_AS_STATEMENT = f"<{NEXT_RECORD}> <{NEXT_RECORD}> <{NEXT_RECORD}> . # /".encode()
+_DECLARED_ENCODING = re.compile(rb"""^<\?xml[^>]*encoding=["']([\w.-]+)["'][^>]*>""")
+_PARSER_PLACE = re.compile(r"^Parser error (at|between) [^:]*: ")
+
+
+def read_rdf_xml(stream: IO[bytes], name: str, language: str, skip: Skip) -> Iterator[HeadingRecord]:
+    chunks = _as_utf8(checked_xml(chunks_of(stream), name))
+    return read_rdf(chunks, RdfFormat.RDF_XML, name, language, skip)
+
+
+def read_turtle(stream: IO[bytes], name: str, language: str, skip: Skip) -> Iterator[HeadingRecord]:
+    """Turtle, and so N-Triples, which is Turtle without its abbreviations."""
+    return read_rdf(_with_boundaries(stream, name), RdfFormat.TURTLE, name, language, skip)
+
+
+def read_rdf(
+    chunks: Iterable[bytes], syntax: RdfFormat, name: str, language: str, skip: Skip
+) -> Iterator[HeadingRecord]:
+    # Lenient about the spelling of URIs and language tags, which real vocabularies get wrong.
+    quads = parse(io.BufferedReader(_Chunks(chunks)), syntax, base_iri=_NO_BASE, lenient=True)
+    try:
+        statements = Statements(quads)
+    except SyntaxError as error:
+        place = f"{name}, line {error.lineno}" if error.lineno else name
+        cause = _PARSER_PLACE.sub("", error.msg)[:200]
+        raise InputError(f"{place}: this is not valid {syntax.name} ({cause}).") from error
+    except MemoryError as error:
+        raise LimitError(f"{name}: one value is longer than 16 MB, or is never closed.") from error
+    with closing(statements):
+        yield from read_concepts(statements, statements.subjects(), language, name, skip)
+
+
+def _with_boundaries(stream: IO[bytes], name: str) -> Iterator[bytes]:
+    """LC's bulk files open each record with a comment. Make it a statement, which we get to see."""
+    for number, chunk in enumerate(chunks_of(stream)):
+        rest_of_line = stream.readline(MAX_LINE_BYTES)
+        if len(rest_of_line) == MAX_LINE_BYTES:
+            raise LimitError(f"{name}: a line is longer than {MAX_LINE_BYTES // 2**20} MB.")
+        lines = (chunk if number else chunk.removeprefix(codecs.BOM_UTF8)) + rest_of_line
+        yield _BEGIN.sub(_BEGIN_AS_STATEMENT, lines)
+
+
+def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """The RDF parser reads only UTF-8, while XML may declare another encoding."""
+    head = next(chunks, b"")
+    declared = _DECLARED_ENCODING.match(head)
+    decoder = codecs.getincrementaldecoder(declared[1].decode() if declared else "utf-8-sig")()
+    yield decoder.decode(head[declared.end() :] if declared else head).encode()
+    for chunk in chunks:
+        yield decoder.decode(chunk).encode()
+
+
+class _Chunks(io.RawIOBase):
+    """Pieces of bytes as the stream that the parser wants."""
+
+    def __init__(self, chunks: Iterable[bytes]) -> None:
+        self._chunks = filter(None, chunks)
+        self._held = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        held = self._held or memoryview(next(self._chunks, b""))
+        size = min(len(buffer), len(held))
+        buffer[:size], self._held = held[:size], held[size:]
+        return size

@@ -1,0 +1,103 @@
+"""A parsed RDF file, held in a temporary database: its statements come in any order and number."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad
+
+from app.headings.readers.graph import MENTION, PROPERTIES, Node, Text, is_blank
+
+# A statement with this predicate stands between records, whose blank nodes may share names.
+NEXT_RECORD = "urn:aboutness:next-record"
+
+_Row = tuple[str, str, str, str | None]
+
+
+class Statements:
+    """Called with a node's name, it gives what the file says of that node."""
+
+    def __init__(self, quads: Iterable[Quad]) -> None:
+        # With no name, SQLite keeps what fits in its cache and spills the rest to a temporary file.
+        self._database = database = sqlite3.connect("")
+        database.execute("CREATE TABLE statement (subject, property, value, language)")
+        database.executemany("INSERT INTO statement VALUES (?, ?, ?, ?)", _rows(quads))
+        database.execute("CREATE INDEX by_subject ON statement (subject)")
+        self._names_repeat = self._any(
+            "WHERE property IN ('variant', 'source') AND language IS NULL AND value GLOB '_:*' "
+            "GROUP BY value HAVING count(DISTINCT subject) > 1"
+        )
+
+    def close(self) -> None:
+        self._database.close()
+
+    def subjects(self) -> Iterator[str]:
+        """The named nodes, less those that one of LC's records only mentions."""
+        from_lc = self._any("WHERE property = 'history' AND subject GLOB '*//id.loc.gov/*'")
+        ignored = sorted(MENTION) if from_lc else []
+        rows = self._database.execute(
+            f"SELECT subject FROM statement WHERE property NOT IN ({','.join('?' * len(ignored))}) "
+            "AND subject NOT GLOB '_:*' GROUP BY subject ORDER BY min(rowid)",
+            ignored,
+        )
+        return (subject for (subject,) in rows)
+
+    def __call__(self, name: str) -> Node:
+        node: Node = {}
+        for position, key, value, language in self._about(name):
+            if language is not None:
+                value = Text(value, language)
+            elif self._names_repeat and is_blank(value):
+                value = f"{value} {position}"
+            node.setdefault(key, []).append(value)
+        return node
+
+    def _about(self, name: str) -> Iterable[tuple]:
+        name, _, position = name.partition(" ") if is_blank(name) else (name, "", "")
+        if position:
+            return self._nearest_run(name, int(position))
+        return self._select(name, "ORDER BY rowid")
+
+    def _nearest_run(self, name: str, mention: int) -> list[tuple]:
+        """Records were joined with nothing between them, and reuse blank nodes' names.
+
+        A mention then means the statements that end just before it, or else the next that follow.
+        """
+        before = _run(self._select(name, "AND rowid < ? ORDER BY rowid DESC LIMIT 9", mention))
+        after = _run(self._select(name, "AND rowid > ? ORDER BY rowid LIMIT 9", mention))
+        return before if before and (before[0][0] == mention - 1 or not after) else after
+
+    def _select(self, subject: str, rest: str, *values: int) -> sqlite3.Cursor:
+        query = f"SELECT rowid, property, value, language FROM statement WHERE subject = ? {rest}"
+        return self._database.execute(query, (subject, *values))
+
+    def _any(self, condition: str) -> bool:
+        return bool(self._database.execute(f"SELECT 1 FROM statement {condition}").fetchone())
+
+
+def _run(cursor: sqlite3.Cursor) -> list[tuple]:
+    rows = cursor.fetchall()
+    return [row for step, row in enumerate(rows) if abs(row[0] - rows[0][0]) == step]
+
+
+def _rows(quads: Iterable[Quad]) -> Iterator[_Row]:
+    record = 0
+
+    def name(node: NamedNode | BlankNode) -> str:
+        return f"_:{record}.{node.value}" if isinstance(node, BlankNode) else node.value
+
+    for quad in quads:
+        predicate = quad.predicate.value
+        if predicate == NEXT_RECORD:
+            record += 1
+        elif key := PROPERTIES.get(predicate):
+            subject, value = quad.subject, quad.object
+            if not isinstance(subject, NamedNode | BlankNode):
+                continue
+            if isinstance(value, Literal):
+                yield name(subject), key, value.value, value.language or ""
+            elif isinstance(value, NamedNode | BlankNode) and not _is_clutter(key, value.value):
+                yield name(subject), key, name(value), None
+
+
+def _is_clutter(key: str, value: str) -> bool:
+    return key == "type" and value.endswith(("Element", "RecordInfo", "ChangeSet"))

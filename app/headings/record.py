@@ -1,0 +1,129 @@
+"""What an authority record says of a heading, whichever format it came in."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from app.errors import InputError
+from app.headings.identifiers import canonical_uri, vocabulary_of
+from app.headings.labels import clean_label, clean_text, distinct, label_key
+
+MAX_LABEL_LENGTH = 500
+RELATIONS = ("broader", "narrower", "related")
+LIST_FIELDS = ("variants", *RELATIONS, "unnamed", "notes", "source_notes")
+
+# How a reader reports an entry that it passes over: skip(place, reason).
+Skip = Callable[[str, str], None]
+
+
+class Kind(StrEnum):
+    TOPIC = "topic"
+    PLACE = "place"
+    PERSON = "person"
+    BODY = "body"
+    MEETING = "meeting"
+    TITLE = "title"
+
+
+@dataclass(slots=True)
+class HeadingRecord:
+    """Making one tidies it, so every reader's records are spelt alike."""
+
+    label: str
+    uri: str | None = None
+    vocabulary: str = ""
+    kind: Kind = Kind.TOPIC
+    kind_assumed: bool = True
+    # The label as MARC has it, where the record says: [["a", "Women"], ["x", "Crimes against"]].
+    subfields: list[list[str]] = field(default_factory=list)
+    first_indicator: str = " "
+    variants: list[str] = field(default_factory=list)
+    broader: list[str] = field(default_factory=list)
+    narrower: list[str] = field(default_factory=list)
+    related: list[str] = field(default_factory=list)
+    # Neighbours known only by URI, as [relation, uri], until a record with that URI turns up.
+    unnamed: list[list[str]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    source_notes: list[str] = field(default_factory=list)
+    description: str = ""
+    # The record is of a subdivision ("--Government policy"), which may share a heading's label.
+    subdivision: bool = False
+    deprecated: bool = False
+    # The label or the URI of the heading to use instead.
+    replacement: str | None = None
+    # A whole authority record, where an empty field means "none". In a list it means "not given".
+    complete: bool = False
+
+    def __post_init__(self) -> None:
+        self.label = _checked_label(self.label)
+        self.uri = _checked_uri(self.uri) if self.uri else None
+        self.vocabulary = self.vocabulary or vocabulary_of(self.uri)
+        self.kind = Kind(self.kind)
+        self.variants = distinct(map(clean_label, self.variants))
+        self.notes = distinct(map(clean_text, self.notes))
+        self.source_notes = distinct(map(clean_text, self.source_notes))
+        for relation in RELATIONS:
+            if terms := getattr(self, relation):
+                setattr(self, relation, [])
+                self.link(relation, terms)
+        if self.replacement:
+            self.replacement = canonical_uri(self.replacement) or clean_label(self.replacement)
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether this is only a name for a heading, with nothing of its record."""
+        return not (self.complete or any(getattr(self, name) for name in LIST_FIELDS))
+
+    @property
+    def neighbour_uris(self) -> list[str]:
+        """The URIs for which `name_neighbours` would like labels."""
+        replacement = canonical_uri(self.replacement or "")
+        return distinct([*(uri for _, uri in self.unnamed), replacement or ""])
+
+    def link(self, relation: str, terms: Iterable[str]) -> None:
+        """Add broader, narrower or related terms, each a label or a URI."""
+        labels = list(getattr(self, relation))
+        for term in distinct(terms):
+            if uri := canonical_uri(term):
+                self.unnamed.append([relation, uri])
+            else:
+                labels.append(clean_label(term))
+        if self.unnamed:
+            self.unnamed = [list(link) for link in dict.fromkeys(map(tuple, self.unnamed))]
+        setattr(self, relation, distinct(labels))
+
+    def name_neighbours(self, labels: Mapping[str, str]) -> None:
+        """Put labels in place of the bare URIs that `labels` knows."""
+        links, self.unnamed = self.unnamed, []
+        for relation in RELATIONS:
+            if uris := [uri for name, uri in links if name == relation]:
+                self.link(relation, (labels.get(uri, uri) for uri in uris))
+        if self.replacement:
+            self.replacement = labels.get(self.replacement, self.replacement)
+
+
+def invert_broader(records: list[HeadingRecord]) -> None:
+    """Give each whole record as narrower terms those that name it as broader, as MARC does not."""
+    records = [record for record in records if record.complete and not record.subdivision]
+    narrower: dict[str, list[str]] = {}
+    for record in records:
+        for term in record.broader:
+            narrower.setdefault(label_key(term), []).append(record.label)
+    for record in records:
+        record.link("narrower", narrower.get(label_key(record.label), []))
+
+
+def _checked_label(text: str) -> str:
+    label = clean_label(text)
+    if not any(character.isalnum() for character in label):
+        raise InputError("The heading has no label.", field="label")
+    if len(label) > MAX_LABEL_LENGTH:
+        raise InputError(f"A label has at most {MAX_LABEL_LENGTH} characters.", field="label")
+    return label
+
+
+def _checked_uri(text: str) -> str:
+    uri = canonical_uri(clean_text(text))
+    if uri is None or len(uri) > MAX_LABEL_LENGTH:
+        raise InputError(f"“{text[:80]}” is neither a URI nor an LC control number.", field="uri")
+    return uri

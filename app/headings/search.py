@@ -1,0 +1,120 @@
+"""Searching for a heading as its name is typed, and finding headings for a topic's words."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, and_, select, true
+from sqlalchemy.orm import Session
+
+from app.collections.models import Collection
+from app.headings.authority.file import Term, authority_file
+from app.headings.identifiers import canonical_uri, vocabulary_name
+from app.headings.labels import label_key, search_key, search_words
+from app.headings.models import Heading
+from app.headings.record import HeadingRecord
+from app.headings.store import headings_by_uri
+
+MOST_WORDS = 12
+
+
+@dataclass
+class Hit:
+    """A heading that a search found. It has an `id` if it is already in the collection."""
+
+    label: str
+    uri: str | None
+    vocabulary: str
+    id: int | None = None
+    variant: str | None = None  # the variant that was found, where the label was not
+    note: str = ""
+    deprecated: bool = False
+    subdivision: bool = False
+
+    @classmethod
+    def of(cls, record: HeadingRecord, key: str = "") -> "Hit":
+        by_label = not key or search_key(record.label) == key
+        variants = () if by_label else record.variants
+        return cls(
+            record.label,
+            record.uri,
+            vocabulary_name(record.vocabulary),
+            variant=next((variant for variant in variants if search_key(variant) == key), None),
+            note=next(iter(record.notes), ""),
+            deprecated=record.deprecated,
+            subdivision=record.subdivision,
+        )
+
+
+def search_authority(text: str, limit: int = 20) -> list[Hit]:
+    """By URI, or by label or variant: the same, then starting so, then having those words."""
+    words = search_words(text)[:MOST_WORDS]
+    with authority_file() as authority:
+        if uri := canonical_uri(text):
+            return [Hit.of(record)] if (record := authority.with_uri(uri)) else []
+        if not words:
+            return []
+        key = " ".join(words)
+        terms = [(key, record) for record in authority.with_key(key)]
+        terms += authority.starting_with(key, 2 * limit) + authority.containing(words, 2 * limit)
+    terms.sort(key=lambda term: term[0] != key and (term[1].deprecated or term[1].subdivision))
+    return hits_of(terms, limit)
+
+
+def search_collection(db: Session, collection: Collection, text: str, limit: int = 20) -> list[Hit]:
+    """The collection's own headings, in the same order."""
+    words, uri = search_words(text)[:MOST_WORDS], canonical_uri(text)
+    columns = (Heading.id, Heading.label, Heading.uri, Heading.variants, Heading.vocabulary)
+    query = select(*columns, Heading.deprecated).where(Heading.collection_id == collection.id)
+    query = query.where(Heading.uri == uri if uri else having_words(words))
+    ranked = []
+    for row in db.execute(query):
+        ranks = [(rank, term) for term in (row.label, *row.variants) if (rank := _rank(words, term, row.label))]
+        if ranks or uri:
+            rank, term = min(ranks, default=((), row.label))
+            hit = Hit(row.label, row.uri, vocabulary_name(row.vocabulary), row.id)
+            hit.variant, hit.deprecated = term if term != row.label else None, row.deprecated
+            ranked.append((rank, hit))
+    return [hit for _, hit in sorted(ranked, key=lambda pair: pair[0])[:limit]]
+
+
+def having_words(words: Iterable[str]) -> ColumnElement[bool]:
+    """For headings whose label or variants have a word that starts with each of these."""
+    return and_(true(), *(Heading.words.contains(f" {word}", autoescape=True) for word in words))
+
+
+def _rank(words: list[str], term: str, label: str) -> tuple[bool, bool, bool, int, str] | None:
+    own = search_words(term)
+    if not words or not all(any(one.startswith(word) for one in own) for word in words):
+        return None
+    key = " ".join(own)
+    return own != words, not key.startswith(" ".join(words)), term != label, len(key), key
+
+
+def search_headings(db: Session, collection: Collection, text: str, limit: int = 20) -> list[Hit]:
+    """The collection's headings, followed by the authority file's others."""
+    own = search_collection(db, collection, text, limit)
+    others = with_ids(db, collection, search_authority(text, limit))
+    shown = {hit.id for hit in own}
+    return own + [hit for hit in others if hit.id is None or hit.id not in shown]
+
+
+def with_ids(db: Session, collection: Collection, hits: list[Hit]) -> list[Hit]:
+    """Mark the hits that the collection already has, as records or as local headings."""
+    here = headings_by_uri(db, collection, (hit.uri for hit in hits if hit.uri))
+    local = select(Heading.key, Heading.id).where(
+        Heading.collection_id == collection.id,
+        Heading.uri.is_(None),
+        Heading.key.in_([label_key(hit.label) for hit in hits]),
+    )
+    ids = dict(db.execute(local).tuples().all())
+    for hit in hits:
+        hit.id = here[hit.uri].id if hit.uri in here else ids.get(label_key(hit.label))
+    return hits
+
+
+def hits_of(terms: Iterable[Term], limit: int) -> list[Hit]:
+    hits: dict[str | None, Hit] = {}
+    for key, record in terms:
+        if record.uri not in hits and len(hits) < limit:
+            hits[record.uri] = Hit.of(record, key)
+    return list(hits.values())
