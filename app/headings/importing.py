@@ -9,14 +9,15 @@ from pathlib import Path
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
+from app.collections.store import touch
 from app.errors import LimitError
 from app.files.report import ImportReport
 from app.headings.authority.file import AuthorityFile, authority_file
 from app.headings.labels import label_key
 from app.headings.readers.formats import Reader
-from app.headings.reconciling import Outcome, Reconciler, summary
+from app.headings.reconciling import Outcome, Reconciler, Verdict, summary
 from app.headings.record import LIST_FIELDS, HeadingRecord, invert_broader
-from app.headings.store import BATCH, add_headings, all_headings
+from app.headings.store import BATCH, add_headings, all_headings, set_record
 from app.jobs.progress import Progress
 
 MOST_HEADINGS = 50_000
@@ -43,9 +44,25 @@ def import_headings(
     with authority_file() as authority:
         entries = _matched(db, collection, records, authority, reader.progress)
     _store(db, collection, entries, reader.report, reader.progress)
-    if outcomes := Counter(entry.outcome.verdict for entry in entries if entry.outcome):
-        reader.report.notes.append(summary(outcomes))
+    _name_neighbours(db, collection)
+    if verdicts := Counter(entry.outcome.verdict for entry in entries if entry.outcome):
+        reader.report.notes.append(summary(verdicts))
     return reader.report
+
+
+def try_matching(
+    db: Session, collection: Collection, paths: Iterable[Path], column: str | None = None
+) -> list[dict[str, str | None]]:
+    """What each heading of these files would be matched to."""
+    records = read_records(Reader(language=collection.language, column=column), paths)
+    with authority_file() as authority:
+        reconciler = Reconciler(all_headings(db, collection), authority)
+        outcomes = [(record.label, reconciler.look_up(record)) for record in records]
+    return [
+        {"text": text, "verdict": outcome.verdict.value}
+        | {name: outcome.best.get(name) for name in ("fit", "label", "uri")}
+        for text, outcome in outcomes
+    ]
 
 
 def read_records(reader: Reader, paths: Iterable[Path]) -> list[HeadingRecord]:
@@ -113,6 +130,19 @@ def _store(
         batch = entries[start : start + BATCH]
         headings = add_headings(db, collection, [entry.record for entry in batch], report)
         for entry, heading in zip(batch, headings, strict=True):
-            if entry.outcome and entry.outcome.candidates:
+            if entry.outcome and entry.outcome.verdict == Verdict.DOUBTFUL:
                 heading.candidates = entry.outcome.candidates
         db.commit()
+
+
+def _name_neighbours(db: Session, collection: Collection) -> None:
+    """Earlier records may have known the new ones only by URI."""
+    headings = all_headings(db, collection)
+    labels = {heading.uri: heading.label for heading in headings if heading.uri}
+    for heading in headings:
+        if heading.replacement in labels or any(uri in labels for _, uri in heading.unnamed):
+            record = heading.as_record()
+            record.name_neighbours(labels)
+            set_record(heading, record)
+            touch(db, collection, "headings")
+            db.commit()

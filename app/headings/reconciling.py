@@ -28,6 +28,10 @@ class Outcome:
     record: HeadingRecord  # what to store for the string
     candidates: list[dict[str, Any]] = field(default_factory=list)
 
+    @property
+    def best(self) -> dict[str, Any]:
+        return next(iter(self.candidates), {})
+
 
 class Reconciler:
     def __init__(self, headings: Iterable[Heading], authority: AuthorityFile) -> None:
@@ -45,11 +49,11 @@ class Reconciler:
     def look_up(self, bare: HeadingRecord) -> Outcome:
         own = self._fitting(self._records, bare)
         if _is_certain(own, bare) and not (bare.uri and own[0].heading.as_record().is_bare):
-            return Outcome(Verdict.KNOWN, bare)
+            return Outcome(Verdict.KNOWN, bare, _candidates(own))
         others = self._fitting(self._authority, bare)
         if _is_certain(others, bare):
             record = self._authority.filled_in(others[0].heading)
-            return Outcome(Verdict.MATCHED, _with_what_was_given(record, bare))
+            return Outcome(Verdict.MATCHED, _with_what_was_given(record, bare), _candidates(others))
         if candidates := _candidates([*own, *others]):
             return Outcome(Verdict.DOUBTFUL, bare, candidates)
         return Outcome(Verdict.UNMATCHED, bare)

@@ -9,6 +9,7 @@ from app.headings.identifiers import canonical_uri, vocabulary_of
 from app.headings.labels import clean_label, clean_text, distinct, label_key
 
 MAX_LABEL_LENGTH = 500
+MAX_DESCRIPTION_LENGTH = 20_000
 RELATIONS = ("broader", "narrower", "related")
 LIST_FIELDS = ("variants", *RELATIONS, "unnamed", "notes", "source_notes")
 
@@ -62,6 +63,7 @@ class HeadingRecord:
         self.variants = distinct(map(clean_label, self.variants))
         self.notes = distinct(map(clean_text, self.notes))
         self.source_notes = distinct(map(clean_text, self.source_notes))
+        self.description = _checked_description(self.description)
         for relation in RELATIONS:
             if terms := getattr(self, relation):
                 setattr(self, relation, [])
@@ -127,3 +129,10 @@ def _checked_uri(text: str) -> str:
     if uri is None or len(uri) > MAX_LABEL_LENGTH:
         raise InputError(f"“{text[:80]}” is neither a URI nor an LC control number.", field="uri")
     return uri
+
+
+def _checked_description(text: str) -> str:
+    if len(text) > MAX_DESCRIPTION_LENGTH:
+        limit = f"{MAX_DESCRIPTION_LENGTH:,} characters"
+        raise InputError(f"A description has at most {limit}.", field="description")
+    return "\n".join(map(clean_text, text.strip().splitlines()))

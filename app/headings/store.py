@@ -109,8 +109,7 @@ def _namesake(record: HeadingRecord, alike: list[Heading]) -> Heading | None:
 
 def _updated(old: HeadingRecord, new: HeadingRecord) -> HeadingRecord:
     if new.complete and (new.uri or not old.uri):
-        # MARC gives no narrower terms, and no authority record has the librarian's description.
-        return replace(new, narrower=new.narrower or old.narrower, description=old.description)
+        return _superseded(old, new)
     given = {name: value for name, value in _values(new).items() if value}
     kept = {"complete", "kind_assumed"}
     if not new.uri:
@@ -123,6 +122,20 @@ def _updated(old: HeadingRecord, new: HeadingRecord) -> HeadingRecord:
     merged.kind_assumed = old.kind_assumed and new.kind_assumed
     if merged.label != old.label:
         merged.subfields = new.subfields
+    return merged
+
+
+def _superseded(old: HeadingRecord, new: HeadingRecord) -> HeadingRecord:
+    """The new record, with what its format could not say: MARC has no narrower terms, SKOS no
+    kind or subfields, and a bare URI no label."""
+    merged = replace(new, narrower=new.narrower or old.narrower)
+    merged.description = old.description or new.description
+    for relation in {relation for relation, _ in new.unnamed}:
+        merged.link(relation, getattr(old, relation))
+    if new.kind_assumed:
+        merged.kind, merged.kind_assumed = old.kind, old.kind_assumed
+    if not new.subfields and new.label == old.label:
+        merged.subfields, merged.first_indicator = old.subfields, old.first_indicator
     return merged
 
 

@@ -10,6 +10,7 @@ from app.files.sources import Source
 from app.files.text import open_text, read_json_lines
 from app.headings.readers.jsonld import is_jsonld, read_jsonld
 from app.headings.readers.lists import record_from_fields
+from app.headings.readers.loc_hits import are_hits, read_hits
 from app.headings.record import HeadingRecord
 
 JSON_LINES = (".jsonl", ".ndjson")
@@ -20,6 +21,8 @@ def read_json(source: Source, language: str, report: ImportReport) -> Iterator[H
     for place, entry in read_json_lines(source, report) if _is_by_lines(source) else _whole(source):
         if is_jsonld(entry):
             yield from read_jsonld(entry, place, language, report.skip)
+        elif are_hits(entry):
+            yield from read_hits(entry)
         elif isinstance(entry, dict):
             fields = {key.lower(): value for key, value in entry.items()}
             yield from record_from_fields(place, fields, report)

@@ -1,0 +1,1 @@
+"""Looking headings up at the Library of Congress's id.loc.gov."""
