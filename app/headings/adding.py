@@ -29,7 +29,7 @@ def add_from_authority(
         if record is None:
             raise NotFoundError(f"The authority file has no record {uri[:200]}.")
         below = authority.narrower_than(record) if narrower else []
-        wanted = [record, *(one for one in below if not (one.deprecated or one.subdivision))]
+        wanted = [record, *below]
         records = [authority.filled_in(one) for one in wanted]
     here = headings_by_uri(db, collection, (str(record.uri) for record in records))
     # The collection's own copy may be newer than the authority file's.

@@ -36,6 +36,8 @@ def edit_heading(
     """Change some of a heading's fields. `version` is the one that the author was looking at."""
     take_turn(db, collection)
     db.refresh(heading)
+    if heading.is_authority_record and changes.keys() - {"description", "kind"}:
+        raise InputError("An authority record is kept as it came. Add a description instead.")
     old = heading.as_record()
     new = _changed(old, changes)
     if new == old:
@@ -54,8 +56,6 @@ def edit_heading(
 
 
 def _changed(old: HeadingRecord, changes: dict[str, Any]) -> HeadingRecord:
-    if old.complete and old.uri and changes.keys() - {"description", "kind"}:
-        raise InputError("An authority record is kept as it came. Add a description instead.")
     new = replace(old, **changes)
     if new.kind != old.kind:
         new.kind_assumed = False

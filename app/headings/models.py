@@ -66,5 +66,10 @@ class Heading(InCollection, Base):
     def vocabulary_name(self) -> str:
         return vocabulary_name(self.vocabulary)
 
+    @property
+    def is_authority_record(self) -> bool:
+        """Such a record is kept as it came, where any other can be edited."""
+        return self.complete and self.uri is not None
+
     def as_record(self) -> HeadingRecord:
         return HeadingRecord(**{name: deepcopy(getattr(self, name)) for name in RECORD_FIELDS})

@@ -20,9 +20,9 @@ def headings_for_words(words: Sequence[str], limit: int = 8) -> list[Hit]:
             weights.setdefault(stem, 1 / (place + 3))
     with authority_file() as authority:
         terms = _terms_with(authority, phrases[:TOPIC_WORDS])
-    scored = [(_coverage(term, weights), term) for term in terms if not term[1].deprecated]
+    scored = [(_coverage(term, weights), term) for term in terms if term[1].is_usable]
     scored.sort(key=lambda pair: -pair[0])
-    return hits_of((term for score, term in scored if score and not term[1].subdivision), limit)
+    return hits_of((term for score, term in scored if score), limit)
 
 
 def _terms_with(authority: AuthorityFile, phrases: list[tuple[str, ...]]) -> list[Term]:

@@ -77,6 +77,10 @@ class HeadingRecord:
         return not (self.complete or any(getattr(self, name) for name in LIST_FIELDS))
 
     @property
+    def is_usable(self) -> bool:
+        return not (self.deprecated or self.subdivision)
+
+    @property
     def neighbour_uris(self) -> list[str]:
         """The URIs for which `name_neighbours` would like labels."""
         replacement = canonical_uri(self.replacement or "")

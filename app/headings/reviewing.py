@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, func, select, update
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
@@ -34,6 +34,10 @@ def count_awaiting_review(db: Session, collection: Collection) -> int:
 
 def keep_local(heading: Heading) -> None:
     heading.candidates = None
+
+
+def keep_all_local(db: Session, collection: Collection) -> None:
+    db.execute(update(Heading).filter_by(collection_id=collection.id).values(candidates=None))
 
 
 def use_record(db: Session, collection: Collection, heading: Heading, uri: str) -> Heading:

@@ -1,13 +1,13 @@
 """Searching for a heading as its name is typed, and finding headings for a topic's words."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sqlalchemy import ColumnElement, and_, select, true
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
-from app.headings.authority.file import Term, authority_file
+from app.headings.authority.file import AuthorityFile, Term, authority_file
 from app.headings.identifiers import canonical_uri, vocabulary_name
 from app.headings.labels import label_key, search_key, search_words
 from app.headings.models import Heading
@@ -29,6 +29,8 @@ class Hit:
     note: str = ""
     deprecated: bool = False
     subdivision: bool = False
+    broader: list[str] = field(default_factory=list)
+    narrower: int = 0  # how many records lie just below it in the authority file
 
     @classmethod
     def of(cls, record: HeadingRecord, key: str = "") -> "Hit":
@@ -42,22 +44,28 @@ class Hit:
             note=next(iter(record.notes), ""),
             deprecated=record.deprecated,
             subdivision=record.subdivision,
+            broader=record.broader,
         )
 
 
 def search_authority(text: str, limit: int = 20) -> list[Hit]:
     """By URI, or by label or variant: the same, then starting so, then having those words."""
-    words = search_words(text)[:MOST_WORDS]
     with authority_file() as authority:
-        if uri := canonical_uri(text):
-            return [Hit.of(record)] if (record := authority.with_uri(uri)) else []
-        if not words:
-            return []
-        key = " ".join(words)
-        terms = [(key, record) for record in authority.with_key(key)]
-        terms += authority.starting_with(key, 2 * limit) + authority.containing(words, 2 * limit)
-    terms.sort(key=lambda term: term[0] != key and (term[1].deprecated or term[1].subdivision))
-    return hits_of(terms, limit)
+        hits = hits_of(_authority_terms(authority, text, 2 * limit), limit)
+        for hit in hits:
+            hit.narrower = authority.count_narrower(hit.uri)
+    return hits
+
+
+def _authority_terms(authority: AuthorityFile, text: str, limit: int) -> list[Term]:
+    if uri := canonical_uri(text):
+        return [("", record)] if (record := authority.with_uri(uri)) else []
+    if not (words := search_words(text)[:MOST_WORDS]):
+        return []
+    key = " ".join(words)
+    terms = [(key, record) for record in authority.with_key(key)]
+    terms += authority.starting_with(key, limit) + authority.containing(words, limit)
+    return sorted(terms, key=lambda term: term[0] != key and not term[1].is_usable)
 
 
 def search_collection(db: Session, collection: Collection, text: str, limit: int = 20) -> list[Hit]:

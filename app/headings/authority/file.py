@@ -14,7 +14,7 @@ from pathlib import Path
 
 from app.errors import UnavailableError
 from app.headings.identifiers import vocabulary_name
-from app.headings.labels import label_key, search_key, word_openings
+from app.headings.labels import word_openings
 from app.headings.record import HeadingRecord
 from app.settings import data_folder
 
@@ -22,8 +22,7 @@ FORMAT_VERSION = 1
 SCHEMA = """
 CREATE TABLE records (id INTEGER PRIMARY KEY, uri UNIQUE, vocabulary, complete, data);
 CREATE TABLE vocabularies (code PRIMARY KEY, records, loaded_at);
--- Each record under its broader terms, which are given by label key or by URI.
-CREATE TABLE narrower (broader, record, PRIMARY KEY (broader, record)) WITHOUT ROWID;
+CREATE TABLE hierarchy (broader, narrower, PRIMARY KEY (broader, narrower)) WITHOUT ROWID;
 -- The search keys of labels and variants, numbered with the likeliest first. A search can then
 -- stop at its first few hits, and never ranks the thousands that a common word has.
 CREATE TABLE terms (id INTEGER PRIMARY KEY, key, record);
@@ -32,6 +31,7 @@ CREATE VIRTUAL TABLE words USING fts5(
     prefix='1 2 3', detail=none, columnsize=0
 );
 """
+_BELOW = "SELECT narrower FROM hierarchy JOIN records ON id = broader WHERE uri = ?"
 
 Term = tuple[str, HeadingRecord]  # a search key, and the record whose label or variant it is
 
@@ -102,16 +102,12 @@ class AuthorityFile:
         return [term for term in near if word_openings(term[0]) == openings]
 
     def narrower_than(self, record: HeadingRecord) -> list[HeadingRecord]:
-        """The records that it names as narrower, and those that name it as broader."""
-        rows = self._database.execute(
-            "SELECT data FROM narrower JOIN records ON id = record "
-            "WHERE broader IN (?, ?) AND vocabulary = ?",
-            (record.uri, label_key(record.label), record.vocabulary),
-        )
-        found = [record_from_json(data) for (data,) in rows]
-        found += filter(None, (self.with_uri(uri) for name, uri in record.unnamed if name == "narrower"))
-        found += (one for label in record.narrower for one in self._labelled(label, record.vocabulary))
-        return sorted({one.uri: one for one in found}.values(), key=lambda one: one.label)
+        """The usable records that it names as narrower, and those that name it as broader."""
+        rows = self._database.execute(f"SELECT data FROM records WHERE id IN ({_BELOW})", (record.uri,))
+        return sorted((record_from_json(data) for (data,) in rows), key=lambda one: one.label)
+
+    def count_narrower(self, uri: str | None) -> int:
+        return self._database.execute(f"SELECT count(*) FROM ({_BELOW})", (uri,)).fetchone()[0]
 
     def filled_in(self, record: HeadingRecord) -> HeadingRecord:
         """One of its records, with its narrower terms and the labels of its neighbours."""
@@ -122,13 +118,6 @@ class AuthorityFile:
     def name_neighbours(self, record: HeadingRecord) -> None:
         known = filter(None, map(self.with_uri, record.neighbour_uris))
         record.name_neighbours({str(neighbour.uri): neighbour.label for neighbour in known})
-
-    def _labelled(self, label: str, vocabulary: str) -> list[HeadingRecord]:
-        return [
-            record
-            for record in self.with_key(search_key(label))
-            if (record.label, record.vocabulary, record.subdivision) == (label, vocabulary, False)
-        ]
 
     def _terms(self, ids: str, *values: str | int) -> list[Term]:
         rows = self._database.execute(

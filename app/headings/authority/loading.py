@@ -12,13 +12,10 @@ from app.db import now
 from app.errors import ConflictError, InputError, UnavailableError
 from app.files.report import ImportReport
 from app.headings.authority.file import FORMAT_VERSION, SCHEMA, authority_file, authority_path
-from app.headings.labels import label_key, search_key
+from app.headings.authority.indexing import build_indexes
 from app.headings.record import HeadingRecord
 from app.jobs.progress import Progress
 
-# What it costs a term, in letters of length, to be a variant or of a record that is seldom wanted.
-VARIANT_HANDICAP = 6
-UNWANTED_HANDICAP = 1_000
 MOST_SKIPS_KEPT = 5_000
 
 _DEFAULTS = {field.name: field.default for field in fields(HeadingRecord)}
@@ -63,7 +60,7 @@ def _rebuilt(progress: Progress) -> Iterator[sqlite3.Connection]:
             with closing(sqlite3.connect(path)) as draft:
                 _begin(draft)
                 yield draft
-                _index(draft, progress)
+                build_indexes(draft, _count(draft), progress)
                 draft.commit()
             _swap_in(path)
         except sqlite3.DatabaseError as error:
@@ -126,35 +123,6 @@ def _as_json(record: HeadingRecord) -> str:
     values = ((name, getattr(record, name), default) for name, default in _DEFAULTS.items())
     given = {name: value for name, value, default in values if value not in (default, [])}
     return json.dumps(given, ensure_ascii=False, separators=(",", ":"))
-
-
-def _index(draft: sqlite3.Connection, progress: Progress) -> None:
-    draft.execute("CREATE TEMP TABLE unranked (rank, key, record)")
-    total = _count(draft)
-    for done, (number, data) in enumerate(draft.execute("SELECT id, data FROM records")):
-        progress.update("Indexing", done, total)
-        record = json.loads(data)
-        draft.executemany("INSERT INTO unranked VALUES (?, ?, ?)", _terms(record, number))
-        parents = [label_key(label) for label in record.get("broader", ())]
-        parents += [uri for relation, uri in record.get("unnamed", ()) if relation == "broader"]
-        links = [(parent, number) for parent in parents]
-        draft.executemany("INSERT OR IGNORE INTO narrower VALUES (?, ?)", links)
-    for statement in (
-        "INSERT INTO terms (key, record) SELECT key, record FROM unranked ORDER BY rank, key",
-        "CREATE INDEX by_key ON terms (key)",
-        "INSERT INTO words (words) VALUES ('rebuild')",
-        "INSERT INTO words (words) VALUES ('optimize')",
-        "UPDATE vocabularies SET records = (SELECT count(*) FROM records WHERE vocabulary = code)",
-    ):
-        progress.update("Finishing the index")
-        draft.execute(statement)
-
-
-def _terms(record: dict, number: int) -> list[tuple[int, str, int]]:
-    handicap = UNWANTED_HANDICAP if record.get("deprecated") or record.get("subdivision") else 0
-    costs = {search_key(variant): VARIANT_HANDICAP for variant in record.get("variants", ())}
-    costs[search_key(record["label"])] = 0
-    return [(len(key) + cost + handicap, key, number) for key, cost in costs.items()]
 
 
 def _swap_in(draft: Path) -> None:

@@ -36,7 +36,7 @@ COLUMNS = {
     "deprecated": (),
     "replacement": ("replaced by", "use instead"),
 }  # fmt: skip
-LIST_SEPARATOR = " | "
+LISTED_COLUMNS = [column for column in COLUMNS if column != "id"]
 
 _TERMS = ("variants", "broader", "narrower", "related")
 _NOTES = ("notes", "source_notes")
@@ -44,6 +44,14 @@ _TERM_BREAK = re.compile(r"[|;\n]")
 _NOTE_BREAK = re.compile(r"\||\n\n")
 _BULLET = re.compile(r"(?:[-*•]|\d{1,4}[.)])\s+")
 _YES = ("true", "yes", "y", "1", "x", "deprecated")
+
+
+def as_row(record: HeadingRecord) -> list[object]:
+    """A record under `LISTED_COLUMNS`, in the form that is read back."""
+    values = {column: getattr(record, column) for column in LISTED_COLUMNS}
+    values |= {"deprecated": "yes" if record.deprecated else ""}
+    values |= {"kind": ""} if record.kind_assumed else {}
+    return [" | ".join(value) if isinstance(value, list) else value for value in values.values()]
 
 
 def record_from_fields(place: str, given: Mapping[str, Any], report: ImportReport) -> Iterator[HeadingRecord]:

@@ -1,0 +1,88 @@
+"""The list of a collection's headings, and what is done to many of them at once."""
+
+from typing import Annotated, Literal
+
+from fastapi import Depends, Form, Query, Request, Response
+from pydantic import Field
+from sqlalchemy import select
+
+from app.db import LARGEST_ID
+from app.errors import InputError
+from app.headings.authority.file import authority_file
+from app.headings.labels import search_words
+from app.headings.models import Heading
+from app.headings.readers.lists import LISTED_COLUMNS, as_row
+from app.headings.reviewing import count_awaiting_review
+from app.headings.search import MOST_WORDS, having_words
+from app.headings.store import all_headings, count_headings, dependants, remove_headings
+from app.jobs.queue import active_jobs, add_job, start
+from app.web.access import Db, Here, collection_router, curator
+from app.web.listing import Listing
+from app.web.responses import download_csv, redirect, render, show_job
+from app.web.templating import counted
+
+router = collection_router("/headings")
+
+Ids = list[Annotated[int, Field(ge=1, le=LARGEST_ID)]]
+
+FILTERS = {
+    "records": Heading.uri.is_not(None),
+    "local": Heading.uri.is_(None),
+    "deprecated": Heading.deprecated,
+}
+ORDERS = {"label": Heading.key, "vocabulary": Heading.vocabulary, "added": Heading.id}
+
+
+@router.get("")
+def index(request: Request, db: Db, here: Here, listing: Listing, show: str = "") -> Response:
+    wanted = having_words(search_words(listing.q)[:MOST_WORDS])
+    query = select(Heading).where(Heading.collection_id == here.id, wanted)
+    if show in FILTERS:
+        query = query.where(FILTERS[show])
+    return render(
+        request,
+        "headings/index.html",
+        shown=listing.of_query(db, query, ORDERS, "label"),
+        show=show,
+        total=count_headings(db, here),
+        doubtful=count_awaiting_review(db, here),
+        jobs=[job for job in active_jobs(db, here) if "headings" in job.kind],
+    )
+
+
+@router.get("/download.csv")
+def download(db: Db, here: Here) -> Response:
+    rows = (as_row(heading.as_record()) for heading in all_headings(db, here))
+    return download_csv(f"{here.slug}-headings.csv", LISTED_COLUMNS, rows)
+
+
+@router.get("/remove", dependencies=[Depends(curator)])
+def ask_to_remove(
+    request: Request, db: Db, here: Here, heading: Annotated[Ids | None, Query(max_length=500)] = None
+) -> Response:
+    chosen = select(Heading).where(Heading.collection_id == here.id, Heading.id.in_(heading or []))
+    headings = db.scalars(chosen.order_by(Heading.key)).all()
+    if not headings:
+        return redirect(request, "/headings", "Tick the headings to remove first.")
+    going = dependants(db, [one.id for one in headings])
+    return render(request, "headings/remove.html", headings=headings, going=going)
+
+
+@router.post("/remove")
+def remove(request: Request, db: Db, here: Here, heading: Annotated[Ids, Form()]) -> Response:
+    removed = remove_headings(db, here, heading)
+    return redirect(request, "/headings", f"Removed {counted(removed, 'heading')}.")
+
+
+@router.post("/update")
+def update(
+    request: Request, db: Db, here: Here, source: Annotated[Literal["authority", "loc"], Form()]
+) -> Response:
+    with authority_file() as authority:
+        if source == "authority" and not authority.vocabularies():
+            raise InputError("No authority file has been loaded yet.")
+    kind = f"update_headings_from_{source}"
+    title = "Updating headings from " + ("id.loc.gov" if source == "loc" else "the authority file")
+    running = active_jobs(db, here, kind)
+    job = running[0] if running else start(db, add_job(db, here, kind, title, {}, "/headings"))
+    return show_job(request, job)
