@@ -1,3 +1,102 @@
+"""`aboutness headings` and `aboutness authority`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
 import typer
 
+from app.cli.options import AsJson, CollectionName, Paths, database, opened
+from app.cli.output import run_with_progress, show_report, show_rows
+
 commands = typer.Typer()
+headings = typer.Typer(help="Import, list and match subject headings.", no_args_is_help=True)
+authority = typer.Typer(help="Load and search the authority file.", no_args_is_help=True)
+commands.add_typer(headings, name="headings")
+commands.add_typer(authority, name="authority")
+
+Column = Annotated[str | None, typer.Option(help="The column of a table that has the headings.")]
+Language = Annotated[
+    str | None, typer.Option(help="The language of the labels, where a vocabulary has several.")
+]
+
+
+@headings.command("import")
+def import_headings(
+    paths: Paths,
+    column: Column = None,
+    language: Language = None,
+    collection: CollectionName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Import authority records, spreadsheets or lists of headings."""
+    from app.jobs.queue import add_job
+    from app.jobs.uploads import named_paths
+
+    arguments = named_paths(paths) | {"column": column, "language": language}
+    with opened(collection, create=True) as (db, here):
+        job = add_job(db, here, "import_headings", "Importing headings", arguments, "/headings")
+        show_report(run_with_progress(db, job), as_json)
+
+
+@headings.command("list")
+def list_headings(collection: CollectionName = None, as_json: AsJson = False) -> None:
+    """List the collection's headings."""
+    from app.headings.store import all_headings, described
+
+    with opened(collection) as (db, here):
+        rows = [described(heading) for heading in all_headings(db, here)]
+    empty = "There are no headings yet. Add some with `aboutness headings import`."
+    show_rows(rows, as_json, ["label", "kind", "uri"], empty)
+
+
+@headings.command("match")
+def match(
+    paths: Paths, column: Column = None, collection: CollectionName = None, as_json: AsJson = False
+) -> None:
+    """Show how a list of heading strings matches the records, and change nothing."""
+    from app.headings.importing import try_matching
+
+    with opened(collection) as (db, here):
+        rows = try_matching(db, here, paths, column)
+    show_rows(rows, as_json, ["text", "verdict", "fit", "label"], "")
+
+
+@headings.command("add")
+def add(
+    heading: Annotated[str, typer.Argument(help="A label, a URI or an LC control number.")],
+    narrower: Annotated[bool, typer.Option("--narrower", help="Add its narrower terms.")] = False,
+    collection: CollectionName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add one heading, with its record if the authority file has it."""
+    from app.headings.adding import add_from_authority, picked_heading
+    from app.headings.store import count_headings
+
+    with opened(collection, create=True) as (db, here):
+        before = count_headings(db, here)
+        picked = picked_heading(db, here, label=heading)
+        if narrower:
+            add_from_authority(db, here, picked.uri or picked.label, narrower=True)
+        added = count_headings(db, here) - before
+    show_report({"added": added, "updated": 0, "skipped": []}, as_json)
+
+
+@authority.command("load")
+def load(paths: Paths, language: Language = None, as_json: AsJson = False) -> None:
+    """Load a whole vocabulary, such as LC's bulk file of LCSH, for all collections."""
+    from app.jobs.queue import add_job
+    from app.jobs.uploads import named_paths
+
+    arguments = named_paths(paths) | {"language": language}
+    with database() as db:
+        job = add_job(db, None, "load_authority", "Loading the authority file", arguments)
+        show_report(run_with_progress(db, job), as_json)
+
+
+@authority.command("search")
+def search(text: str, as_json: AsJson = False) -> None:
+    """Search the authority file by label, variant or URI."""
+    from app.headings.search import search_authority
+
+    rows = [asdict(hit) for hit in search_authority(text)]
+    show_rows(rows, as_json, ["label", "variant", "uri"], "Nothing was found.")

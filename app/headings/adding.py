@@ -39,7 +39,11 @@ def add_from_authority(
 
 
 def picked_heading(
-    db: Session, collection: Collection, heading_id: int | None = None, uri: str = "", label: str = ""
+    db: Session,
+    collection: Collection,
+    heading_id: int | None = None,
+    uri: str = "",
+    label: str = "",
 ) -> Heading:
     """The heading that the search box's fields name, added to the collection if it is not there.
 

@@ -1,5 +1,58 @@
 """The kinds of job that this package does."""
 
-from app.jobs.running import Work
+from typing import Any
 
-JOBS: dict[str, Work] = {}
+from sqlalchemy.orm import Session
+
+from app.collections.models import Collection
+from app.headings.authority.loading import load_records, remove_vocabulary
+from app.headings.importing import import_headings
+from app.headings.readers.formats import Reader
+from app.headings.reconciling import Verdict, summary
+from app.headings.refreshing import refresh_all_from_authority, refresh_all_from_loc
+from app.headings.reviewing import match_again
+from app.jobs.models import Job
+from app.jobs.progress import Progress
+from app.jobs.running import Work
+from app.jobs.uploads import job_paths
+
+
+def _import(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
+    collection = db.get_one(Collection, job.collection_id)
+    options = {name: job.arguments.get(name) or None for name in ("language", "column")}
+    with job_paths(job) as paths:
+        return import_headings(db, collection, paths, progress, **options).as_json()
+
+
+def _update_from_authority(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
+    collection = db.get_one(Collection, job.collection_id)
+    report = refresh_all_from_authority(db, collection, progress)
+    if verdicts := match_again(db, collection, progress):
+        report.updated += verdicts[Verdict.MATCHED]
+        report.notes.append(summary(verdicts))
+    return report.as_json()
+
+
+def _update_from_loc(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
+    return refresh_all_from_loc(db, db.get_one(Collection, job.collection_id), progress).as_json()
+
+
+def _load_authority(_db: Session, job: Job, progress: Progress) -> dict[str, Any]:
+    reader = Reader(language=job.arguments.get("language") or "en", progress=progress)
+    with job_paths(job) as paths:
+        load_records(reader.read_paths(paths), reader.report, progress)
+    return reader.report.as_json()
+
+
+def _remove_vocabulary(_db: Session, job: Job, progress: Progress) -> dict[str, Any]:
+    remove_vocabulary(job.arguments["vocabulary"], progress)
+    return {}
+
+
+JOBS: dict[str, Work] = {
+    "import_headings": _import,
+    "update_headings_from_authority": _update_from_authority,
+    "update_headings_from_loc": _update_from_loc,
+    "load_authority": _load_authority,
+    "remove_vocabulary": _remove_vocabulary,
+}

@@ -88,7 +88,9 @@ def _fit(label: str, text: str) -> Fit:
 
 
 def _spelt_alike(index: Index[Found], key: str) -> list[Match[Found]]:
-    scored = [(SequenceMatcher(None, key, term).ratio(), one) for term, one in index.opening_like(key)]
+    scored = [
+        (SequenceMatcher(None, key, term).ratio(), one) for term, one in index.opening_like(key)
+    ]
     scored.sort(key=lambda pair: -pair[0])
     alike = {one.label: one for likeness, one in scored if likeness >= LEAST_LIKENESS}
     return [Match(heading, Fit.SPELLING) for heading in alike.values() if not heading.subdivision]

@@ -67,7 +67,9 @@ class Reconciler:
 def _is_certain(found: list[Match], bare: HeadingRecord) -> bool:
     if len(found) != 1 or found[0].fit != Fit.EXACT:
         return False
-    return bool(bare.uri) or isinstance(found[0].heading, Heading) or not found[0].heading.deprecated
+    return (
+        bool(bare.uri) or isinstance(found[0].heading, Heading) or not found[0].heading.deprecated
+    )
 
 
 def _with_what_was_given(record: HeadingRecord, bare: HeadingRecord) -> HeadingRecord:

@@ -76,7 +76,11 @@ def search_collection(db: Session, collection: Collection, text: str, limit: int
     query = query.where(Heading.uri == uri if uri else having_words(words))
     ranked = []
     for row in db.execute(query):
-        ranks = [(rank, term) for term in (row.label, *row.variants) if (rank := _rank(words, term, row.label))]
+        ranks = [
+            (rank, term)
+            for term in (row.label, *row.variants)
+            if (rank := _rank(words, term, row.label))
+        ]
         if ranks or uri:
             rank, term = min(ranks, default=((), row.label))
             hit = Hit(row.label, row.uri, vocabulary_name(row.vocabulary), row.id)

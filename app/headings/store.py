@@ -36,7 +36,9 @@ def described(heading: Heading) -> dict[str, Any]:
 
 
 def headings_by_uri(db: Session, collection: Collection, uris: Iterable[str]) -> dict[str, Heading]:
-    query = select(Heading).where(Heading.collection_id == collection.id, Heading.uri.in_(set(uris)))
+    query = select(Heading).where(
+        Heading.collection_id == collection.id, Heading.uri.in_(set(uris))
+    )
     return {str(heading.uri): heading for heading in db.scalars(query)}
 
 

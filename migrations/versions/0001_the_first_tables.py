@@ -48,6 +48,49 @@ def upgrade() -> None:
         sa.UniqueConstraint("secret_hash", name=op.f("uq_credentials_secret_hash")),
     )
     op.create_table(
+        "headings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("words", sa.Text(), nullable=False),
+        sa.Column("uri", sa.Text(), nullable=True),
+        sa.Column("vocabulary", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("kind_assumed", sa.Boolean(), nullable=False),
+        sa.Column("subfields", sa.JSON(), nullable=False),
+        sa.Column("first_indicator", sa.Text(), nullable=False),
+        sa.Column("variants", sa.JSON(), nullable=False),
+        sa.Column("broader", sa.JSON(), nullable=False),
+        sa.Column("narrower", sa.JSON(), nullable=False),
+        sa.Column("related", sa.JSON(), nullable=False),
+        sa.Column("unnamed", sa.JSON(), nullable=False),
+        sa.Column("notes", sa.JSON(), nullable=False),
+        sa.Column("source_notes", sa.JSON(), nullable=False),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("subdivision", sa.Boolean(), nullable=False),
+        sa.Column("deprecated", sa.Boolean(), nullable=False),
+        sa.Column("replacement", sa.Text(), nullable=True),
+        sa.Column("complete", sa.Boolean(), nullable=False),
+        sa.Column("candidates", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("edited_by", sa.Text(), nullable=False),
+        sa.Column("edited_at", sa.DateTime(), nullable=True),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_headings_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_headings")),
+        sa.UniqueConstraint("collection_id", "uri", name=op.f("uq_headings_collection_id_uri")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_headings_collection_id"), "headings", ["collection_id"], unique=False)
+    op.create_index(
+        op.f("ix_headings_collection_id_key"), "headings", ["collection_id", "key"], unique=False
+    )
+    op.create_table(
         "jobs",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("collection_id", sa.Integer(), nullable=True),

@@ -103,7 +103,9 @@ class AuthorityFile:
 
     def narrower_than(self, record: HeadingRecord) -> list[HeadingRecord]:
         """The usable records that it names as narrower, and those that name it as broader."""
-        rows = self._database.execute(f"SELECT data FROM records WHERE id IN ({_BELOW})", (record.uri,))
+        rows = self._database.execute(
+            f"SELECT data FROM records WHERE id IN ({_BELOW})", (record.uri,)
+        )
         return sorted((record_from_json(data) for (data,) in rows), key=lambda one: one.label)
 
     def count_narrower(self, uri: str | None) -> int:

@@ -25,7 +25,8 @@ _FINISH = (
     "INSERT INTO words (words) VALUES ('optimize')",
     "CREATE INDEX temp.by_name ON names (name, vocabulary)",
     """INSERT OR IGNORE INTO hierarchy
-       SELECT iif(relation = 'broader', names.record, id), iif(relation = 'broader', id, names.record)
+       SELECT iif(relation = 'broader', names.record, id),
+              iif(relation = 'broader', id, names.record)
        FROM links CROSS JOIN records ON id = links.record
        CROSS JOIN names ON names.name = links.name AND names.vocabulary = records.vocabulary
        WHERE names.record != id""",
@@ -40,7 +41,9 @@ def build_indexes(draft: sqlite3.Connection, total: int, progress: Progress) -> 
         progress.update("Indexing", done, total)
         record = json.loads(data)
         is_usable = not (record.get("deprecated") or record.get("subdivision"))
-        draft.executemany("INSERT INTO unranked VALUES (?, ?, ?)", _terms(number, record, is_usable))
+        draft.executemany(
+            "INSERT INTO unranked VALUES (?, ?, ?)", _terms(number, record, is_usable)
+        )
         if is_usable:
             names = [(record[name], vocabulary, number) for name in ("uri", "label")]
             draft.executemany("INSERT INTO names VALUES (?, ?, ?)", names)

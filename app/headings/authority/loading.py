@@ -27,7 +27,9 @@ WHERE data != excluded.data AND complete <= excluded.complete
 """
 
 
-def load_records(records: Iterable[HeadingRecord], report: ImportReport, progress: Progress) -> None:
+def load_records(
+    records: Iterable[HeadingRecord], report: ImportReport, progress: Progress
+) -> None:
     """Add the records, replacing those with the same URIs. If this fails, nothing has changed."""
     with _rebuilt(progress) as draft:
         before, changes = _count(draft), draft.total_changes

@@ -77,7 +77,9 @@ def _fetch(url: str) -> bytes | None:
             if response.status_code in (403, 429) or response.status_code >= 500:
                 raise _RefusedError(response)
             if response.status_code not in (200, 404):
-                raise UnavailableError(f"id.loc.gov gave an answer that we do not know (HTTP {response.status_code}).")
+                raise UnavailableError(
+                    f"id.loc.gov gave an answer that we do not know (HTTP {response.status_code})."
+                )
             return _body(response) if response.ok else None
     except requests.RequestException as error:
         raise UnavailableError(

@@ -48,7 +48,9 @@ class Reader:
         for path in paths:
             if path.is_dir():
                 members = self._of_headings(folder_members(path), (*SUFFIXES, ".zip"))
-                yield from self._some(path.name, (one for each in members for one in self.read(each)))
+                yield from self._some(
+                    path.name, (one for each in members for one in self.read(each))
+                )
             else:
                 yield from self.read(Source.at(path))
 
@@ -111,7 +113,9 @@ class Reader:
         def tell(position: int) -> None:
             self.progress.update(f"Reading {source.name}", position, source.size)
 
-        return replace(source, open_raw=lambda: io.BufferedReader(_Watched(source.open_raw(), tell)))
+        return replace(
+            source, open_raw=lambda: io.BufferedReader(_Watched(source.open_raw(), tell))
+        )
 
 
 def _head(source: Source) -> bytes:

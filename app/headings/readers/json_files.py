@@ -52,7 +52,9 @@ def _whole(source: Source) -> Iterator[tuple[str, Any]]:
     try:
         document = json.loads(content)
     except json.JSONDecodeError as error:
-        raise InputError(f"{source.name}, line {error.lineno}: not valid JSON: {error.msg}.") from error
+        raise InputError(
+            f"{source.name}, line {error.lineno}: not valid JSON: {error.msg}."
+        ) from error
     except (RecursionError, ValueError) as error:
         raise LimitError(f"{source.name}: the JSON is too deep, or a number too long.") from error
     if isinstance(document, list) and not is_jsonld(document):

@@ -54,7 +54,9 @@ def as_row(record: HeadingRecord) -> list[object]:
     return [" | ".join(value) if isinstance(value, list) else value for value in values.values()]
 
 
-def record_from_fields(place: str, given: Mapping[str, Any], report: ImportReport) -> Iterator[HeadingRecord]:
+def record_from_fields(
+    place: str, given: Mapping[str, Any], report: ImportReport
+) -> Iterator[HeadingRecord]:
     """The record in one JSON object or table row; none, and a report, if it is faulty."""
     try:
         yield _record(given)
@@ -71,7 +73,9 @@ def read_list(
     # Further down a plain list, "Terms" or "Labels" is a heading rather than a header.
     if header and (len(header.names) > 1 or source.suffix != ".txt" or header.line == 1):
         if len(header.names) > 1 or source.suffix in SPREADSHEETS:
-            rows = ((row.place, row.cells) for row in read_table(source, columns, ["label"], report))
+            rows = (
+                (row.place, row.cells) for row in read_table(source, columns, ["label"], report)
+            )
         else:
             rows = _one_a_line(source, after=header.line)
     elif column:

@@ -24,7 +24,9 @@ _DECLARED_ENCODING = re.compile(rb"""^<\?xml[^>]*encoding=["']([\w.-]+)["'][^>]*
 _PARSER_PLACE = re.compile(r"^Parser error (at|between) [^:]*: ")
 
 
-def read_rdf_xml(stream: IO[bytes], name: str, language: str, skip: Skip) -> Iterator[HeadingRecord]:
+def read_rdf_xml(
+    stream: IO[bytes], name: str, language: str, skip: Skip
+) -> Iterator[HeadingRecord]:
     chunks = _as_utf8(checked_xml(chunks_of(stream), name))
     return read_rdf(chunks, RdfFormat.RDF_XML, name, language, skip)
 

@@ -1,3 +1,9 @@
+"""The pages of a collection's headings, and of the installation's authority file."""
+
 from fastapi import APIRouter
 
+from app.web.headings import adding, authority, heading, index, picking, reviewing
+
 router = APIRouter()
+for pages in (index, adding, picking, reviewing, heading, authority):
+    router.include_router(pages.router)

@@ -58,7 +58,10 @@ def download(db: Db, here: Here) -> Response:
 
 @router.get("/remove", dependencies=[Depends(curator)])
 def ask_to_remove(
-    request: Request, db: Db, here: Here, heading: Annotated[Ids | None, Query(max_length=500)] = None
+    request: Request,
+    db: Db,
+    here: Here,
+    heading: Annotated[Ids | None, Query(max_length=500)] = None,
 ) -> Response:
     chosen = select(Heading).where(Heading.collection_id == here.id, Heading.id.in_(heading or []))
     headings = db.scalars(chosen.order_by(Heading.key)).all()
