@@ -116,4 +116,7 @@ def _member_name(source: Source, member: zipfile.ZipInfo) -> str:
         raise InputError(f"{source.name}: “{member.filename}” names a path outside the ZIP.")
     if member.flag_bits & 1:
         raise InputError(f"{source.name}: it is protected by a password. Save it without one.")
+    # zipfile unpacks the other methods with no bound on memory, or not at all.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError(f"{source.name}: it is packed in a rare way. Save it as an ordinary ZIP.")
     return path.as_posix()

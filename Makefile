@@ -1,0 +1,34 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: demo serve test lint constraints
+
+demo: .venv/has-demo
+	ABOUTNESS_DATA=$${ABOUTNESS_DATA:-.demo} $(BIN)/aboutness demo --port $(PORT)
+
+serve: .venv/has-demo
+	$(BIN)/aboutness serve --port $(PORT)
+
+test: .venv/has-dev
+	@sh .ci/install-browser
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Needs uv. Unlike its lock file, this one records no registry's address.
+constraints:
+	uv pip compile --quiet --universal --no-header --no-annotate --all-extras \
+		--python-version 3.11 pyproject.toml --output-file constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Aboutness needs Python 3.11 or later.")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[$*]'
+	@touch $@

@@ -1,0 +1,78 @@
+import gzip
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.errors import InputError
+from app.files.report import ImportReport
+from app.files.sources import Source
+from app.files.tables import read_number, read_table, write_csv
+
+COLUMNS = {"site": ["website"], "heading": ["subject heading"]}
+CLEAN = 'site,heading\ncafé,"Debts, Public"\nb,Tariff\n'
+ROWS = [{"site": "café", "heading": "Debts, Public"}, {"site": "b", "heading": "Tariff"}]
+
+
+def read(tmp_path, data, report=None):
+    path = tmp_path / "subjects.csv"
+    path.write_bytes(data)
+    rows = read_table(Source.at(path), COLUMNS, list(COLUMNS), report or ImportReport())
+    return [row.cells for row in rows]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN.encode(),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("cp1252"),
+        CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.replace("\n", "\r").encode(),
+        gzip.compress(CLEAN.encode()),
+        "sep=;\nWebsite;Subject_Heading\ncafé;Debts, Public\n;\nb;Tariff".encode(),
+        "Our subjects\n\nHEADING\tnote\t Site \nDebts, Public\t\tcafé\nTariff\tx\tb\n".encode(),
+        'site, heading,\ncafé, "Debts, Public",\nsite,heading,\nb, Tariff,\n'.encode(),
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(tmp_path, data):
+    assert read(tmp_path, data) == ROWS
+
+
+def test_a_slipped_row_is_reported_by_line_and_the_rest_load(tmp_path):
+    report = ImportReport()
+    assert read(tmp_path, b"site,heading\na,Debts, Public\nb,Tariff\n", report) == ROWS[1:]
+    assert [skip["item"] for skip in report.skipped] == ["subjects.csv, line 2"]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b'site,heading\na,x\nb,"open\nc,y\n', "line 3: a quotation mark opens here"),
+        (b"site,colour\na,red\n", "no header row names the columns site, heading"),
+        (b"\x00\x01\x02\x00\x81\x8d" * 50, "not readable text"),
+        (gzip.compress(CLEAN.encode())[:-12], "damaged or cut short"),
+    ],
+)
+def test_an_unreadable_table_names_the_cause(tmp_path, data, cause):
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path, data)
+
+
+def test_a_formula_is_written_as_text_and_a_number_as_a_number():
+    written = write_csv(["a", "b"], [["=1+1", -2]])
+    assert written.decode("utf-8-sig") == "a,b\r\n'=1+1,-2\r\n"
+
+
+@given(st.text("=+-@'\",;ab人", min_size=1))
+def test_what_is_written_is_read_back(text):
+    source = Source.typed("a.csv", write_csv(list(COLUMNS), [["s", text]]).decode())
+    assert [row["heading"] for row in read_table(source, COLUMNS, [], ImportReport())] == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "number"), [("0,5", 0.5), (" 50 %", 50), ("1e-3", 0.001), ("nan", None), ("", None)]
+)
+def test_numbers_as_people_type_them(text, number):
+    assert read_number(text) == number
