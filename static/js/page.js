@@ -1,5 +1,6 @@
 // What every page does: forms, local times, fragments, and jobs' progress.
 import "./forms.js";
+import "./headings-picker.js";
 import { getDocument } from "./requests.js";
 
 const POLL_EVERY = 500;
