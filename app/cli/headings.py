@@ -34,7 +34,7 @@ def import_headings(
 
     arguments = named_paths(paths) | {"column": column, "language": language}
     with opened(collection, create=True) as (db, here):
-        job = add_job(db, here, "import_headings", "Importing headings", arguments, "/headings")
+        job = add_job(db, here, "import_headings", "Import headings", arguments, "/headings")
         show_report(run_with_progress(db, job), as_json)
 
 
@@ -89,7 +89,7 @@ def load(paths: Paths, language: Language = None, as_json: AsJson = False) -> No
 
     arguments = named_paths(paths) | {"language": language}
     with database() as db:
-        job = add_job(db, None, "load_authority", "Loading the authority file", arguments)
+        job = add_job(db, None, "load_authority", "Load the authority file", arguments)
         show_report(run_with_progress(db, job), as_json)
 
 

@@ -8,7 +8,7 @@ from app.errors import InputError, NotFoundError
 from app.files.report import ImportReport
 from app.headings.authority.file import authority_file
 from app.headings.identifiers import canonical_uri
-from app.headings.labels import clean_label, without_final_stop
+from app.headings.labels import as_heading
 from app.headings.models import Heading
 from app.headings.reconciling import Reconciler
 from app.headings.record import HeadingRecord
@@ -56,7 +56,7 @@ def picked_heading(
         return here.get(uri) or add_from_authority(db, collection, uri)
     if not label.strip():
         raise InputError("Type a heading, and choose it from the list.", field="label")
-    bare = HeadingRecord(without_final_stop(clean_label(label)))
+    bare = HeadingRecord(as_heading(label))
     if known := heading_labelled(db, collection, bare.label):
         return known
     with authority_file() as authority:

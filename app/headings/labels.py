@@ -39,6 +39,11 @@ def without_final_stop(label: str) -> str:
     return label if _OWN_STOP.search(label[-12:]) else label.removesuffix(".").rstrip()
 
 
+def as_heading(typed: str) -> str:
+    """A typed or catalogued string in the form that its record would have."""
+    return without_final_stop(clean_label(typed))
+
+
 def label_key(text: str) -> str:
     """Equal for strings that differ only in spacing, full stops, case or Unicode composition."""
     words = _STOPS.sub(" ", clean_label(text).casefold().translate(_HYPHENS)).split()

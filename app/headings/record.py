@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from app.errors import InputError
 from app.headings.identifiers import canonical_uri, vocabulary_of
-from app.headings.labels import clean_label, clean_text, distinct, label_key
+from app.headings.labels import clean_text, distinct, label_key
 
 MAX_LABEL_LENGTH = 500
 MAX_DESCRIPTION_LENGTH = 20_000
@@ -60,7 +60,7 @@ class HeadingRecord:
         self.uri = _checked_uri(self.uri) if self.uri else None
         self.vocabulary = self.vocabulary or vocabulary_of(self.uri)
         self.kind = Kind(self.kind)
-        self.variants = distinct(map(clean_label, self.variants))
+        self.variants = distinct(map(clean_text, self.variants))
         self.notes = distinct(map(clean_text, self.notes))
         self.source_notes = distinct(map(clean_text, self.source_notes))
         self.description = _checked_description(self.description)
@@ -69,7 +69,7 @@ class HeadingRecord:
                 setattr(self, relation, [])
                 self.link(relation, terms)
         if self.replacement:
-            self.replacement = canonical_uri(self.replacement) or clean_label(self.replacement)
+            self.replacement = canonical_uri(self.replacement) or clean_text(self.replacement)
 
     @property
     def is_bare(self) -> bool:
@@ -93,7 +93,7 @@ class HeadingRecord:
             if uri := canonical_uri(term):
                 self.unnamed.append([relation, uri])
             else:
-                labels.append(clean_label(term))
+                labels.append(clean_text(term))
         if self.unnamed:
             self.unnamed = [list(link) for link in dict.fromkeys(map(tuple, self.unnamed))]
         setattr(self, relation, distinct(labels))
@@ -120,7 +120,7 @@ def invert_broader(records: list[HeadingRecord]) -> None:
 
 
 def _checked_label(text: str) -> str:
-    label = clean_label(text)
+    label = clean_text(text)
     if not any(character.isalnum() for character in label):
         raise InputError("The heading has no label.", field="label")
     if len(label) > MAX_LABEL_LENGTH:

@@ -1,6 +1,7 @@
 """The librarian's review of doubtful matches, and matching her local headings again."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 
 from sqlalchemy import Select, func, select, update
@@ -10,6 +11,7 @@ from app.collections.models import Collection
 from app.collections.store import touch
 from app.errors import ConflictError, NotFoundError
 from app.headings.authority.file import authority_file
+from app.headings.matching import Fit
 from app.headings.models import Heading
 from app.headings.reconciling import Reconciler, Verdict
 from app.headings.store import (
@@ -54,6 +56,18 @@ def use_record(db: Session, collection: Collection, heading: Heading, uri: str) 
         set_record(heading, replace(authority.filled_in(record), description=heading.description))
     touch(db, collection, "headings")
     return heading
+
+
+def use_main_headings(db: Session, collection: Collection) -> int:
+    """Settle every heading whose one candidate is itself without a subdivision, and count them."""
+    settled = 0
+    for heading in db.scalars(awaiting_review(collection)).all():
+        if [candidate["fit"] for candidate in heading.candidates or []] == [Fit.SHORTENED]:
+            with suppress(ConflictError, NotFoundError):  # these stay for her to look at
+                use_record(db, collection, heading, (heading.candidates or [])[0]["uri"])
+                settled += 1
+            db.commit()
+    return settled
 
 
 def _give_way(db: Session, collection: Collection, heading: Heading, known: Heading) -> None:

@@ -11,6 +11,7 @@ from app.collections.models import Collection
 from app.collections.store import touch
 from app.db import Base
 from app.files.report import ImportReport
+from app.headings.identifiers import canonical_uri
 from app.headings.labels import label_key
 from app.headings.models import RECORD_FIELDS, Heading
 from app.headings.record import HeadingRecord
@@ -118,7 +119,7 @@ def _updated(old: HeadingRecord, new: HeadingRecord) -> HeadingRecord:
         kept |= {"label", "vocabulary"}
     if new.kind_assumed or (old.complete and new.is_bare):
         kept |= {"kind", "first_indicator"}
-    if old.complete and new.is_bare:
+    if (old.complete and new.is_bare) or canonical_uri(new.label):
         kept |= {"label", "subfields"}
     merged = replace(old, **{name: given[name] for name in given.keys() - kept})
     merged.kind_assumed = old.kind_assumed and new.kind_assumed

@@ -8,8 +8,8 @@ from app.errors import InputError, LimitError
 from app.files.report import ImportReport
 from app.files.sources import Source
 from app.files.text import open_text, read_json_lines
+from app.headings.readers.fields import record_from_fields
 from app.headings.readers.jsonld import is_jsonld, read_jsonld
-from app.headings.readers.lists import record_from_fields
 from app.headings.readers.loc_hits import are_hits, read_hits
 from app.headings.record import HeadingRecord
 

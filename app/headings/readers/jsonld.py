@@ -34,14 +34,15 @@ def read_jsonld(document: Any, place: str, language: str, skip: Skip) -> Iterato
 def _lc_subject(document: Any) -> str | None:
     """The URI of the one record that a line of LC's bulk files is about."""
     match document:
-        case {"@graph": [*nodes], "@context": {"about": str(about)}}:
-            pass
-        case {"@graph": [*nodes], "@id": str(path)} if path.startswith("/authorities/"):
-            about = f"http://id.loc.gov{path}"
-        case _:
-            return None
-    names = [node.get("@id") if isinstance(node, dict) else None for node in nodes]
-    return about if about in names and all(isinstance(name, str) for name in names) else None
+        case {"@graph": [*nodes], "@context": {"about": str(about)}} | {
+            "@graph": [*nodes],
+            "@context": str(),
+            "@id": str(about),
+        }:
+            names = [node.get("@id") if isinstance(node, dict) else None for node in nodes]
+            if all(isinstance(name, str) for name in names):
+                return next((name for name in map(str, names) if name.endswith(about)), None)
+    return None
 
 
 def _node(entries: dict[str, Any] | None) -> Node:

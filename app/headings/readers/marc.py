@@ -71,14 +71,14 @@ def _subjects(record: Record) -> list[HeadingRecord]:
     fields = [field for field in record.get_fields(*_SUBJECT_TAGS) if label_of(field)]
     if not fields:
         raise InputError("This is a catalogue record with no subject headings.")
-    return [
-        HeadingRecord(
-            **heading_parts(field),
-            uri=_first_uri(field.get_subfields("0")),
-            vocabulary=_THESAURI.get(field.indicator2) or (field.get("2") or "").strip(". ")[:100],
-        )
-        for field in fields
-    ]
+    return [subject_heading(field) for field in fields]
+
+
+def subject_heading(field: Field) -> HeadingRecord:
+    """The heading in one 6XX field of a catalogue record."""
+    uri = _first_uri(field.get_subfields("0"))
+    source = _THESAURI.get(field.indicator2) or (field.get("2") or "").strip(". ")[:100]
+    return HeadingRecord(**heading_parts(field), uri=uri, vocabulary="" if uri else source)
 
 
 def _block(record: Record, hundred: str) -> Iterator[Field]:

@@ -78,7 +78,7 @@ def import_form(request: Request) -> Response:
 @router.post("/import")
 def import_files(request: Request, db: Db, here: Here, upload: Upload) -> Response:
     options = {name: upload.fields.get(name, "").strip() for name in ("column", "language")}
-    title = f"Importing headings from {upload.title}"
+    title = f"Import headings from {upload.title}"
     job = add_job(db, here, "import_headings", title, upload.arguments | options, "/headings")
     return show_job(request, start(db, job))
 

@@ -41,14 +41,14 @@ def show(request: Request, db: Db) -> Response:
 @router.post("")
 def load(request: Request, db: Db, upload: Upload) -> Response:
     arguments = upload.arguments | {"language": upload.fields.get("language")}
-    title = f"Loading {upload.title} into the authority file"
+    title = f"Load {upload.title} into the authority file"
     job = add_job(db, None, "load_authority", title, arguments, "/authority")
     return show_job(request, start(db, job))
 
 
 @router.post("/remove")
 def remove(request: Request, db: Db, vocabulary: Annotated[str, Form(max_length=100)]) -> Response:
-    title = f"Removing {vocabulary_name(vocabulary)} from the authority file"
+    title = f"Remove {vocabulary_name(vocabulary)} from the authority file"
     job = add_job(db, None, "remove_vocabulary", title, {"vocabulary": vocabulary}, "/authority")
     return show_job(request, start(db, job))
 

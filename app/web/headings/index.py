@@ -11,7 +11,7 @@ from app.errors import InputError
 from app.headings.authority.file import authority_file
 from app.headings.labels import search_words
 from app.headings.models import Heading
-from app.headings.readers.lists import LISTED_COLUMNS, as_row
+from app.headings.readers.fields import LISTED_COLUMNS, as_row
 from app.headings.reviewing import count_awaiting_review
 from app.headings.search import MOST_WORDS, having_words
 from app.headings.store import all_headings, count_headings, dependants, remove_headings
@@ -85,7 +85,7 @@ def update(
         if source == "authority" and not authority.vocabularies():
             raise InputError("No authority file has been loaded yet.")
     kind = f"update_headings_from_{source}"
-    title = "Updating headings from " + ("id.loc.gov" if source == "loc" else "the authority file")
+    title = "Update headings from " + ("id.loc.gov" if source == "loc" else "the authority file")
     running = active_jobs(db, here, kind)
     job = running[0] if running else start(db, add_job(db, here, kind, title, {}, "/headings"))
     return show_job(request, job)

@@ -7,11 +7,18 @@ from fastapi import Form, Request, Response
 from app.collections.store import owned
 from app.headings.labels import search_words
 from app.headings.models import Heading
-from app.headings.reviewing import awaiting_review, keep_all_local, keep_local, use_record
+from app.headings.reviewing import (
+    awaiting_review,
+    keep_all_local,
+    keep_local,
+    use_main_headings,
+    use_record,
+)
 from app.headings.search import MOST_WORDS, having_words
 from app.web.access import Db, Here, collection_router
 from app.web.listing import Listing
 from app.web.responses import redirect, render
+from app.web.templating import counted
 
 router = collection_router("/headings")
 
@@ -23,7 +30,13 @@ def review(request: Request, db: Db, here: Here, listing: Listing) -> Response:
     return render(request, "headings/review.html", shown=shown)
 
 
-@router.post("/review")
+@router.post("/review/shorten")
+def shorten_the_rest(request: Request, db: Db, here: Here) -> Response:
+    settled = counted(use_main_headings(db, here), "heading")
+    return redirect(request, "/headings/review", f"Dropped the subdivisions of {settled}.")
+
+
+@router.post("/review/keep")
 def keep_the_rest(request: Request, db: Db, here: Here) -> Response:
     keep_all_local(db, here)
     return redirect(request, "/headings", "They stay as local headings.")
