@@ -5,15 +5,27 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, Engine, MetaData, Text, create_engine, event
+from sqlalchemy import JSON, URL, Engine, MetaData, Text, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import DeclarativeBase, Session
 
+from app.errors import UnavailableError
+from app.faults import explaining
 from app.settings import data_folder, settings
 
 LARGEST_ID = 2**31 - 1
+
+_PRAGMAS = (
+    "busy_timeout=30000",
+    "journal_mode=WAL",
+    "synchronous=FULL",  # what is acknowledged survives a power cut
+    "journal_size_limit=67108864",  # the log shrinks again after a large import
+    "foreign_keys=ON",
+)
 
 
 class Base(DeclarativeBase):
@@ -35,22 +47,43 @@ def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
 
 
+def sqlite_file() -> Path:
+    return data_folder() / "aboutness.db"
+
+
 def engine() -> Engine:
-    return _engine(settings().database_url or f"sqlite:///{data_folder() / 'aboutness.db'}")
+    url = settings().database_url
+    return _postgres_engine(url) if url else _sqlite_engine(sqlite_file())
 
 
 @cache
-def _engine(url: str) -> Engine:
-    made = create_engine(url, pool_size=10, max_overflow=70)
-    if made.dialect.name == "sqlite":
-        event.listen(made, "connect", _prepare_sqlite)
+def _postgres_engine(url: str) -> Engine:
+    if not find_spec("psycopg"):
+        raise UnavailableError("PostgreSQL needs a driver: install aboutness[postgres].")
+    return create_engine(
+        make_url(url).set(drivername="postgresql+psycopg"),
+        pool_size=10,
+        max_overflow=30,
+        pool_pre_ping=True,  # so that a restart of the database costs no request
+        hide_parameters=True,
+        connect_args={"connect_timeout": 10},
+    )
+
+
+def open_sqlite(file: Path) -> Engine:
+    url = URL.create("sqlite", database=str(file))
+    made = create_engine(url, pool_size=10, max_overflow=-1, hide_parameters=True)
+    event.listen(made, "connect", _prepare_sqlite)
     return made
+
+
+_sqlite_engine = cache(open_sqlite)
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     # The driver begins a transaction at the first write, so a reader holds no snapshot that
     # could go stale, and a writer waits for its turn instead of failing.
-    for pragma in ("busy_timeout=30000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
     # SQLite's own lower() knows only ASCII, and searches must find "É" by "é".
     connection.create_function("lower", 1, lambda text: text and text.lower(), deterministic=True)
@@ -59,7 +92,7 @@ def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 @contextmanager
 def session() -> Iterator[Session]:
     """A session that commits when its block ends well, and rolls back otherwise."""
-    with Session(engine(), expire_on_commit=False) as db:
+    with explaining(), Session(engine(), expire_on_commit=False) as db:
         yield db
         db.commit()
 

@@ -1,27 +1,97 @@
 """`aboutness serve`: the web server, with one worker as its child."""
 
+import logging
+import os
+import signal
+import socket
 import subprocess
 import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 import uvicorn
 
-from app.accounts.signing_in import first_account_secret
+from app.accounts.people import first_account_secret
 from app.db import session
+from app.errors import UnavailableError
 from app.schema import migrate
-from app.web.application import create_application
+from app.settings import data_folder, settings
+
+WORKER = [sys.executable, "-m", "app", "worker", "--until-input-ends"]
+
+log = logging.getLogger(__name__)
 
 
-def serve(host: str, port: int) -> None:
-    migrate()
-    address = f"http://{host}:{port}"
+def serve(host: str, port: int, *, with_worker: bool = True) -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    # Uvicorn raises the signal again once it has shut down. This lets the worker be stopped too.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with _listening(host, port) as listener:
+        migrate()
+        # Uploads wait in a temporary file, and the system's folder for those may be small.
+        tempfile.tempdir = str(data_folder("scratch"))
+        with _worker() if with_worker else nullcontext():
+            server = uvicorn.Server(_configuration())
+            _announce(host, port)
+            server.run([listener])
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such address"
+        raise UnavailableError(f"Cannot listen on {host}, port {port}: {cause}.") from error
+    # Without this, each answer on a kept connection waits 40 ms between its head and its body.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _configuration() -> uvicorn.Config:
+    from app.web.application import create_application  # slow, so the worker starts meanwhile
+
+    return uvicorn.Config(
+        create_application(),
+        access_log=False,  # it would write private links; `app.web.access_log` does not
+        log_level="warning",
+        server_header=False,
+        forwarded_allow_ips=settings().trusted_proxies,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=4,
+    )
+
+
+def _announce(host: str, port: int) -> None:
+    shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    address = settings().url.rstrip("/") or f"http://{shown}:{port}"
     with session() as db:
         secret = first_account_secret(db)
     if secret:
         print(f"Create the first account at {address}/welcome/{secret}", flush=True)
     print(f"Aboutness is at {address}/", flush=True)
-    worker = subprocess.Popen([sys.executable, "-m", "app", "worker"])
+
+
+@contextmanager
+def _worker() -> Iterator[None]:
+    """A worker that is started again whenever it dies, and stops when this process does."""
+    stopping = threading.Event()
+    workers_end, our_end = os.pipe()
+
+    def keep_running() -> None:
+        while True:
+            status = subprocess.call(WORKER, stdin=workers_end)
+            if stopping.wait(1):
+                return
+            log.warning("The worker ended with status %s, and is being started again.", status)
+
+    keeper = threading.Thread(target=keep_running, daemon=True)
+    keeper.start()
     try:
-        uvicorn.run(create_application(), host=host, port=port, access_log=False)
+        yield
     finally:
-        worker.terminate()
-        worker.wait()
+        stopping.set()
+        os.close(our_end)
+        keeper.join()

@@ -3,9 +3,10 @@
 from app.cataloguing import jobs as cataloguing
 from app.corpus import jobs as corpus
 from app.headings import jobs as headings
-from app.jobs.queue import huey
 from app.jobs.running import WORK, run_here
+from app.jobs.working import work
 from app.operations import jobs as operations
+from app.operations.tidying import tidy
 from app.runs import jobs as runs
 from app.sites import jobs as sites
 
@@ -15,5 +16,5 @@ for package in (sites, headings, corpus, runs, cataloguing, operations):
     WORK.update(package.JOBS)
 
 
-def work_forever() -> None:
-    huey().create_consumer(workers=2, periodic=False, initial_delay=0.05, max_delay=0.1).run()
+def work_forever(*, until_input_ends: bool = False) -> None:
+    work(tidy, until_input_ends=until_input_ends)

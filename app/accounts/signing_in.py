@@ -1,87 +1,51 @@
-"""The first account, passwords and sign-ins."""
+"""Signing in and out, and changing a password."""
 
-import hashlib
-import secrets
 from datetime import timedelta
 
-from pwdlib import PasswordHash
-from sqlalchemy import delete, select
+from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
+from app.accounts import credentials, passwords
 from app.accounts.models import Credential, User
+from app.accounts.people import create_user, folded, named, set_password
 from app.db import now
-from app.errors import InputError, NotFoundError
+from app.errors import InputError
+from app.settings import settings
 
-SIGN_IN_LASTS = timedelta(days=14)
-SHORTEST_PASSWORD = 10
-
-_passwords = PasswordHash.recommended()
+__all__ = ["change_password", "check_password", "create_user", "sign_in", "sign_out"]
 
 
-def _hashed(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
+def sign_in_lasts() -> timedelta:
+    return timedelta(days=settings().sign_in_days)
 
 
-def _issue(db: Session, kind: str, user: User | None) -> str:
-    secret = secrets.token_urlsafe(32)
-    db.add(
-        Credential(
-            kind=kind,
-            secret_hash=_hashed(secret),
-            user_id=user and user.id,
-            expires_at=now() + SIGN_IN_LASTS,
-        )
-    )
-    return secret
-
-
-def _find(db: Session, kind: str, secret: str) -> Credential | None:
-    return db.scalar(
-        select(Credential)
-        .filter_by(kind=kind, secret_hash=_hashed(secret))
-        .where(Credential.expires_at > now())
-    )
-
-
-def first_account_secret(db: Session) -> str | None:
-    return None if db.scalar(select(User.id).limit(1)) else _issue(db, "welcome", None)
-
-
-def create_user(db: Session, name: str, password: str, *, is_administrator: bool = False) -> User:
-    if len(password) < SHORTEST_PASSWORD:
-        raise InputError(f"Use at least {SHORTEST_PASSWORD} characters.", field="password")
-    user = User(
-        name=name.strip(),
-        password_hash=_passwords.hash(password),
-        is_administrator=is_administrator,
-    )
-    db.add(user)
-    db.flush()
-    return user
-
-
-def create_first_user(db: Session, secret: str, name: str, password: str) -> User:
-    if _find(db, "welcome", secret) is None:
-        raise NotFoundError("This link has been used or has expired.")
-    db.execute(delete(Credential).filter_by(kind="welcome"))
-    return create_user(db, name, password, is_administrator=True)
-
-
-def check_password(db: Session, name: str, password: str) -> User:
-    user = db.scalar(select(User).filter_by(name=name.strip()))
-    if user is None or not _passwords.verify(password, user.password_hash):
+def check_password(db: Session, name: str, password: str, address: str) -> User:
+    """`address` is where the request came from. Wrong passwords are counted against it."""
+    passwords.count_attempt(db, folded(name), address)
+    user = named(db, name)
+    if not passwords.matches(password, user.password_hash if user else None) or user is None:
         raise InputError("That name and password do not go together.", field="password")
+    passwords.forget_attempts(db, user.folded_name)
     return user
+
+
+def change_password(db: Session, user: User, current: str, password: str, address: str) -> None:
+    password_hash = passwords.hash_password(password)
+    try:
+        check_password(db, user.name, current, address)
+    except InputError:
+        raise InputError("That is not your present password.", field="current") from None
+    set_password(db, user, password_hash)
 
 
 def sign_in(db: Session, user: User) -> str:
-    return _issue(db, "sign-in", user)
+    user.signed_in_at = now()
+    return credentials.issue(db, "sign-in", user, sign_in_lasts())
 
 
 def sign_out(db: Session, secret: str) -> None:
-    db.execute(delete(Credential).filter_by(secret_hash=_hashed(secret)))
+    db.execute(delete(Credential).filter_by(kind="sign-in", secret_hash=credentials.hashed(secret)))
 
 
 def signed_in_user(db: Session, secret: str) -> User | None:
-    credential = _find(db, "sign-in", secret)
-    return db.get(User, credential.user_id) if credential else None
+    return credentials.holder(db, "sign-in", secret)

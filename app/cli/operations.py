@@ -19,10 +19,10 @@ def serve(host: Host = "127.0.0.1", port: Port = 8000) -> None:
 
 
 @commands.command()
-def worker() -> None:
+def worker(until_input_ends: Annotated[bool, typer.Option(hidden=True)] = False) -> None:
     """Do queued jobs until stopped."""
     from app.schema import migrate
     from app.worker import work_forever
 
     migrate()
-    work_forever()
+    work_forever(until_input_ends=until_input_ends)

@@ -1,3 +1,5 @@
+import os
+import socket
 from datetime import datetime
 from typing import Any
 
@@ -30,6 +32,10 @@ class Job(Base):
     result: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
     error: Mapped[str] = mapped_column(default="")
     cancel_requested: Mapped[bool] = mapped_column(default=False)
+    for_workers: Mapped[bool] = mapped_column(default=False)  # or else a command does it itself
+    attempt: Mapped[str] = mapped_column(default="")  # names the one attempt that may write
+    worker: Mapped[str] = mapped_column(default="")  # host:process
+    crashes: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[datetime] = mapped_column(default=now)
     heartbeat_at: Mapped[datetime | None]
     ended_at: Mapped[datetime | None]
@@ -37,3 +43,17 @@ class Job(Base):
     @property
     def is_active(self) -> bool:
         return self.state in ACTIVE
+
+
+class Worker(Base):
+    """A worker process that has been heard from, for the administrator's page."""
+
+    __tablename__ = "workers"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    started_at: Mapped[datetime] = mapped_column(default=now)
+    seen_at: Mapped[datetime] = mapped_column(default=now)
+
+
+def this_process() -> str:
+    return f"{socket.gethostname()}:{os.getpid()}"

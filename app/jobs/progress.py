@@ -10,6 +10,10 @@ class CancelledError(ConflictError):
         super().__init__("Cancelled.")
 
 
+class HandedBackError(CancelledError):
+    """This attempt is to stop, but not the job: its worker is stopping, or has been replaced."""
+
+
 class Progress:
     """Lives in memory, so it is cheap to update and safe inside a transaction.
 
@@ -20,6 +24,7 @@ class Progress:
         self.stage = ""
         self.fraction: float | None = None
         self.cancelled = False
+        self.handed_back = False
         self._began = (time.monotonic(), 0.0)
 
     def update(self, stage: str, done: float = 0, total: float = 0) -> None:
@@ -30,6 +35,8 @@ class Progress:
             self._began = (time.monotonic(), self.fraction or 0.0)
         if self.cancelled:
             raise CancelledError
+        if self.handed_back:
+            raise HandedBackError
 
     @property
     def seconds_left(self) -> float | None:

@@ -1,20 +1,18 @@
 """Adding and cancelling jobs."""
 
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 from typing import Any
 
-from huey import Huey, SqliteHuey
-from huey.api import TaskWrapper
-from sqlalchemy import select, update
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.db import now
+from app.errors import BusyError
+from app.jobs.calls import call_a_worker
 from app.jobs.models import ACTIVE, Job
-from app.jobs.running import run_queued
-from app.settings import data_folder
+from app.jobs.uploads import discard_upload
+from app.settings import settings
 
 
 def add_job(
@@ -29,6 +27,9 @@ def add_job(
 
     `next_page` is a path below the collection's address, or below the root if there is none.
     """
+    if _waiting(db, collection) >= (limit := settings().queued_jobs_limit):
+        discard_upload(arguments)
+        raise BusyError(f"{limit} jobs are waiting already. Let some finish, or cancel some.")
     job = Job(
         collection_id=collection and collection.id,
         kind=kind,
@@ -41,10 +42,16 @@ def add_job(
     return job
 
 
+def _waiting(db: Session, collection: Collection | None) -> int:
+    waiting = select(func.count(Job.id)).where(Job.state == "queued")
+    return db.scalar(waiting.where(Job.collection_id == (collection and collection.id))) or 0
+
+
 def start(db: Session, job: Job) -> Job:
     """Commit, and hand the job to a worker."""
+    job.for_workers = True
     db.commit()
-    _task(data_folder())(job.id)
+    call_a_worker()
     return job
 
 
@@ -57,13 +64,3 @@ def cancel(db: Session, job: Job) -> None:
 def active_jobs(db: Session, collection: Collection, kind: str | None = None) -> Sequence[Job]:
     jobs = select(Job).where(Job.collection_id == collection.id, Job.state.in_(ACTIVE))
     return db.scalars((jobs.where(Job.kind == kind) if kind else jobs).order_by(Job.id)).all()
-
-
-def huey() -> Huey:
-    return _task(data_folder()).huey
-
-
-@cache
-def _task(folder: Path) -> TaskWrapper:
-    queue = SqliteHuey("aboutness", filename=str(folder / "queue.db"), results=False)
-    return queue.task(name="run_job")(run_queued)

@@ -1,88 +1,84 @@
-"""Doing one job: claim it, keep its row up to date, and record how it ended."""
+"""Doing one job, and recording how it ended."""
 
 import logging
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-from sqlalchemy import update
+from sqlalchemy import ColumnElement, update
 from sqlalchemy.orm import Session
 
 from app.db import now, session
-from app.errors import AboutnessError, ConflictError
+from app.errors import AboutnessError
+from app.faults import explaining
+from app.jobs.attempts import claimed, fenced, heartbeat, still_at
 from app.jobs.models import Job
-from app.jobs.progress import CancelledError, Progress
-
-HEARTBEAT_SECONDS = 0.4
+from app.jobs.progress import CancelledError, HandedBackError, Progress
+from app.jobs.uploads import discard_upload
 
 Work = Callable[[Session, Job, Progress], dict[str, Any]]
 WORK: dict[str, Work] = {}  # each kind of job's function, filled in by `app.worker`
 
+WAITING_AGAIN = {"state": "queued", "stage": "", "fraction": None, "seconds_left": None}
+
 log = logging.getLogger(__name__)
 
 
-def run_queued(job_id: int) -> None:
-    with session() as db, suppress(AboutnessError):
+def run_queued(job_id: int, progress: Progress | None = None) -> None:
+    with suppress(AboutnessError), session() as db:
         if job := db.get(Job, job_id):
-            run_here(db, job, Progress())
+            run_here(db, job, progress or Progress())
 
 
 def run_here(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
     """Do the job in this thread. A failure is recorded on its row, and raised again."""
-    claim = update(Job).where(Job.id == job.id, Job.state == "queued")
-    if not db.scalar(claim.values(state="running", heartbeat_at=now()).returning(Job.id)):
-        raise ConflictError("This job has already been started.")
-    db.commit()
+    job_id, arguments = job.id, job.arguments
+    with claimed(db, job) as attempt:
+        mine = still_at(job_id, attempt)
+        try:
+            with heartbeat(job_id, attempt, progress):
+                result = _work(db, job, attempt, progress)
+        except HandedBackError:
+            _record(db, mine, WAITING_AGAIN)
+            raise
+        except BaseException as error:
+            if _record(db, mine, _ending_of(error) | {"ended_at": now()}):
+                discard_upload(arguments)
+            raise
+    discard_upload(arguments)
+    return result
+
+
+def _work(db: Session, job: Job, attempt: str, progress: Progress) -> dict[str, Any]:
+    """The job's last writes and the word that it has finished go in one transaction."""
+    mine = still_at(job.id, attempt)
     try:
-        with _heartbeat(job.id, progress):
-            try:
+        with explaining():
+            with fenced(db, job.id, attempt):
                 result = WORK[job.kind](db, job, progress)
-                _end(db, job, "finished", result=result)
-            finally:
-                db.rollback()
-    except (CancelledError, KeyboardInterrupt):
-        _end(db, job, "cancelled")
-        raise
-    except AboutnessError as error:
-        _end(db, job, "failed", error=str(error))
-        raise
-    except Exception:
-        log.exception("Job %s failed", job.id)
-        _end(db, job, "failed", error="Something unexpected went wrong. The log has the details.")
+            if not _record(db, mine, {"state": "finished", "result": result, "ended_at": now()}):
+                raise HandedBackError
+    except BaseException:
+        db.rollback()  # now, as the heartbeat may be waiting to write
         raise
     return result
 
 
-def _end(db: Session, job: Job, state: str, **outcome: Any) -> None:
-    db.execute(update(Job).where(Job.id == job.id).values(state=state, ended_at=now(), **outcome))
-    db.commit()
+def _ending_of(error: BaseException) -> dict[str, Any]:
+    if isinstance(error, CancelledError | KeyboardInterrupt):
+        return {"state": "cancelled"}
+    if isinstance(error, AboutnessError):
+        return {"state": "failed", "error": str(error)}
+    if isinstance(error, MemoryError):
+        return {"state": "failed", "error": "There was not enough memory for this."}
+    log.error("A job failed", exc_info=error)
+    return {"state": "failed", "error": "Something unexpected went wrong. The log has the details."}
 
 
-@contextmanager
-def _heartbeat(job_id: int, progress: Progress) -> Iterator[None]:
-    ended = threading.Event()
-
-    def beat() -> None:
-        while not ended.wait(HEARTBEAT_SECONDS):
-            with session() as db:
-                asked = db.scalar(
-                    update(Job)
-                    .where(Job.id == job_id)
-                    .values(
-                        heartbeat_at=now(),
-                        stage=progress.stage,
-                        fraction=progress.fraction,
-                        seconds_left=progress.seconds_left,
-                    )
-                    .returning(Job.cancel_requested)
-                )
-            progress.cancelled = asked is not False  # None: it went with its collection
-
-    thread = threading.Thread(target=beat, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        ended.set()
-        thread.join()
+def _record(db: Session, mine: ColumnElement[bool], outcome: dict[str, Any]) -> bool:
+    """Commit, unless the job has passed to another attempt."""
+    if db.scalar(update(Job).where(mine).values(outcome).returning(Job.id)):
+        db.commit()
+        return True
+    db.rollback()
+    return False

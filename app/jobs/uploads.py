@@ -15,17 +15,23 @@ from app.settings import data_folder
 def store_upload(files: Iterable[tuple[str, IO[bytes]]]) -> dict[str, Any]:
     """Keep named streams for a job, and give the job's arguments."""
     upload = uuid.uuid4().hex
-    paths = []
-    for number, (name, stream) in enumerate(files):
-        *folders, leaf = _safe_parts(name)
-        # A chosen folder stays one folder. Loose files stay apart, since their names may clash.
-        top = data_folder("uploads", upload, "folders" if folders else str(number))
-        path = top.joinpath(*folders, leaf)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("wb") as stored:
-            shutil.copyfileobj(stream, stored)
-        paths.append(str(top / folders[0] if folders else path))
+    try:
+        paths = [_store(upload, number, *file) for number, file in enumerate(files)]
+    except OSError:
+        discard_upload({"upload": upload})
+        raise
     return {"upload": upload, "paths": list(dict.fromkeys(paths))}
+
+
+def _store(upload: str, number: int, name: str, stream: IO[bytes]) -> str:
+    *folders, leaf = _safe_parts(name)
+    # A chosen folder stays one folder. Loose files stay apart, since their names may clash.
+    top = data_folder("uploads", upload, "folders" if folders else str(number))
+    path = top.joinpath(*folders, leaf)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as stored:
+        shutil.copyfileobj(stream, stored)
+    return str(top / folders[0] if folders else path)
 
 
 def _safe_parts(name: str) -> list[str]:
@@ -46,9 +52,10 @@ def named_paths(paths: Iterable[Path]) -> dict[str, Any]:
 
 @contextmanager
 def job_paths(job: Job) -> Iterator[list[Path]]:
-    """The job's files and folders. Uploaded ones are removed when the block ends."""
-    try:
-        yield [Path(path) for path in job.arguments["paths"]]
-    finally:
-        if upload := job.arguments.get("upload"):
-            shutil.rmtree(data_folder("uploads", upload), ignore_errors=True)
+    """The job's files and folders. Uploaded ones stay until it has ended, for another attempt."""
+    yield [Path(path) for path in job.arguments["paths"]]
+
+
+def discard_upload(arguments: dict[str, Any]) -> None:
+    if upload := arguments.get("upload"):
+        shutil.rmtree(data_folder("uploads") / upload, ignore_errors=True)

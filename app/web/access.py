@@ -1,14 +1,19 @@
 """Who is asking, and whether they may. Routes get both by naming these types."""
 
-from collections.abc import Iterator
+from base64 import b64decode
+from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
 from typing import Annotated
 
+from anyio import Semaphore
 from fastapi import APIRouter, Depends, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy.orm import Session
 
 from app.accounts.models import User
 from app.accounts.roles import role_of
 from app.accounts.signing_in import signed_in_user
+from app.accounts.tokens import token_user
 from app.collections.models import Collection
 from app.collections.store import find_collection
 from app.db import session
@@ -17,7 +22,16 @@ from app.errors import ForbiddenError, NotFoundError, NotSignedInError
 SIGN_IN_COOKIE = "aboutness_sign_in"
 
 
-def _database() -> Iterator[Session]:
+# Fewer than there are threads or connections, so that no request holds one and waits for the other.
+_turns = Semaphore(32)
+
+
+async def _turn() -> AsyncIterator[None]:
+    async with _turns:
+        yield
+
+
+def _database(_: Annotated[None, Depends(_turn, scope="function")]) -> Iterator[Session]:
     with session() as db:
         yield db
 
@@ -35,6 +49,45 @@ def current_user(request: Request, db: Db) -> User:
 
 
 SignedIn = Annotated[User, Depends(current_user)]
+
+
+_bearer = HTTPBearer(auto_error=False, description="An API token, made on the account page.")
+
+
+def optional_api_user(
+    request: Request,
+    db: Db,
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
+) -> User | None:
+    """The token's owner, or None if no token came. A cookie never counts, so CSRF cannot arise."""
+    token = bearer.credentials if bearer else _basic_password(request)
+    if not token:
+        return None
+    if (user := token_user(db, token)) is None:
+        raise NotSignedInError("This API token is not known. It may have been revoked.")
+    request.state.user = user
+    return user
+
+
+def _basic_password(request: Request) -> str:
+    """Annif's client cannot set a header, but it can be given `https://name:TOKEN@host/v1/`."""
+    scheme, _, encoded = request.headers.get("Authorization", "").partition(" ")
+    with suppress(ValueError):
+        if scheme.lower() == "basic":
+            return b64decode(encoded).decode().rpartition(":")[2]
+    return ""
+
+
+MaybeApiUser = Annotated[User | None, Depends(optional_api_user)]
+
+
+def api_user(user: MaybeApiUser) -> User:
+    if user is None:
+        raise NotSignedInError("Send an API token, as “Authorization: Bearer TOKEN”.")
+    return user
+
+
+ApiUser = Annotated[User, Depends(api_user)]
 
 
 def administrator(user: SignedIn) -> User:
@@ -63,6 +116,13 @@ def curator(request: Request, _collection: Here) -> None:
     """A dependency for the pages that readers may not even see."""
     if not request.state.may_edit:
         raise ForbiddenError("You can read this collection, but only its curators can do this.")
+
+
+def api_collection(request: Request, collection: str, db: Db, user: ApiUser) -> Collection:
+    return current_collection(request, collection, db, user)
+
+
+ApiHere = Annotated[Collection, Depends(api_collection)]
 
 
 def collection_router(prefix: str = "") -> APIRouter:

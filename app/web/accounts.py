@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from app.accounts import signing_in
+from app.accounts import people, signing_in
 from app.accounts.models import User
 from app.web.access import SIGN_IN_COOKIE, Db
 from app.web.responses import redirect, render, set_cookie
@@ -16,7 +16,7 @@ Field = Annotated[str, Form()]
 
 def _enter(request: Request, db: Db, user: User, path: str = "/") -> Response:
     response = redirect(request, path)
-    lasts = int(signing_in.SIGN_IN_LASTS.total_seconds())
+    lasts = int(signing_in.sign_in_lasts().total_seconds())
     set_cookie(request, response, SIGN_IN_COOKIE, signing_in.sign_in(db, user), lasts)
     return response
 
@@ -28,7 +28,7 @@ def welcome(request: Request) -> Response:
 
 @router.post("/welcome/{secret}")
 def create_first(request: Request, db: Db, secret: str, name: Field, password: Field) -> Response:
-    return _enter(request, db, signing_in.create_first_user(db, secret, name, password))
+    return _enter(request, db, people.create_first_user(db, secret, name, password))
 
 
 @router.get("/sign-in")
@@ -38,7 +38,7 @@ def sign_in_page(request: Request) -> Response:
 
 @router.post("/sign-in")
 def sign_in(request: Request, db: Db, name: Field, password: Field) -> Response:
-    return _enter(request, db, signing_in.check_password(db, name, password))
+    return _enter(request, db, signing_in.check_password(db, name, password, ""))
 
 
 @router.post("/sign-out")

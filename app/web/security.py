@@ -1,7 +1,17 @@
-"""The headers that every answer carries."""
+"""What stands before every route: the Host check, the path prefix, limits and headers."""
 
+import ipaddress
+from urllib.parse import urlsplit
+
+from fastapi import FastAPI, Request
+from fastapi.responses import PlainTextResponse
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.settings import listed, settings
+from app.web.access_log import AccessLog
+from app.web.failures import show_failures
+from app.web.limits import Limits
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -10,7 +20,18 @@ HEADERS = {
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
 }
+UNKNOWN_HOST = (
+    "Aboutness does not answer to this host name. "
+    "Its operator can set ABOUTNESS_URL or ABOUTNESS_ALLOWED_HOSTS."
+)
+
+
+def protect(application: FastAPI) -> None:
+    show_failures(application)
+    for middleware in (Limits, OwnAddress, SecurityHeaders, AccessLog):  # innermost first
+        application.add_middleware(middleware)
 
 
 class SecurityHeaders:
@@ -24,3 +45,41 @@ class SecurityHeaders:
             await send(message)
 
         await self.app(scope, receive, send_with_headers)
+
+
+class OwnAddress:
+    """Answers only to our own names, and routes as if no proxy stood in between."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        host, public = _host_of(Request(scope)), urlsplit(settings().url)
+        if not _is_ours(host):
+            return await PlainTextResponse(UNKNOWN_HOST, 400)(scope, receive, send)
+        if host == public.hostname and public.scheme == "https":
+            scope["scheme"] = "https"
+        if prefix := settings().path_prefix:
+            scope["root_path"] = prefix
+            if not f"{scope['path']}/".startswith(f"{prefix}/"):  # the proxy took it off
+                scope["path"] = prefix + scope["path"]
+        return await self.app(scope, receive, send)
+
+
+def _host_of(request: Request) -> str:
+    try:
+        named = urlsplit("//" + request.headers.get("Host", ""))
+    except ValueError:
+        return ""
+    return "" if named.path or named.username else named.hostname or ""
+
+
+def _is_ours(host: str) -> bool:
+    """A number is always safe: another site can only point a name at this machine."""
+    try:
+        return bool(ipaddress.ip_address(host))
+    except ValueError:
+        names = listed(settings().allowed_hosts.lower())
+        return host in ("localhost", urlsplit(settings().url).hostname, *names)

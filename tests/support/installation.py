@@ -9,6 +9,8 @@ from fastapi.testclient import TestClient
 from sqlalchemy import select
 
 from app.accounts import signing_in
+from app.accounts.roles import set_role
+from app.accounts.tokens import create_token
 from app.cli.main import main
 from app.collections.store import create_collection
 from app.db import engine, session
@@ -18,7 +20,7 @@ from app.schema import migrate
 from app.settings import settings
 from app.web.access import SIGN_IN_COOKIE
 from app.web.application import create_application
-from app.web.csrf import CSRF_COOKIE
+from app.web.csrf import CSRF_COOKIE, token_for
 
 PASSWORD = "a long test password"
 
@@ -100,11 +102,43 @@ def sign_in_secret(db, user):
     return secret
 
 
+def signed_in_client(application, secret):
+    cookies, headers = {SIGN_IN_COOKIE: secret}, {"X-CSRF-Token": token_for(secret)}
+    return TestClient(application, "http://localhost", cookies=cookies, headers=headers)
+
+
 @pytest.fixture
-def client(stranger, application, sign_in_secret):
+def client(application, sign_in_secret):
     """A client signed in as an administrator."""
-    cookies = {**stranger.cookies, SIGN_IN_COOKIE: sign_in_secret}
-    return TestClient(application, "http://localhost", cookies=cookies, headers=stranger.headers)
+    return signed_in_client(application, sign_in_secret)
+
+
+@pytest.fixture
+def client_as(db, application):
+    """Signs in someone new, who has one role: `client_as("reader", collection)`."""
+
+    def sign_in(role, collection):
+        person = signing_in.create_user(db, f"{role} of {collection.name}")
+        set_role(db, person, collection, role)
+        secret = signing_in.sign_in(db, person)
+        db.commit()
+        return signed_in_client(application, secret)
+
+    return sign_in
+
+
+@pytest.fixture
+def token(db, user):
+    """An administrator's API token."""
+    made = create_token(db, user, "tests")
+    db.commit()
+    return made
+
+
+@pytest.fixture
+def api(application, token):
+    """A client that sends an administrator's API token."""
+    return TestClient(application, "http://localhost", headers={"Authorization": f"Bearer {token}"})
 
 
 @pytest.fixture

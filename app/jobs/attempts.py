@@ -1,0 +1,96 @@
+"""One attempt at a job: its claim, its heartbeat, and the fence that stops it once replaced."""
+
+import logging
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import ColumnElement, and_, event, select, update
+from sqlalchemy.orm import Session
+
+from app.db import now, session
+from app.errors import ConflictError, UnavailableError
+from app.jobs.models import Job, this_process
+from app.jobs.progress import HandedBackError, Progress
+from app.locks import holding, lock_file
+
+HEARTBEAT_SECONDS = 0.4
+
+log = logging.getLogger(__name__)
+
+
+def still_at(job_id: int, attempt: str) -> ColumnElement[bool]:
+    """True of the job's row for as long as this attempt has it."""
+    return and_(Job.id == job_id, Job.attempt == attempt, Job.state == "running")
+
+
+@contextmanager
+def claimed(db: Session, job: Job) -> Iterator[str]:
+    """Names a new attempt, and holds the lock of that name, which shows that it is alive."""
+    attempt = uuid.uuid4().hex
+    claim = (
+        update(Job)
+        .where(Job.id == job.id, Job.state == "queued")
+        .values(state="running", attempt=attempt, worker=this_process(), heartbeat_at=now())
+    )
+    try:
+        with holding(attempt):
+            if not db.scalar(claim.returning(Job.id)):
+                raise ConflictError("This job has already been started.")
+            db.commit()
+            yield attempt
+    finally:
+        lock_file(attempt).unlink(missing_ok=True)
+
+
+@contextmanager
+def fenced(db: Session, job_id: int, attempt: str) -> Iterator[None]:
+    """`db` commits only while the job is this attempt's, so a worker given up for dead cannot."""
+
+    def check(db: Session) -> None:
+        mine = select(Job.id).where(still_at(job_id, attempt))
+        if not db.in_nested_transaction() and not db.scalar(mine.with_for_update(read=True)):
+            raise HandedBackError
+
+    event.listen(db, "before_commit", check)
+    try:
+        yield
+    finally:
+        event.remove(db, "before_commit", check)
+
+
+@contextmanager
+def heartbeat(job_id: int, attempt: str, progress: Progress) -> Iterator[None]:
+    ended = threading.Event()
+
+    def beat() -> None:
+        while not ended.wait(HEARTBEAT_SECONDS):
+            try:
+                _report(job_id, attempt, progress)
+            except UnavailableError as error:
+                log.warning("Job %s could not report its progress: %s", job_id, error)
+                ended.wait(2)
+
+    thread = threading.Thread(target=beat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        thread.join()
+
+
+def _report(job_id: int, attempt: str, progress: Progress) -> None:
+    report = update(Job).values(
+        heartbeat_at=now(),
+        stage=progress.stage,
+        fraction=progress.fraction,
+        seconds_left=progress.seconds_left,
+    )
+    with session() as db:
+        asked = db.scalar(report.where(still_at(job_id, attempt)).returning(Job.cancel_requested))
+    if asked is None:
+        progress.handed_back = True
+    elif asked:
+        progress.cancelled = True

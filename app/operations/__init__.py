@@ -1,0 +1,1 @@
+"""Backups, restoring, and the care of the data folder."""
