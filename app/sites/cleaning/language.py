@@ -9,20 +9,30 @@ from app.collections.languages import LANGUAGES
 LEAST_CHARACTERS = 150
 """A shorter page takes its site's language."""
 
+NAMES = LANGUAGES | dict(
+    pair.split("=")
+    for pair in "am=Amharic bg=Bulgarian bn=Bengali bo=Tibetan bs=Bosnian ca=Catalan cs=Czech "
+    "cy=Welsh el=Greek et=Estonian fa=Persian fo=Faroese ga=Irish he=Hebrew hr=Croatian "
+    "hu=Hungarian hy=Armenian id=Indonesian is=Icelandic ja=Japanese km=Khmer ko=Korean la=Latin "
+    "lt=Lithuanian lv=Latvian ms=Malay my=Burmese ne=Nepali no=Norwegian ro=Romanian sk=Slovak "
+    "sl=Slovenian sq=Albanian sr=Serbian sw=Swahili ta=Tamil th=Thai tl=Tagalog ur=Urdu "
+    "vi=Vietnamese".split()
+)
+
 _SURE = 0.9
-# Not a language, and a pidgin that lists of English names and dialect speech are taken for.
-_NEVER = {"zxx", "pcm"}
 
 
 @cache
 def _identifier() -> LanguageIdentifier:
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    identifier.set_languages([label for label in identifier.labels if label not in _NEVER])
+    # Its three-letter labels are mostly close kin of larger languages, and only sow doubt: it
+    # takes lists of English names for Nigerian Pidgin.
+    identifier.set_languages([label for label in identifier.labels if len(label) == 2])
     return identifier
 
 
 def language_name(code: str) -> str:
-    return LANGUAGES.get(code) or f"another language ({code})"
+    return NAMES.get(code) or f"another language ({code})"
 
 
 def detect_language(text: str, expected: str) -> str:

@@ -11,9 +11,12 @@ _COOKIE_NOTICE = re.compile(
     r"cookies(?:\W*$|\. (?:by|if|learn|read|more|accept)\b|,? (?:to|for|and (?:similar|other)|so"
     r"|that|which|in order|on (?:this|our))\b(?=.*(?:site|experience|traffic|analy|content|service"
     r"|consent|accept|brows|privacy|policy)))"
-    r"|\buse of (?:all (?:the )?)?cookies\b|\baccept (?:all )?cookies\W*$"
+    r"|\b(?:our|(?:agree|consent)(?:ing)? to the) use of (?:all (?:the )?)?cookies\b"
+    r"|^(?:accept|reject|allow|manage) (?:all )?cookies\W*$"
     r"|^cookies? (?:settings|preferences|policy|notice|consent)$"
-    r"|\butilis\w+ des cookies|\b(?:utiliza|usa)(?:mos)? cookies|\bverwende[nt] cookies",
+    r"|\b(?:nous utilisons|ce site (?:web )?utilise) des cookies|\bde nos cookies"
+    r"|\b(?:utilizamos|usamos|este sitio (?:web )?(?:utiliza|usa)) cookies"
+    r"|\b(?:wir verwenden|diese webs?e?ite verwendet) cookies",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")

@@ -21,6 +21,8 @@ _KINDS = {HTML: HTML, "application/xhtml+xml": HTML, PLAIN: PLAIN, PDF: PDF}
 _UNDECLARED = ("", "application/octet-stream", "no-type")
 _CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w:.-]+)", re.IGNORECASE | re.ASCII)
 _SUFFIXES = {"html": HTML, "htm": HTML, "xhtml": HTML, "shtml": HTML, "txt": PLAIN, "pdf": PDF}
+_MARKUP = re.compile(r"\s*<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
+_DATA = re.compile(r'\s*(?:<\?xml|(?:\[\s*)?\{\s*")')
 # Servers often send these as plain text.
 _NOT_PROSE = re.compile(
     r"/(?:robots|ads|humans)\.txt$|\.(?:m?js|css|json|map|ico|svg|xml|woff2?|ttf|eot|m3u8?|md5)$",
@@ -70,7 +72,15 @@ def read_document(body: bytes, kind: str, content_type: str = "") -> Document:
     text = bytes_to_str(body, _encoding(body, kind, content_type))
     if "\0" in text[:1000]:
         raise InputError("It is said to be text, but holds binary data.")
-    return from_markup(text) if kind == HTML else Document("", text)
+    if kind == HTML or is_markup(text):
+        return from_markup(text)
+    if _DATA.match(text):
+        raise InputError("It is said to be text, but holds XML or JSON.")
+    return Document("", text)
+
+
+def is_markup(text: str) -> bool:
+    return _MARKUP.match(text) is not None
 
 
 def from_markup(markup: str) -> Document:

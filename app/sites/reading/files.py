@@ -6,6 +6,8 @@ from pathlib import PurePosixPath
 from typing import cast
 
 from app.errors import InputError, LimitError
+from app.files.marc import looks_like_marc
+from app.sites.reading.marc import read_site_records
 from app.files.sources import Source
 from app.files.tables import TABLES
 from app.files.text import open_text
@@ -14,6 +16,7 @@ from app.sites.reading.entries import Capture, Entry, Origin, Skip
 from app.sites.reading.warc import read_warc
 
 _ARCHIVES = (".warc", ".arc", ".wet")
+_MARC = (".mrc", ".marc", ".mrk")
 _JSON_LINES = (".jsonl", ".ndjson", ".json")
 
 
@@ -23,8 +26,11 @@ class UnknownFormatError(InputError):
 
 def read_file(source: Source, place: Sequence[str] = ()) -> Iterator[Entry]:
     """`place` is the file's path in its folder or ZIP, the first part of which names its site."""
-    if source.suffix in _ARCHIVES or _starts_with(source, (b"WARC/", b"filedesc://")):
+    head = _head(source)
+    if source.suffix in _ARCHIVES or head.startswith((b"WARC/", b"filedesc://")):
         return _read_archive(source)
+    if source.suffix in _MARC or looks_like_marc(head):
+        return _with_something_usable(source, read_site_records(source))
     if source.suffix in _JSON_LINES:
         return _with_something_usable(source, rows.read_page_lines(source))
     if source.suffix in TABLES:
@@ -41,9 +47,9 @@ def read_file(source: Source, place: Sequence[str] = ()) -> Iterator[Entry]:
     )
 
 
-def _starts_with(source: Source, marks: tuple[bytes, ...]) -> bool:
+def _head(source: Source) -> bytes:
     with source.open() as stream:
-        return cast(io.BufferedIOBase, stream).read1(16).startswith(marks)
+        return cast(io.BufferedIOBase, stream).read1(4096)
 
 
 def _read_archive(source: Source) -> Iterator[Entry]:
@@ -63,7 +69,7 @@ def _with_something_usable(source: Source, entries: Iterator[Entry]) -> Iterator
         yield entry
     if not usable:
         cause = f"{first.origin}: {first.reason}" if first else "It is empty."
-        raise InputError(f"{source.name}: no row is a page or a seed. {cause}")
+        raise InputError(f"{source.name}: nothing in it is a page or a seed. {cause}")
 
 
 def _read_page(source: Source, kind: str, place: Sequence[str]) -> Iterator[Entry]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 from urllib.parse import urldefrag, urljoin
 
 from resiliparse.extract.html2text import extract_plain_text
@@ -29,6 +30,7 @@ _UNSEPARATED = re.compile(
 )
 _FURNITURE = [
     "nav",
+    "aside",
     "body > footer",
     "[role=navigation]",
     "[role=contentinfo]",
@@ -45,6 +47,14 @@ _FURNITURE = [
         for name in ("banner", "notice", "consent", "bar")
     ),
 ]
+_BUTTON = re.compile(
+    r"\W*(?:skip to [\w ]+|(?:read|learn|see|show|view) more|continue reading|(?:show )?menu"
+    r"|(?:back|return) to (?:the )?top|toggle navigation|share(?: this)?|leave a (?:reply|comment)"
+    r"|(?:no|\d+) (?:comments?|responses?)|loading|permalink|rss)\W*",
+    re.IGNORECASE,
+)
+_LITTLE = 300
+_SENTENCE = 60
 
 
 def parse(markup: str) -> HTMLTree:
@@ -76,9 +86,21 @@ def _leaves_too_many_open(markup: str) -> bool:
 
 
 def main_text(tree: HTMLTree) -> str:
-    """The page's own content, or all but its navigation where no such part stands out."""
+    """The page's own content, without menus and buttons."""
     text = _extract(tree, main_content=True)
-    return text if len(text) > 200 else max(text, _extract(tree, main_content=False), key=len)
+    if len(text) < _LITTLE:
+        # A wrapper with a class such as "has-sidebar" can make a whole article look like furniture.
+        everything = _extract(tree, main_content=False).splitlines()
+        prose = "\n".join(line for line in everything if len(line) >= _SENTENCE)
+        text = prose if len(prose) > 2 * len(text) + _SENTENCE else text
+    lines = (line for line, _ in groupby(filter(None, map(str.strip, text.splitlines()))))
+    return "\n".join(line for line in lines if not _is_menu_or_button(line))
+
+
+def _is_menu_or_button(line: str) -> bool:
+    if len(line) < 40 and _BUTTON.fullmatch(line):
+        return True
+    return (bars := line.count(" | ")) >= 2 and len(line) < 30 * bars
 
 
 def _extract(tree: HTMLTree, *, main_content: bool) -> str:

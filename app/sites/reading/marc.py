@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from pymarc import Record
 
+from app.files.marc import read_marc
+from app.files.sources import Source
 from app.sites.addresses import original_address, web_address
 from app.sites.reading.entries import Origin, Seed, Skip
 
@@ -11,7 +13,16 @@ _RELATED_RESOURCE = "2"
 _RESOLVERS = ("/resolve?", "//purl.", "//hdl.handle.net/", "doi.org/")
 
 
-def seed_of(record: Record, origin: Origin) -> Seed | Skip:
+def read_site_records(source: Source) -> Iterator[Seed | Skip]:
+    damaged: list[Skip] = []
+    with source.open() as stream:
+        records = read_marc(stream, source.name, lambda at, why: damaged.append(Skip(Origin(at), why)))
+        for place, record in records:
+            yield _seed(record, Origin(place))
+    yield from damaged
+
+
+def _seed(record: Record, origin: Origin) -> Seed | Skip:
     url = site_address(record)
     if not url:
         return Skip(origin, "The record has no web address in 856 $u.")

@@ -12,7 +12,7 @@ from app.files.tables import SEPARATORS, find_header, read_rows, read_table
 from app.files.text import read_json_lines, read_lines
 from app.sites.addresses import web_address
 from app.sites.cleaning.prose import one_line
-from app.sites.reading.documents import from_markup
+from app.sites.reading.documents import from_markup, is_markup
 from app.sites.reading.entries import Capture, Entry, Origin, Seed, Skip
 
 _ADDRESS = ("address", "uri", "link", "web address", "page url")
@@ -34,7 +34,6 @@ SEED_COLUMNS = {
 }
 
 _NO_VALUE = "NO DATA OF THIS TYPE"  # as Archive-It's reports fill an empty cell
-_MARKUP = re.compile(r"\s*<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _STAMP = re.compile(r"(?:19|20)\d{6,}")
 
 
@@ -126,7 +125,7 @@ def _page(origin: Origin, cells: Mapping[str, str]) -> Capture | Skip:
         return Skip(origin, "It has no “text”.")
     if not site and not address:
         return Skip(origin, "It has no “site”, and no web address to tell its site by.")
-    if _MARKUP.match(text):
+    if is_markup(text):
         try:
             document = from_markup(text.encode(errors="ignore").decode())
         except LimitError as error:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from fastapi import Depends, Form, Query, Request, Response
 from sqlalchemy import func, select
 
-from app.collections.languages import LANGUAGES
+from app.sites.cleaning.language import NAMES
 from app.collections.store import owned
 from app.errors import InputError
 from app.jobs.queue import active_jobs
@@ -55,7 +55,7 @@ def index(request: Request, db: Db, here: Here, listing: Listing, show: str = ""
         totals=db.execute(totals.where(Site.collection_id == here.id, Site.included)).one(),
         crawlable=count_choices(db, here),
         jobs=[job for job in active_jobs(db, here) if job.kind in (IMPORT, CRAWL)],
-        languages=LANGUAGES,
+        languages=NAMES,
     )
 
 

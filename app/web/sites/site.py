@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Depends, Form, Request, Response
 from sqlalchemy import select
 
-from app.collections.languages import LANGUAGES
+from app.sites.cleaning.language import NAMES
 from app.collections.store import owned
 from app.sites import editing
 from app.sites.listing import removed_text
@@ -44,7 +44,7 @@ def show(request: Request, db: Db, here: Here, site: ThisSite, listing: Listing)
         first=(shown.page - 1) * PAGES_AT_ONCE,
         pages=list(zip(pages, texts, strict=True)),
         aliases=db.scalars(select(Alias).filter_by(site_id=site.id).order_by(Alias.id)).all(),
-        languages=LANGUAGES,
+        languages=NAMES,
     )
 
 
@@ -70,7 +70,7 @@ def show_page(request: Request, db: Db, here: Here, site: ThisSite, page_id: int
         page=page,
         text=text,
         removed=removed_text(found, text),
-        languages=LANGUAGES,
+        languages=NAMES,
     )
 
 
