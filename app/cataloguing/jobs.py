@@ -1,5 +1,31 @@
 """The kinds of job that this package does."""
 
-from app.jobs.running import Work
+from typing import Any
 
-JOBS: dict[str, Work] = {}
+from sqlalchemy.orm import Session
+
+from app.cataloguing.importing import import_subjects, statements_in, statements_in_own_records
+from app.collections.models import Collection
+from app.files.report import ImportReport
+from app.jobs.models import Job
+from app.jobs.progress import Progress
+from app.jobs.running import Work
+from app.jobs.uploads import job_paths
+
+IMPORT = "import subjects"
+
+
+def _import(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
+    """With no paths, it reads the records that the sites came with."""
+    collection, report = db.get_one(Collection, job.collection_id), ImportReport()
+    with job_paths(job) as paths:
+        if paths:
+            statements = statements_in(paths, report, progress)
+        else:
+            statements = statements_in_own_records(db, collection, report)
+        author, add_headings = job.arguments["author"], job.arguments["add_headings"]
+        import_subjects(db, collection, statements, report, author, add_headings)
+    return report.as_json()
+
+
+JOBS: dict[str, Work] = {IMPORT: _import}

@@ -1,0 +1,1 @@
+"""Suggests headings for sites, learns from the librarian's decisions, and writes records."""

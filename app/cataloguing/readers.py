@@ -1,0 +1,80 @@
+"""Sites' subjects from MARC records and from tables."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pymarc import Record
+
+from app.cataloguing.decisions import IMPORTED, Provenance
+from app.cataloguing.marc.subjects import catalogued_in
+from app.cataloguing.models import Verdict
+from app.errors import InputError
+from app.files.marc import looks_like_marc, read_marc
+from app.files.report import ImportReport
+from app.files.sources import Source
+from app.files.tables import Row, read_table
+from app.headings.readers.marc import subject_heading
+from app.headings.record import HeadingRecord
+
+VALUE_SEPARATOR = "||"  # between the values of one Dublin Core cell, as DSpace writes them
+
+_COLUMNS = {
+    "site": ("site key", "website", "seed", "url", "address", "dc.identifier"),
+    "heading": ("headings", "subject", "subjects", "subject heading", "label", "dc.subject"),
+    "uri": ("heading uri",),
+    "decision": ("verdict", "status"),
+}
+_VERDICTS = {
+    **dict.fromkeys(["", "accepted", "accept", "yes", "y", "true", "1"], Verdict.ACCEPTED),
+    **dict.fromkeys(["rejected", "reject", "no", "n", "false", "0"], Verdict.REJECTED),
+}
+
+
+class Statement(NamedTuple):
+    """What a file says of one site and one heading."""
+
+    place: str
+    site: str | Record
+    heading: HeadingRecord
+    verdict: Verdict
+    provenance: Provenance = IMPORTED
+
+
+def read_subjects(source: Source, report: ImportReport) -> Iterator[Statement]:
+    with source.open() as stream:
+        is_marc = looks_like_marc(stream.read(16_384))
+    if is_marc or source.suffix in (".mrc", ".marc", ".mrk", ".xml"):
+        with source.open() as stream:
+            for place, record in read_marc(stream, source.name, report.skip):
+                yield from record_statements(place, record, report)
+    else:
+        for row in read_table(source, _COLUMNS, ("site", "heading"), report):
+            try:
+                yield from _row_statements(row)
+            except InputError as error:
+                report.skip(row.place, str(error))
+
+
+def record_statements(place: str, record: Record, report: ImportReport) -> Iterator[Statement]:
+    subjects = list(catalogued_in(record))
+    if not subjects:
+        report.skip(place, "The record has no subject headings.")
+    for field, label, _, provenance, reviewed in subjects:
+        try:
+            if not reviewed:
+                raise InputError(f"Its 883 says that no person has checked “{label[:200]}”.")
+            yield Statement(place, record, subject_heading(field), Verdict.ACCEPTED, provenance)
+        except InputError as error:
+            report.skip(place, str(error))
+
+
+def _row_statements(row: Row) -> list[Statement]:
+    verdict = _VERDICTS.get(row["decision"].casefold())
+    if verdict is None:
+        raise InputError(f"The decision “{row['decision'][:50]}” is not accepted or rejected.")
+    labels = [label for label in row["heading"].split(VALUE_SEPARATOR) if label.strip()]
+    labels = labels or ([row["uri"]] if row["uri"] else [])
+    if not (row["site"] and labels):
+        raise InputError(f"The row names no {'heading' if row['site'] else 'site'}.")
+    uri = row["uri"] if len(labels) == 1 else None
+    return [Statement(row.place, row["site"], HeadingRecord(one, uri), verdict) for one in labels]
