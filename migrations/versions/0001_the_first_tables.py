@@ -214,6 +214,57 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("collection_id", "digest", name=op.f("pk_texts")),
     )
     op.create_table(
+        "decisions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("site_id", sa.Integer(), nullable=False),
+        sa.Column("heading_id", sa.Integer(), nullable=False),
+        sa.Column("verdict", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("process", sa.Text(), nullable=False),
+        sa.Column("suggested_on", sa.Date(), nullable=True),
+        sa.Column("confidence", sa.Double(), nullable=True),
+        sa.Column("step", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("decided_at", sa.DateTime(), nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_decisions_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["heading_id"],
+            ["headings.id"],
+            name=op.f("fk_decisions_heading_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["site_id"], ["sites.id"], name=op.f("fk_decisions_site_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_decisions")),
+        info={"rows": "cataloguing decisions"},
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_decisions_collection_id"), "decisions", ["collection_id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_decisions_collection_id_author_id"),
+        "decisions",
+        ["collection_id", "author", "id"],
+        unique=False,
+    )
+    op.create_index(op.f("ix_decisions_heading_id"), "decisions", ["heading_id"], unique=False)
+    op.create_index(
+        op.f("ix_decisions_site_id_heading_id"),
+        "decisions",
+        ["site_id", "heading_id"],
+        unique=False,
+    )
+    op.create_index(op.f("ix_decisions_step"), "decisions", ["step"], unique=False)
+    op.create_table(
         "pages",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("site_id", sa.Integer(), nullable=False),
@@ -254,3 +305,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_site_aliases")),
     )
     op.create_index(op.f("ix_site_aliases_site_id"), "site_aliases", ["site_id"], unique=False)
+    op.create_table(
+        "skipped_sites",
+        sa.Column("site_id", sa.Integer(), nullable=False),
+        sa.Column("skipped_at", sa.DateTime(), nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_skipped_sites_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["site_id"], ["sites.id"], name=op.f("fk_skipped_sites_site_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("site_id", name=op.f("pk_skipped_sites")),
+    )
+    op.create_index(
+        op.f("ix_skipped_sites_collection_id"), "skipped_sites", ["collection_id"], unique=False
+    )
