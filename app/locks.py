@@ -1,6 +1,7 @@
 """Locks in the data folder. The system lets go of one the moment that its process dies."""
 
 import fcntl
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,22 @@ def holding(name: str) -> Iterator[None]:
     with lock_file(name).open("a") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         yield
+
+
+@contextmanager
+def sign_of_life() -> Iterator[str]:
+    """The name of a new lock, held for as long as this block and this process last."""
+    name = uuid.uuid4().hex
+    try:
+        with holding(name):
+            yield name
+    finally:
+        lock_file(name).unlink(missing_ok=True)
+
+
+def signs_of_life() -> list[Path]:
+    """The files of such locks, including those that dead processes have left."""
+    return list(data_folder("locks").glob("[0-9a-f]" * 32))
 
 
 def is_held(name: str) -> bool:

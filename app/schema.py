@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -67,5 +68,10 @@ def migrate() -> None:
         with engine().connect() as connection:
             revision = revision_of(connection)
         check_known(revision, "The database")
-        if revision != revisions()[-1]:
-            upgrade(engine())
+        if revision == revisions()[-1]:
+            return
+        if revision is not None:
+            from app.operations.backing_up import keep_backup
+
+            print(f"Backed up to {keep_backup('before-upgrade')}", file=sys.stderr)
+        upgrade(engine())

@@ -16,6 +16,8 @@ import uvicorn
 from app.accounts.people import first_account_secret
 from app.db import session
 from app.errors import UnavailableError
+from app.faults import explaining
+from app.locks import sign_of_life
 from app.schema import migrate
 from app.settings import data_folder, settings
 
@@ -28,7 +30,7 @@ def serve(host: str, port: int, *, with_worker: bool = True) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     # Uvicorn raises the signal again once it has shut down. This lets the worker be stopped too.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with _listening(host, port) as listener:
+    with _listening(host, port) as listener, explaining(), sign_of_life():
         migrate()
         # Uploads wait in a temporary file, and the system's folder for those may be small.
         tempfile.tempdir = str(data_folder("scratch"))

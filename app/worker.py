@@ -5,6 +5,7 @@ from app.corpus import jobs as corpus
 from app.headings import jobs as headings
 from app.jobs.running import WORK, run_here
 from app.jobs.working import work
+from app.locks import sign_of_life
 from app.operations import jobs as operations
 from app.operations.tidying import tidy
 from app.runs import jobs as runs
@@ -17,4 +18,5 @@ for package in (sites, headings, corpus, runs, cataloguing, operations):
 
 
 def work_forever(*, until_input_ends: bool = False) -> None:
-    work(tidy, until_input_ends=until_input_ends)
+    with sign_of_life():
+        work(tidy, until_input_ends=until_input_ends)

@@ -63,7 +63,7 @@ def create_user(
 
 def first_account_secret(db: Session) -> str | None:
     """The secret of a link that makes an administrator, for as long as there is none."""
-    return None if _administrators(db) else credentials.issue(db, "welcome", None, LINK_LASTS)
+    return None if administrators(db) else credentials.issue(db, "welcome", None, LINK_LASTS)
 
 
 def create_first_user(db: Session, secret: str, name: str, password: str) -> User:
@@ -103,7 +103,7 @@ def set_administrator(db: Session, user: User, is_administrator: bool) -> None:
     elif user.is_administrator:
         # Writing to them all makes two administrators who remove each other take turns.
         db.execute(update(User).where(User.is_administrator).values(is_administrator=True))
-        if _administrators(db) == [user.id]:
+        if administrators(db) == [user.id]:
             raise ConflictError("This is the only administrator. Make another one first.")
     user.is_administrator = is_administrator
 
@@ -114,5 +114,5 @@ def remove_user(db: Session, user: User) -> None:
     db.execute(delete(User).filter_by(id=user.id))
 
 
-def _administrators(db: Session) -> list[int]:
+def administrators(db: Session) -> list[int]:
     return list(db.scalars(select(User.id).where(User.is_administrator)))

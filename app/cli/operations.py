@@ -1,21 +1,32 @@
 """The operator's commands."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from app.cli.options import AsJson, database
+from app.cli.output import show_fields
+from app.cli.users import users
+
 commands = typer.Typer()
+commands.add_typer(users, name="users")
 
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
 Port = Annotated[int, typer.Option(min=1, max=65535)]
+BackupFile = Annotated[Path, typer.Argument(metavar="FILE")]
 
 
 @commands.command()
-def serve(host: Host = "127.0.0.1", port: Port = 8000) -> None:
+def serve(
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
+    worker: Annotated[bool, typer.Option(help="Start a worker, or leave jobs to others.")] = True,
+) -> None:
     """Serve the pages and the API, with one worker."""
     from app import server
 
-    server.serve(host, port)
+    server.serve(host, port, with_worker=worker)
 
 
 @commands.command()
@@ -26,3 +37,39 @@ def worker(until_input_ends: Annotated[bool, typer.Option(hidden=True)] = False)
 
     migrate()
     work_forever(until_input_ends=until_input_ends)
+
+
+@commands.command()
+def backup(
+    file: BackupFile,
+    replace: Annotated[bool, typer.Option("--replace", help="Overwrite FILE.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write everything to one file. The server may be running."""
+    from app.collections.store import all_collections
+    from app.jobs.progress import Progress
+    from app.operations.backing_up import back_up
+
+    with database() as db:
+        collections = [each.name for each in all_collections(db)]
+    back_up(file, Progress(), replace=replace)
+    made = {"backup": str(file), "bytes": file.stat().st_size, "collections": collections}
+    show_fields(made, as_json)
+
+
+@commands.command()
+def restore(
+    file: BackupFile,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Move this installation's data aside first.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Bring a backup back, into an empty installation."""
+    from app.collections.store import all_collections
+    from app.operations import restoring
+
+    earlier = restoring.restore(file, replace=replace)
+    with database() as db:
+        done = {"restored": str(file), "collections": [each.name for each in all_collections(db)]}
+    show_fields(done | ({"earlier_data": str(earlier)} if earlier else {}), as_json)

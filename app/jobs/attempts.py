@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,7 +12,7 @@ from app.db import now, session
 from app.errors import ConflictError, UnavailableError
 from app.jobs.models import Job, this_process
 from app.jobs.progress import HandedBackError, Progress
-from app.locks import holding, lock_file
+from app.locks import sign_of_life
 
 HEARTBEAT_SECONDS = 0.4
 
@@ -28,20 +27,16 @@ def still_at(job_id: int, attempt: str) -> ColumnElement[bool]:
 @contextmanager
 def claimed(db: Session, job: Job) -> Iterator[str]:
     """Names a new attempt, and holds the lock of that name, which shows that it is alive."""
-    attempt = uuid.uuid4().hex
-    claim = (
-        update(Job)
-        .where(Job.id == job.id, Job.state == "queued")
-        .values(state="running", attempt=attempt, worker=this_process(), heartbeat_at=now())
-    )
-    try:
-        with holding(attempt):
-            if not db.scalar(claim.returning(Job.id)):
-                raise ConflictError("This job has already been started.")
-            db.commit()
-            yield attempt
-    finally:
-        lock_file(attempt).unlink(missing_ok=True)
+    with sign_of_life() as attempt:
+        claim = (
+            update(Job)
+            .where(Job.id == job.id, Job.state == "queued")
+            .values(state="running", attempt=attempt, worker=this_process(), heartbeat_at=now())
+        )
+        if not db.scalar(claim.returning(Job.id)):
+            raise ConflictError("This job has already been started.")
+        db.commit()
+        yield attempt
 
 
 @contextmanager

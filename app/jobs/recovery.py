@@ -11,7 +11,7 @@ from app.db import now
 from app.jobs.attempts import still_at
 from app.jobs.models import Job
 from app.jobs.running import WAITING_AGAIN
-from app.locks import is_held, lock_file
+from app.locks import is_held
 
 SILENCE = timedelta(seconds=30)
 MOST_CRASHES = 3
@@ -48,8 +48,6 @@ def _is_dead(job: Job) -> bool:
 def _settle(db: Session, job: Job, unchanged: ColumnElement[bool]) -> None:
     db.execute(update(Job).where(unchanged).values(_fate(job)))
     db.commit()
-    if job.attempt:
-        lock_file(job.attempt).unlink(missing_ok=True)
     db.expire(job)
 
 

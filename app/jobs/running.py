@@ -1,13 +1,15 @@
 """Doing one job, and recording how it ended."""
 
 import logging
+import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from sqlalchemy import ColumnElement, update
+from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import Session
 
+from app.collections.models import Collection
 from app.db import now, session
 from app.errors import AboutnessError
 from app.faults import explaining
@@ -32,7 +34,7 @@ def run_queued(job_id: int, progress: Progress | None = None) -> None:
 
 def run_here(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
     """Do the job in this thread. A failure is recorded on its row, and raised again."""
-    job_id, arguments = job.id, job.arguments
+    job_id, collection_id, arguments = job.id, job.collection_id, job.arguments
     with claimed(db, job) as attempt:
         mine = still_at(job_id, attempt)
         try:
@@ -40,6 +42,7 @@ def run_here(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
                 result = _work(db, job, attempt, progress)
         except HandedBackError:
             _record(db, mine, WAITING_AGAIN)
+            _clear_up_if_deleted(db, collection_id)
             raise
         except BaseException as error:
             if _record(db, mine, _ending_of(error) | {"ended_at": now()}):
@@ -62,6 +65,12 @@ def _work(db: Session, job: Job, attempt: str, progress: Progress) -> dict[str, 
         db.rollback()  # now, as the heartbeat may be waiting to write
         raise
     return result
+
+
+def _clear_up_if_deleted(db: Session, collection_id: int | None) -> None:
+    """A job may have written more files before it learned that its collection had gone."""
+    if collection_id and not db.scalar(select(Collection.id).filter_by(id=collection_id)):
+        shutil.rmtree(Collection(id=collection_id).folder(), ignore_errors=True)
 
 
 def _ending_of(error: BaseException) -> dict[str, Any]:

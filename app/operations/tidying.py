@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from app.accounts.credentials import forget_expired
 from app.jobs.models import ACTIVE, Job
+from app.locks import is_held, signs_of_life
 from app.settings import data_folder
 
 # Anything younger may belong to a request or a job that is still writing it.
@@ -29,4 +30,9 @@ def _leftovers(db: Session) -> Iterator[Path]:
     active = db.scalars(select(Job.arguments).where(Job.state.in_(ACTIVE)))
     needed = {arguments.get("upload") for arguments in active}
     yield from (path for path in data_folder("uploads").iterdir() if path.name not in needed)
-    yield from data_folder("collections").rglob(".*.part")
+    for folder in ("collections", "backups"):
+        yield from data_folder(folder).rglob(".*.part")
+    # A scratch folder is named after the lock of whoever is using it.
+    for path in (*data_folder("scratch").iterdir(), *signs_of_life()):
+        if not is_held(path.name):
+            yield path
