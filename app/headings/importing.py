@@ -100,7 +100,8 @@ def _matched(
     progress: Progress,
 ) -> list[_Entry]:
     headings = all_headings(db, collection)
-    labels = {one.uri: one.label for one in (*headings, *records) if one.uri}
+    labels = {heading.uri: heading.label for heading in headings if heading.uri}
+    labels |= {record.uri: record.label for record in records if record.uri}
     reconciler = Reconciler(headings, authority)
     entries = []
     for done, record in enumerate(records):

@@ -1,9 +1,9 @@
 """Searching for a heading as its name is typed, and finding headings for a topic's words."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from sqlalchemy import ColumnElement, and_, select, true
+from sqlalchemy import ColumnElement, and_, func, select, true
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
@@ -15,6 +15,7 @@ from app.headings.record import HeadingRecord
 from app.headings.store import headings_by_uri
 
 MOST_WORDS = 12
+MOST_RANKED = 200
 
 
 @dataclass
@@ -70,23 +71,26 @@ def _authority_terms(authority: AuthorityFile, text: str, limit: int) -> list[Te
 
 def search_collection(db: Session, collection: Collection, text: str, limit: int = 20) -> list[Hit]:
     """The collection's own headings, in the same order."""
-    words, uri = search_words(text)[:MOST_WORDS], canonical_uri(text)
-    columns = (Heading.id, Heading.label, Heading.uri, Heading.variants, Heading.vocabulary)
-    query = select(*columns, Heading.deprecated).where(Heading.collection_id == collection.id)
-    query = query.where(Heading.uri == uri if uri else having_words(words))
-    ranked = []
-    for row in db.execute(query):
-        ranks = [
-            (rank, term)
-            for term in (row.label, *row.variants)
-            if (rank := _rank(words, term, row.label))
-        ]
-        if ranks or uri:
-            rank, term = min(ranks, default=((), row.label))
-            hit = Hit(row.label, row.uri, vocabulary_name(row.vocabulary), row.id)
-            hit.variant, hit.deprecated = term if term != row.label else None, row.deprecated
-            ranked.append((rank, hit))
-    return [hit for _, hit in sorted(ranked, key=lambda pair: pair[0])[:limit]]
+    if uri := canonical_uri(text):
+        return [_own_hit(one, one.label) for one in headings_by_uri(db, collection, [uri]).values()]
+    if not (words := search_words(text)[:MOST_WORDS]):
+        return []
+    query = select(Heading).where(Heading.collection_id == collection.id, having_words(words))
+    query = query.order_by(~Heading.words.startswith(f" {words[0]}"), func.length(Heading.label))
+    ranked = [
+        (rank, term, heading)
+        for heading in db.scalars(query.limit(MOST_RANKED))
+        for term in (heading.label, *heading.variants)
+        if (rank := _rank(words, term, heading.label))
+    ]
+    best: dict[Heading, str] = {}
+    for _, term, heading in sorted(ranked, key=lambda entry: entry[0]):
+        best.setdefault(heading, term)
+    return [_own_hit(heading, term) for heading, term in list(best.items())[:limit]]
+
+
+def _own_hit(heading: Heading, term: str) -> Hit:
+    return replace(Hit.of(heading.as_record(), search_key(term)), id=heading.id)
 
 
 def having_words(words: Iterable[str]) -> ColumnElement[bool]:
@@ -94,12 +98,12 @@ def having_words(words: Iterable[str]) -> ColumnElement[bool]:
     return and_(true(), *(Heading.words.contains(f" {word}", autoescape=True) for word in words))
 
 
-def _rank(words: list[str], term: str, label: str) -> tuple[bool, bool, bool, int, str] | None:
+def _rank(words: list[str], term: str, label: str) -> tuple[int, ...]:
+    """Lower is better. It is empty if the term lacks one of the words."""
     own = search_words(term)
-    if not words or not all(any(one.startswith(word) for one in own) for word in words):
-        return None
-    key = " ".join(own)
-    return own != words, not key.startswith(" ".join(words)), term != label, len(key), key
+    if not all(any(one.startswith(word) for one in own) for word in words):
+        return ()
+    return own != words, not " ".join(own).startswith(" ".join(words)), term != label, len(term)
 
 
 def search_headings(db: Session, collection: Collection, text: str, limit: int = 20) -> list[Hit]:
@@ -118,7 +122,7 @@ def with_ids(db: Session, collection: Collection, hits: list[Hit]) -> list[Hit]:
         Heading.uri.is_(None),
         Heading.key.in_([label_key(hit.label) for hit in hits]),
     )
-    ids = dict(db.execute(local).tuples().all())
+    ids = {row.key: row.id for row in db.execute(local)}
     for hit in hits:
         hit.id = here[hit.uri].id if hit.uri in here else ids.get(label_key(hit.label))
     return hits

@@ -168,7 +168,7 @@ def dependants(db: Session, heading_ids: Sequence[int]) -> dict[str, int]:
     counts: dict[str, int] = {}
     for table in Base.metadata.sorted_tables:
         for key in table.foreign_keys:
-            if key.references(Heading.__table__) and key.ondelete == "CASCADE":
+            if key.column.table is Heading.__table__ and key.ondelete == "CASCADE":
                 rows = db.scalar(select(func.count()).where(key.parent.in_(heading_ids)))
                 if rows and (name := table.info.get("rows", table.name.replace("_", " "))):
                     counts[name] = counts.get(name, 0) + rows

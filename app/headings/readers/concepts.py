@@ -69,7 +69,8 @@ class _Concept:
             flag.value.lower() in ("true", "1") for flag in texts(self._values("deprecated"))
         )
         record = HeadingRecord(
-            **self._coding(label) | {"label": label},
+            label,
+            **self._coding(label),
             uri=canonical_uri(self.uri),
             variants=[text.value for text in self._spelt_out(self._values("variant"))],
             notes=in_language(texts(self._values("note")), self.language),
@@ -122,7 +123,9 @@ class _Concept:
         """The kind and the MARC subfields, as far as the record states them."""
         for key in texts(self._values("marc")):
             if field := field_from_key(key.value):
-                return heading_parts(field)
+                return {
+                    name: part for name, part in heading_parts(field).items() if name != "label"
+                }
         components = self._components()
         main_types = types_of(components[0]) if components else self.types
         kind = next((kind for name, kind in _KINDS.items() if name in main_types), None)

@@ -57,7 +57,7 @@ class Reader:
     def read(self, source: Source) -> Records:
         """The records of a file, or of all the files in a ZIP."""
         source = self._watched(source)
-        if _head(source).startswith(b"PK") and source.suffix == ".zip":
+        if source.suffix == ".zip":
             return self._some(source.name, self._read_zip(source))
         return self._some(source.name, self._read_file(source))
 
@@ -91,6 +91,8 @@ class Reader:
             return read_list(source, self.language, self.column, self.report)
         if looks_like_marc(head) or source.suffix in _MARC:
             return self._streamed(source, read_marc_headings)
+        if head.lower().startswith((b"<!doctype html", b"<html")):
+            raise InputError(f"{source.name} is a web page. Download the record as RDF or MARC.")
         if _OPENS_XML.match(head) or source.suffix in _XML:
             if _RDF_NAMESPACE in head:
                 return self._streamed(source, read_rdf_xml, language=self.language)

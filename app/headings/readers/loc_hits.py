@@ -28,8 +28,10 @@ def _record(uri: str, label: str, more: dict[str, Any]) -> HeadingRecord:
         return [text for text in given if isinstance(text, str)] if isinstance(given, list) else []
 
     field = next(filter(None, map(field_from_key, texts("marcKeys"))), None)
+    parts = heading_parts(field) if field else {}
+    parts["label"] = label
     return HeadingRecord(
-        **(heading_parts(field) if field else {}) | {"label": label},
+        **parts,
         uri=uri,
         subdivision=bool(field and is_subdivision(field)),
         variants=texts("variantLabels"),

@@ -67,8 +67,9 @@ def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """The RDF parser reads only UTF-8, while XML may declare another encoding."""
     head = next(chunks, b"")
     declared = _DECLARED_ENCODING.match(head)
-    decoder = codecs.getincrementaldecoder(declared[1].decode() if declared else "utf-8-sig")()
-    yield decoder.decode(head[declared.end() :] if declared else head).encode()
+    marked = "utf-16" if head[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
+    decoder = codecs.getincrementaldecoder(declared[1].decode() if declared else marked)("replace")
+    yield re.sub(r"^<\?xml[^>]*>", "", decoder.decode(head)).encode()
     for chunk in chunks:
         yield decoder.decode(chunk).encode()
 

@@ -10,6 +10,7 @@ from app.headings.readers.graph import MENTION, PROPERTIES, Node, Text, is_blank
 # A statement with this predicate stands between records, whose blank nodes may share names.
 NEXT_RECORD = "urn:aboutness:next-record"
 
+_MENTIONS = "WHERE property IN ('variant', 'source') AND language IS NULL AND value GLOB '_:*'"
 _Row = tuple[str, str, str, str | None]
 
 
@@ -23,8 +24,11 @@ class Statements:
         database.executemany("INSERT INTO statement VALUES (?, ?, ?, ?)", _rows(quads))
         database.execute("CREATE INDEX by_subject ON statement (subject)")
         self._names_repeat = self._any(
-            "WHERE property IN ('variant', 'source') AND language IS NULL AND value GLOB '_:*' "
-            "GROUP BY value HAVING count(DISTINCT subject) > 1"
+            f"{_MENTIONS} GROUP BY value HAVING count(DISTINCT subject) > 1"
+        )
+        self._describes_first = self._any(
+            f"JOIN (SELECT rowid AS mention, value AS name FROM statement {_MENTIONS} LIMIT 1) "
+            "ON subject = name AND statement.rowid < mention"
         )
 
     def close(self) -> None:
@@ -60,11 +64,13 @@ class Statements:
     def _nearest_run(self, name: str, mention: int) -> list[tuple]:
         """Records were joined with nothing between them, and reuse blank nodes' names.
 
-        A mention then means the statements that end just before it, or else the next that follow.
+        A mention then means the nearest statements about that name, on the side that the file uses.
         """
-        before = _run(self._select(name, "AND rowid < ? ORDER BY rowid DESC LIMIT 9", mention))
-        after = _run(self._select(name, "AND rowid > ? ORDER BY rowid LIMIT 9", mention))
-        return before if before and (before[0][0] == mention - 1 or not after) else after
+        side = (
+            "rowid < ? ORDER BY rowid DESC" if self._describes_first else "rowid > ? ORDER BY rowid"
+        )
+        rows = self._select(name, f"AND {side} LIMIT 9", mention).fetchall()
+        return [row for step, row in enumerate(rows) if abs(row[0] - rows[0][0]) == step]
 
     def _select(self, subject: str, rest: str, *values: int) -> sqlite3.Cursor:
         query = f"SELECT rowid, property, value, language FROM statement WHERE subject = ? {rest}"
@@ -72,11 +78,6 @@ class Statements:
 
     def _any(self, condition: str) -> bool:
         return bool(self._database.execute(f"SELECT 1 FROM statement {condition}").fetchone())
-
-
-def _run(cursor: sqlite3.Cursor) -> list[tuple]:
-    rows = cursor.fetchall()
-    return [row for step, row in enumerate(rows) if abs(row[0] - rows[0][0]) == step]
 
 
 def _rows(quads: Iterable[Quad]) -> Iterator[_Row]:

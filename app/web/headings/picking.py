@@ -3,12 +3,13 @@
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from fastapi import Depends, Form, Query
+from fastapi import Depends, Form, Query, Request, Response
 
 from app.headings.adding import picked_heading
 from app.headings.models import Heading
 from app.headings.search import search_collection, search_headings
 from app.web.access import Db, Here, collection_router
+from app.web.responses import redirect
 
 router = collection_router("/headings")
 
@@ -35,3 +36,8 @@ def _picked(
 
 # The heading that the box named, which by now is in the collection.
 Picked = Annotated[Heading, Depends(_picked)]
+
+
+@router.post("/open")
+def open_picked(request: Request, heading: Picked) -> Response:
+    return redirect(request, f"/headings/{heading.id}")
