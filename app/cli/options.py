@@ -33,10 +33,12 @@ chosen: ContextVar[str] = ContextVar("collection", default=DEFAULT_COLLECTION)
 @contextmanager
 def database() -> Iterator[Session]:
     from app.db import session
+    from app.jobs.recovery import recover
     from app.schema import migrate
 
     migrate()
     with session() as db:
+        recover(db)
         yield db
 
 

@@ -20,8 +20,7 @@ from app.web import (
     words,
 )
 from app.web.csrf import check_csrf
-from app.web.failures import show_failures
-from app.web.security import SecurityHeaders
+from app.web.security import protect
 
 NOUNS = (
     accounts,
@@ -41,8 +40,7 @@ NOUNS = (
 
 def create_application() -> FastAPI:
     application = FastAPI(openapi_url=None)
-    application.add_middleware(SecurityHeaders)
-    show_failures(application)
+    protect(application)
     application.add_api_route("/healthz", lambda: {"status": "ok"})
     application.mount("/static/fonts", StaticFiles(directory=font_file().parent))
     application.mount("/static", StaticFiles(directory=bundled("static")))

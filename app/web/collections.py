@@ -10,6 +10,7 @@ from app.collections import store
 from app.collections.languages import LANGUAGES
 from app.errors import InputError
 from app.jobs.queue import active_jobs
+from app.sites.verdicts import judge_all
 from app.web.access import Db, Here, SignedIn, administrator, curator
 from app.web.responses import redirect, redirect_to, render, root
 
@@ -47,6 +48,7 @@ def change(
     request: Request, db: Db, here: Here, name: Field, language: Field, description: Field = ""
 ) -> Response:
     store.change_collection(db, here, name, description, language)
+    judge_all(db, here)
     return redirect(request, "/settings", "Saved.")
 
 
