@@ -1,7 +1,7 @@
 """A librarian's edits to topics, and how an earlier model's indices map to today's."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,12 +10,16 @@ Pairs = tuple[tuple[int, int], ...]
 
 @dataclass(frozen=True)
 class Guidance:
-    """Words are column indices of the count matrix; topics are public numbers."""
+    """Words and labels are column indices of the counts and pairs; topics are public numbers.
+
+    An edit to a topic that no longer exists does nothing.
+    """
 
     keep_out: Pairs = ()  # (word, topic)
     pull_in: Pairs = ()  # (word, topic)
     merge: Pairs = ()  # (surviving topic, absorbed topic)
     protect: tuple[int, ...] = ()  # topics that the sampler may neither merge nor split
+    homes: Pairs = ()  # (label, topic): this topic is now the label's home
 
     def then(self, later: "Guidance") -> "Guidance":
         """Both sets of edits. Where they disagree about a word, the later one holds."""
@@ -26,6 +30,7 @@ class Guidance:
             pull_in=tuple(sorted(pull_in)),
             merge=tuple(dict.fromkeys((*self.merge, *later.merge))),
             protect=tuple(sorted({*self.protect, *later.protect})),
+            homes=tuple(dict((*self.homes, *later.homes)).items()),
         )
 
     def survivor(self, topic: int) -> int:
@@ -44,19 +49,19 @@ class Guidance:
 
     def touched(self) -> set[int]:
         """Every topic that an edit names. The sampler's own moves leave these alone."""
-        edited = {topic for _, topic in (*self.keep_out, *self.pull_in)}
+        edited = {topic for _, topic in (*self.keep_out, *self.pull_in, *self.homes)}
         return edited | {surviving for surviving, _ in self.merge} | set(self.protect)
 
     def to_arrays(self) -> dict[str, np.ndarray]:
-        return {field.name: np.array(getattr(self, field.name), np.int64) for field in fields(self)}
+        return {f"guidance_{name}": np.array(edits, np.int64) for name, edits in vars(self).items()}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Guidance":
         def pairs(name: str) -> Pairs:
-            return tuple((first, second) for first, second in arrays[name].tolist())
+            return tuple((first, second) for first, second in arrays[f"guidance_{name}"].tolist())
 
-        protect = tuple(arrays["protect"].tolist())
-        return cls(pairs("keep_out"), pairs("pull_in"), pairs("merge"), protect)
+        protect = tuple(arrays["guidance_protect"].tolist())
+        return cls(pairs("keep_out"), pairs("pull_in"), pairs("merge"), protect, pairs("homes"))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,106 +1,189 @@
-"""The token-by-token steps."""
+"""The ordinary step: p(z = k) ∝ θ_k · φ_k = (n_dk + α·β_k) · (n_wk + η) / (n_k + V·η).
 
-import math
+The topics in the word's list are weighed exactly, eight at a time. All the others together take
+about one draw in a hundred, so a bound stands in for them until a draw lands on it.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from app.sampler.kernels.compiling import kernel
-from app.sampler.kernels.draws import uniform
+from app.sampler.kernels.compiling import helper, kernel
+from app.sampler.kernels.counts import Counts, Word, close_word, find, open_word
+from app.sampler.kernels.draws import ZERO, aim, descend, uniform
+from app.sampler.kernels.lanes import LANES, Lanes, fill, gather, lane, load, store, total
+from app.sampler.tokens import Block
+
+NO_DOCUMENT = np.uint32(2**32 - 1)
+
+
+class Bench(NamedTuple):
+    """A thread's working arrays: float32, but for the last."""
+
+    # Alongside the open word's list:
+    theta: np.ndarray  # n_dk + α·β_k
+    alpha_beta: np.ndarray
+    others: np.ndarray  # n_k + V·η, less this word's tokens
+    sums: np.ndarray  # θ·φ, summed down each lane
+    # By topic:
+    unlisted: np.ndarray  # θ·φ of the topics outside the list, summed down each lane
+    ceilings: np.ndarray  # the most that η / (n_k + V·η) can be during this block
+    # By document:
+    bounds: np.ndarray  # the most that the unlisted topics can weigh
+    leavers: np.ndarray  # int32, by topic: tokens of this block
 
 
 @kernel
-def sweep_block(words, documents, topics, forced, n_dk, n_wk, n_k, prior, eta, barred, stream):  # type: ignore[no-untyped-def]
-    width = len(n_k)
-    smoothing = eta * n_wk.shape[0]
-    phi = np.empty(width, np.float32)
-    weights = np.empty(width, np.float32)
-    lanes = np.empty(16, np.float32)
-    allowed = np.ones(width, np.float32)
-    w = -1
-    for i in range(len(words)):
-        if forced[i]:
-            continue
-        if words[i] != w:
-            w = words[i]
-            allowed[:] = 1
-            for j in range(len(barred)):
-                if barred[j, 0] == w:
-                    allowed[barred[j, 1]] = 0
-            for k in range(width):
-                phi[k] = allowed[k] * (n_wk[w, k] + eta) / (n_k[k] + smoothing)
-        d, k = documents[i], topics[i]
-        n_dk[d, k] -= 1
-        n_wk[w, k] -= 1
-        n_k[k] -= 1
-        phi[k] = allowed[k] * (n_wk[w, k] + eta) / (n_k[k] + smoothing)
-        row = n_dk[d]
-        for j in range(width):
-            weights[j] = (np.float32(row[j]) + prior[j]) * phi[j]
-        for lane in range(16):
-            lanes[lane] = 0
-        for first in range(width // 16):
-            for lane in range(16):
-                lanes[lane] += weights[np.uint64(first * 16 + lane)]
-        u = uniform(stream) * lanes.sum()
-        lane = 0
-        while lane < 15 and u >= lanes[lane]:
-            u -= lanes[lane]
-            lane += 1
-        for j in range(lane, width, 16):
-            if weights[j] > 0:
-                k = j
-                u -= weights[j]
-                if u < 0:
-                    break
-        topics[i] = k
-        n_dk[d, k] += 1
-        n_wk[w, k] += 1
-        n_k[k] += 1
-        phi[k] = allowed[k] * (n_wk[w, k] + eta) / (n_k[k] + smoothing)
+def sweep_block(
+    block: Block, counts: Counts, forced: np.ndarray, bench: Bench, stream: np.ndarray
+) -> None:
+    _bound_unlisted(block, counts, bench)
+    for run, w in enumerate(block.words):
+        word, size = open_word(counts, block, run)
+        tokens = range(np.uint64(block.starts[run]), np.uint64(block.starts[run + 1]))
+        _align_topics(word, size, counts, bench)
+        d, bound = NO_DOCUMENT, ZERO
+        for i in tokens:
+            if forced[i]:
+                continue
+            if block.documents[i] != d:
+                d = block.documents[i]
+                bound = bench.bounds[d]
+                _align_document(word, size, counts.n_dk[d], bench)
+            _tally(counts, bench, d, counts.topics[i], -1)
+            totals = _weigh_without(counts.topics[i], word, size, bench)
+            u = uniform(stream)
+            hit, depth = aim(totals, u, bound)
+            if hit >= 0:
+                counts.topics[i] = lane(_enter_at(depth, word, size, bench), hit)
+            else:
+                overshoot = u * bound - (1 - u) * lane(total(totals), 0)
+                k = _look_further(overshoot, totals, word, size, d, counts, bench, stream)
+                counts.topics[i] = k or counts.topics[i]
+                size = _enter(counts.topics[i], word, size, d, counts, bench)
+        # These tallies can wait: while the word is open, its listed topics are read from the bench.
+        for i in tokens:
+            if not forced[i]:
+                _tally(counts, bench, block.documents[i], counts.topics[i], 1)
+        counts.sizes[w] = close_word(word, size, counts.eta)
 
 
-@kernel
-def tally(rows, topics, table):  # type: ignore[no-untyped-def]
-    for i in range(len(rows)):
-        table[rows[i], topics[i]] += 1
+@helper
+def _weigh_without(k: int, word: Word, size: int, bench: Bench) -> Lanes:
+    """Take a token out of topic k, weigh the list, and return each lane's total."""
+    sums = fill(ZERO)
+    for j in range(0, size, LANES):
+        own = load(word.topics, j) == k
+        n_wk, theta = load(word.n_wk, j) - own, load(bench.theta, j) - own
+        phi = (n_wk + load(word.eta, j)) / (n_wk + load(bench.others, j))
+        sums = sums + theta * phi
+        store(word.n_wk, j, n_wk)
+        store(bench.theta, j, theta)
+        store(bench.sums, j, sums)
+    return sums
 
 
-@kernel
-def draw_tables(n_dk, prior, tables, stream):  # type: ignore[no-untyped-def]
-    total = 0.0
-    for d in range(n_dk.shape[0]):
-        for k in range(n_dk.shape[1]):
-            if n_dk[d, k]:
-                tables[k] += 1
-                for j in range(1, n_dk[d, k]):
-                    tables[k] += uniform(stream) * (prior[k] + j) < prior[k]
-                total += math.lgamma(n_dk[d, k] + prior[k]) - math.lgamma(prior[k])
-    return total
+@helper
+def _enter_at(depth: Lanes, word: Word, size: int, bench: Bench) -> Lanes:
+    """Put the token where the sums first pass its depth. Its topic is in the lane that was hit."""
+    topics, reached = fill(0), depth >= ZERO
+    for j in range(0, size, LANES):
+        passed = depth >= load(bench.sums, j)
+        chosen = reached - passed
+        store(word.n_wk, j, load(word.n_wk, j) + chosen)
+        store(bench.theta, j, load(bench.theta, j) + chosen)
+        topics, reached = topics + (load(word.topics, j) & (passed - reached)), passed
+    return topics
 
 
-@kernel
-def word_likelihood(n_wk, eta):  # type: ignore[no-untyped-def]
-    total = 0.0
-    for n in n_wk.ravel():
-        if n:
-            total += math.lgamma(n + eta) - math.lgamma(eta)
-    return total
+@helper
+def _enter(k: int, word: Word, size: int, d: int, counts: Counts, bench: Bench) -> int:
+    """Put the token in topic k, which need not be listed, and return the list's size."""
+    j, grown = find(word, size, k, counts.eta)
+    if grown > size:
+        bench.alpha_beta[j] = counts.alpha_beta[k]
+        bench.theta[j] = counts.n_dk[d, k] + counts.alpha_beta[k]
+        bench.others[j] = counts.n_k[k] + counts.v_eta[k]
+    word.n_wk[j] += 1
+    bench.theta[j] += 1
+    return grown
 
 
-@kernel
-def draw_columns(rows, indptr, indices, weights, out, stream):  # type: ignore[no-untyped-def]
-    for i in range(len(rows)):
-        u = uniform(stream)
-        out[i] = -1
-        for j in range(indptr[rows[i]], indptr[rows[i] + 1]):
-            u -= weights[j]
-            if u < 0:
-                out[i] = indices[j]
-                break
+@helper
+def _look_further(
+    overshoot: float,
+    listed: Lanes,
+    word: Word,
+    size: int,
+    d: int,
+    counts: Counts,
+    bench: Bench,
+    stream: np.ndarray,
+) -> int:
+    """The topic of a draw that went past the list, or 0 if the token has to stay.
+
+    A draw that is past the unlisted topics' true weight too is rejected, and made again with
+    that weight for the bound. So the bound costs time, never accuracy.
+    """
+    unlisted = _weigh_unlisted(word, size, counts.n_dk[d], counts, bench)
+    weight = lane(total(unlisted), 0)
+    if not 0 <= overshoot < weight:
+        hit, depth = aim(listed, uniform(stream), weight)
+        if hit >= 0:
+            return word.topics[descend(bench.sums, size, hit, depth)]
+    hit, depth = aim(unlisted, uniform(stream), ZERO)
+    return descend(bench.unlisted, len(counts.n_k), hit, depth) if hit >= 0 else 0
 
 
-@kernel
-def place(words, documents, topics, theta, phi, stream):  # type: ignore[no-untyped-def]
-    for i in range(len(words)):
-        weights = np.cumsum(theta[documents[i]] * phi[words[i]])
-        topics[i] = np.searchsorted(weights[:-1], uniform(stream) * weights[-1], side="right")
+@helper
+def _weigh_unlisted(word: Word, size: int, n_dk: np.ndarray, counts: Counts, bench: Bench) -> Lanes:
+    for k in range(0, len(n_dk), LANES):
+        theta = load(n_dk, k) + load(counts.alpha_beta, k)
+        store(bench.unlisted, k, theta * counts.eta / (load(counts.n_k, k) + load(counts.v_eta, k)))
+    for j in range(size):
+        bench.unlisted[word.topics[j]] = 0
+    sums = fill(ZERO)
+    for k in range(0, len(n_dk), LANES):
+        sums = sums + load(bench.unlisted, k)
+        store(bench.unlisted, k, sums)
+    return sums
+
+
+@helper
+def _tally(counts: Counts, bench: Bench, d: int, k: int, tokens: int) -> None:
+    counts.n_dk[d, k] += tokens
+    counts.n_k[k] += tokens
+    bench.bounds[d] += bench.ceilings[k] * np.float32(tokens)
+
+
+@helper
+def _align_topics(word: Word, size: int, counts: Counts, bench: Bench) -> None:
+    for j in range(0, size, LANES):
+        others = gather(counts.n_k, word.topics, j) - load(word.n_wk, j)
+        store(bench.others, j, others + gather(counts.v_eta, word.topics, j))
+        store(bench.alpha_beta, j, gather(counts.alpha_beta, word.topics, j))
+
+
+@helper
+def _align_document(word: Word, size: int, n_dk: np.ndarray, bench: Bench) -> None:
+    for j in range(0, size, LANES):
+        store(bench.theta, j, gather(n_dk, word.topics, j) + load(bench.alpha_beta, j))
+
+
+@helper
+def _bound_unlisted(block: Block, counts: Counts, bench: Bench) -> None:
+    """A topic can lose no more than the tokens that this block has in it."""
+    topics = range(0, len(counts.n_k), LANES)
+    for k in topics:
+        store(bench.leavers, k, fill(0))
+    for i in range(np.uint64(block.starts[0]), np.uint64(block.starts[-1])):
+        bench.leavers[counts.topics[i]] += 1
+    for k in topics:
+        least = load(counts.n_k, k) - load(bench.leavers, k) + load(counts.v_eta, k)
+        store(bench.ceilings, k, fill(counts.eta) / least)
+    for d in block.shard:
+        sums = fill(ZERO)
+        for k in topics:
+            theta = load(counts.n_dk[d], k) + load(counts.alpha_beta, k)
+            sums = sums + theta * load(bench.ceilings, k)
+        bench.bounds[d] = lane(total(sums), 0)

@@ -1,0 +1,61 @@
+"""A fresh chain's first state."""
+
+import numpy as np
+from scipy import sparse
+
+from app.sampler.concentrations import resample
+from app.sampler.corpus import Corpus
+from app.sampler.kernels.draws import Choices
+from app.sampler.state import ROOM, State
+
+TOPICS_WITHOUT_HEADINGS = 50
+FIRST_DRAWS = 10
+
+
+def start(corpus: Corpus, random: np.random.Generator) -> State:
+    settings, usable = corpus.settings, int(corpus.usable.sum())
+    count = settings.start_topics or usable or TOPICS_WITHOUT_HEADINGS
+    homes = np.zeros(len(corpus.usable), np.int64)
+    if usable and (settings.initial or (settings.supervision and settings.sup_lag)):
+        homes[corpus.usable] = np.arange(1, usable + 1)
+        count = max(count, usable)
+    labels = first_labels(corpus, random)
+    if labels.any():
+        topics = _follow_labels(
+            corpus, np.append(0, homes).astype(np.uint32)[labels], count, random
+        )
+    else:
+        topics = random.integers(1, count + 1, corpus.size, np.uint32)
+    count = max(count, int(topics.max()))
+    numbers = np.arange(count + 1)
+    state = State(corpus, topics, labels, homes, numbers, (numbers > 0) / (count + 1), count + 1)
+    state.widen(ROOM)
+    state.recount()
+    state.register()
+    for _ in range(FIRST_DRAWS):
+        resample(state, random)
+    return state
+
+
+def first_labels(corpus: Corpus, random: np.random.Generator) -> np.ndarray:
+    """With chance `initial`, each token draws from ψ."""
+    return corpus.choose(
+        Choices.of(corpus.pairs * corpus.settings.initial), corpus.tokens.words, random
+    )
+
+
+def _follow_labels(
+    corpus: Corpus, topics: np.ndarray, count: int, random: np.random.Generator
+) -> np.ndarray:
+    """The tokens in slot 0 join a labelled token of their document, or an unlabelled topic.
+
+    The unlabelled topics are those asked for beyond the home topics, and take their share.
+    """
+    documents, homes = corpus.tokens.documents, int(corpus.usable.sum())
+    labelled = corpus.tally(documents, topics, (len(corpus.tokens.lengths), homes + 1))[:, 1:]
+    scale = homes / count / np.maximum(labelled.sum(axis=1), 1)
+    shares = sparse.diags_array(scale) @ sparse.csr_array(labelled)
+    topics = np.where(topics, topics, corpus.choose(Choices.of(shares), documents, random))
+    left = topics == 0
+    topics[left] = random.integers(homes + 1, max(count, homes + 1) + 1, left.sum(), np.uint32)
+    return topics
