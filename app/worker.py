@@ -1,19 +1,19 @@
 """Maps each kind of job to its function, and does the jobs that the queue brings."""
 
 from app.cataloguing import jobs as cataloguing
-from app.corpus import jobs as corpus
 from app.headings import jobs as headings
 from app.jobs.running import WORK, run_here
 from app.jobs.working import work
 from app.locks import sign_of_life
 from app.operations import jobs as operations
 from app.operations.tidying import tidy
+from app.pairs import jobs as pairs
 from app.runs import jobs as runs
 from app.sites import jobs as sites
 
 __all__ = ["run_here", "work_forever"]
 
-for package in (sites, headings, corpus, runs, cataloguing, operations):
+for package in (sites, headings, pairs, runs, cataloguing, operations):
     WORK.update(package.JOBS)
 
 

@@ -5,7 +5,26 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.text.stop_words import is_standard_stop_word, standard_stop_words
+from app.text.words import BREAK, spelling, tokens
+
 LONGEST_PHRASE = 8
+
+
+def phrase_in(text: str, language: str) -> tuple[str, str] | None:
+    """The key and spelling of a name or label, without stop words at its ends, if it is a phrase.
+
+    A lone letter or Roman numeral may end one, as in "Malcolm X" and "World War II".
+    """
+    words = tokens(text, language)
+    while words and (not words[0].key or is_standard_stop_word(words[0].key, language)):
+        del words[0]
+    while words and (not words[-1].key or words[-1].key in standard_stop_words(language)):
+        del words[-1]
+    keys = [word.key for word in words]
+    if not 2 <= len(keys) <= LONGEST_PHRASE or BREAK in keys:
+        return None
+    return " ".join(keys), spelling(text[words[0].start : words[-1].end])
 
 
 class Matches(NamedTuple):

@@ -1,0 +1,138 @@
+"""From tokens to counts: join phrases, count every term, and keep those that the rules allow."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy import sparse
+
+from app.corpus.corpus import Census, Corpus, summed_by_site
+from app.corpus.joining import frequent, key_counts, names_in
+from app.corpus.rules import Names, Rules, Standing
+from app.jobs.progress import Progress
+from app.sites.texts import ModelledPage
+from app.text.analyser import Analyser
+from app.text.batches import Batch
+from app.text.phrases import Phrasebook
+from app.text.stop_words import is_standard_stop_word
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All but the pages that goes into a corpus. Mappings go from a key to its spelling."""
+
+    language: str = "en"
+    rules: Rules = field(default_factory=Rules)
+    heading_terms: Mapping[str, str] = field(default_factory=dict)
+    wanted: Mapping[str, str] = field(default_factory=dict)
+    kept: Mapping[str, str] = field(default_factory=dict)
+    stopped: Mapping[str, str] = field(default_factory=dict)
+
+    def standing(self, key: str) -> Standing:
+        if key in self.kept:
+            return Standing.PROTECTED
+        if key in self.stopped or is_standard_stop_word(key, self.language):
+            return Standing.STOPPED
+        is_protected = key in self.heading_terms or key in self.wanted
+        return Standing.PROTECTED if is_protected else Standing.ORDINARY
+
+
+def build_corpus(
+    stamp: str,
+    pages: Sequence[ModelledPage],
+    batches: Sequence[Batch],
+    recipe: Recipe,
+    progress: Progress,
+) -> Corpus:
+    progress.update("Joining names and phrases")
+    words, phrases = _choose_terms(batches, recipe)
+    spelled = words | phrases
+    keys = sorted(spelled, key=spelled.__getitem__)
+    counts = _count(pages, batches, keys, list(phrases), progress)
+    site_ids, page_sites = np.unique([page.site_id for page in pages], return_inverse=True)
+    page_sites = page_sites.astype(np.int32)
+
+    progress.update("Choosing the vocabulary")
+    by_site = summed_by_site(counts, page_sites, len(site_ids))
+    found = np.flatnonzero(by_site.sum(axis=0))
+    census = _take_census([keys[column] for column in found], spelled, by_site[:, found], recipe)
+    vocabulary = [census.terms[place] for place in census.kept]
+    return Corpus(
+        stamp=stamp,
+        analyser=Analyser(vocabulary, phrases, recipe.language),
+        names=recipe.rules.names,
+        counts=counts[:, found[census.kept]],
+        page_ids=np.array([page.page_id for page in pages], dtype=np.int64),
+        digests=[page.digest for page in pages],
+        page_sites=page_sites,
+        site_ids=site_ids.astype(np.int64),
+        census=census,
+    )
+
+
+def _choose_terms(
+    batches: Sequence[Batch], recipe: Recipe
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The single words and the phrases."""
+    counts = key_counts(batches)
+    least = recipe.rules.least_count_for(counts.total())
+    asked_for = {**recipe.stopped, **recipe.kept, **recipe.wanted}
+    phrases = (
+        ({} if recipe.rules.names == Names.OFF else names_in(batches, counts, least))
+        | frequent(batches, _phrases(asked_for), 1)
+        | frequent(batches, _phrases(recipe.heading_terms), least)
+    )
+    # No two terms may read the same, though their keys differ.
+    by_spelling = {term: key for key, term in sorted(phrases.items()) if not counts[term]}
+    return {key: key for key in counts}, {key: term for term, key in by_spelling.items()}
+
+
+def _phrases(terms: Mapping[str, str]) -> dict[str, str]:
+    return {key: term for key, term in terms.items() if " " in key}
+
+
+def _count(
+    pages: Sequence[ModelledPage],
+    batches: Sequence[Batch],
+    keys: Sequence[str],
+    phrases: Sequence[str],
+    progress: Progress,
+) -> sparse.csr_array:
+    """Pages × `keys`."""
+    columns = {key: column for column, key in enumerate(keys)}
+    phrase_columns = np.array([columns[key] for key in phrases], dtype=np.int32)
+    book = Phrasebook(phrases)
+    blocks = [sparse.csr_array((0, len(keys)), dtype=np.int32)]
+    for done, batch in enumerate(batches):
+        progress.update("Counting words", done, len(batches))
+        terms = np.array([columns.get(key, -1) for key in batch.keys], dtype=np.int32)[batch.ids]
+        phrase, start, end = book.joined(book.encode(batch.keys)[batch.ids])
+        for word in range(1, (end - start).max(initial=0)):
+            terms[start[start + word < end] + word] = -1
+        terms[start] = phrase_columns[phrase]
+        blocks.append(_tally(terms, batch.offsets, len(keys)))
+    digests = (digest for batch in batches for digest in batch.digests)
+    rows = {digest: row for row, digest in enumerate(digests)}
+    order = np.array([rows[page.digest] for page in pages], dtype=np.int32)
+    return sparse.vstack(blocks, format="csr")[order]
+
+
+def _tally(terms: np.ndarray, offsets: np.ndarray, width: int) -> sparse.csr_array:
+    """Texts × terms, from each token's column, or -1 where it has none."""
+    places = np.flatnonzero(terms >= 0)
+    rows = np.searchsorted(places, offsets).astype(np.int32)
+    ones = np.ones(len(places), dtype=np.int32)
+    # Going by way of columns sorts every row in linear time.
+    tally = sparse.csr_array((ones, terms[places], rows), shape=(len(rows) - 1, width)).tocsc()
+    tally.sum_duplicates()
+    return tally.tocsr()
+
+
+def _take_census(
+    keys: list[str], spelled: Mapping[str, str], by_site: sparse.csr_array, recipe: Recipe
+) -> Census:
+    counts = by_site.sum(axis=0, dtype=np.int64)
+    site_counts = np.bincount(by_site.indices, minlength=len(keys))
+    standings = np.array([recipe.standing(key) for key in keys], dtype=np.uint8)
+    fates = recipe.rules.fates(standings, counts, site_counts, by_site.shape[0])
+    return Census([spelled[key] for key in keys], keys, counts, site_counts, standings, fates)

@@ -1,0 +1,1 @@
+"""Weighted word–label pairs: derived from the headings, with librarians' edits on top."""

@@ -1,0 +1,140 @@
+"""Reads pairs out of the headings' records, and keeps the stored ones level with them."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app.collections.models import Collection
+from app.corpus.corpus import Corpus
+from app.corpus.heading_text import field_texts
+from app.db import upsert
+from app.headings.models import Heading
+from app.headings.store import all_headings
+from app.pairs.fields import PARTS, FieldCounts, field_weights, strengths
+from app.pairs.models import Derivation
+from app.sites.texts import batches
+from app.text import VERSION
+from app.text.analyser import Analyser
+from app.text.stop_words import is_standard_stop_word
+
+_RECORD_FIELDS = ("label", "variants", "narrower", "related", "broader", "notes", "source_notes")
+
+
+class Labelled(NamedTuple):
+    label: str
+    uri: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Derived:
+    """A collection's pairs before any edit. Headings are in order of id."""
+
+    headings: Mapping[int, Labelled]
+    counts: Mapping[int, FieldCounts]
+    field_weights: Mapping[str, float]
+
+    @cached_property
+    def by_heading(self) -> dict[int, dict[str, float]]:
+        return {h: strengths(counts, self.field_weights) for h, counts in self.counts.items()}
+
+    @cached_property
+    def by_word(self) -> dict[str, dict[int, float]]:
+        found: dict[str, dict[int, float]] = {}
+        for heading, words in self.by_heading.items():
+            for key, strength in words.items():
+                found.setdefault(key, {})[heading] = strength
+        return found
+
+    @cached_property
+    def strongest(self) -> dict[int, float]:
+        return {h: max(words.values(), default=1.0) for h, words in self.by_heading.items()}
+
+    def fields_with(self, heading: int, key: str) -> list[str]:
+        counts = self.counts[heading]
+        return [field for field in counts if key in counts[field] and self.field_weights[field]]
+
+
+def derive(heading: Heading, analyser: Analyser, kept: Container[str] = ()) -> FieldCounts:
+    """Each field's terms, without stop words other than those that are `kept`."""
+    terms = {
+        field: [term.key for term in analyser.terms("\n".join(lines))]
+        for field, lines in field_texts(heading).items()
+        if any(lines)
+    }
+    own_phrases = [key for key in terms.get("label", []) + terms.get("variants", []) if " " in key]
+    terms[PARTS] = [word for phrase in own_phrases for word in phrase.split(" ")]
+
+    def counts(key: str) -> bool:
+        return key in kept or not is_standard_stop_word(key, analyser.language)
+
+    return {field: Counter(filter(counts, keys)) for field, keys in terms.items() if keys}
+
+
+_remembered: dict[str, tuple[object, Derived]] = {}
+
+
+def derived_pairs(db: Session, collection: Collection, corpus: Corpus) -> Derived:
+    """Today's records, read with the phrases of `corpus`. Only changed ones are read again."""
+    revision = db.scalar(select(Collection.headings_revision).where(Collection.id == collection.id))
+    weights = field_weights(db, collection)
+    place, stamp = str(collection.folder()), (corpus.stamp, revision, weights)
+    remembered = _remembered.get(place)
+    if remembered is None or remembered[0] != stamp:
+        headings = sorted(all_headings(db, collection), key=lambda heading: heading.id)
+        labels = {heading.id: Labelled(heading.label, heading.uri) for heading in headings}
+        counts = _stored_counts(db, collection, headings, corpus)
+        remembered = _remembered[place] = (stamp, Derived(labels, counts, weights))
+    return remembered[1]
+
+
+def _stored_counts(
+    db: Session, collection: Collection, headings: list[Heading], corpus: Corpus
+) -> dict[int, FieldCounts]:
+    reader, kept = _reader(corpus)
+    method = _digest(VERSION, reader.language, sorted(reader.phrases), sorted(kept))
+    query = select(Derivation.heading_id, Derivation.digest, Derivation.counts)
+    rows = db.execute(query.where(Derivation.collection_id == collection.id))
+    stored = {(heading_id, digest): counts for heading_id, digest, counts in rows}
+    counts: dict[int, FieldCounts] = {}
+    changed = {}
+    for heading in headings:
+        record = [getattr(heading, field) for field in _RECORD_FIELDS]
+        digest = _digest(method, record, heading.description)
+        if (heading.id, digest) in stored:
+            counts[heading.id] = stored[heading.id, digest]
+        else:
+            counts[heading.id] = derive(heading, reader, kept)
+            changed[heading.id] = {"digest": digest, "counts": counts[heading.id]}
+    _store(db, collection, changed)
+    return counts
+
+
+def _reader(corpus: Corpus) -> tuple[Analyser, set[str]]:
+    """Joins only phrases that the pages have, so that any other falls back on its words."""
+    analyser = corpus.analyser
+    phrases = {key: term for key, term in analyser.phrases.items() if key in corpus.census.places}
+    kept = {key for key in analyser.keys if is_standard_stop_word(key, analyser.language)}
+    return Analyser([], phrases, analyser.language), kept
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
+
+
+def _store(db: Session, collection: Collection, rows: Mapping[int, Mapping[str, object]]) -> None:
+    new = upsert(db, Derivation.__table__)
+    renewed = {"digest": new.excluded.digest, "counts": new.excluded.counts}
+    for ids in batches(rows, 500):
+        # A heading may have been removed while its record was read.
+        present = db.scalars(select(Heading.id).where(Heading.id.in_(ids)))
+        values = [{"collection_id": collection.id, "heading_id": h, **rows[h]} for h in present]
+        if values:
+            db.execute(new.on_conflict_do_update(["heading_id"], set_=renewed), values)
+            db.commit()

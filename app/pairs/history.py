@@ -1,0 +1,154 @@
+"""Every change with its author and time: making one, noticing a clash, undoing and redoing."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+
+from sqlalchemy import Select, func, insert, select, update
+from sqlalchemy.orm import Session
+
+from app.collections.models import Collection
+from app.collections.store import owned, touch
+from app.db import now
+from app.errors import ConflictError
+from app.pairs.models import Change, Step
+from app.pairs.states import Kind, State, States, Target, read_states, write_states
+
+
+@dataclass(frozen=True)
+class Editor:
+    """Who makes a change, and where if not in the pair editor ("on topic 4 of run 2").
+
+    `seen` is the `history_mark` of the page that she acted on. With it, she is told if someone has
+    changed the same thing since.
+    """
+
+    author: str
+    origin: str = ""
+    seen: int | None = None
+
+    @property
+    def credit(self) -> str:
+        return f"{self.author}, {self.origin}" if self.origin else self.author
+
+
+def history_mark(db: Session, collection: Collection) -> int:
+    latest = select(func.max(Change.revision)).where(Change.collection_id == collection.id)
+    return db.scalar(latest) or 0
+
+
+def make_change(
+    db: Session,
+    collection: Collection,
+    editor: Editor,
+    summary: str,
+    alterations: Mapping[Target, State | Callable[[State], State]],
+) -> Change:
+    """An alteration is a target's new state, or a function from its present state to that."""
+    mark = _take_turn(db, collection, alterations)
+    if editor.seen is not None and (other := _latest(db, collection, alterations, editor.seen)):
+        raise ConflictError(
+            f"Since you opened this page, {_told(other)} Your change was not saved. "
+            "Reload to see how things stand, and make it again if you still want it."
+        )
+    before = read_states(db, collection, alterations)
+    after = {t: new(before[t]) if callable(new) else new for t, new in alterations.items()}
+    write_states(db, collection, after)
+    change = Change(
+        collection_id=collection.id,
+        summary=summary,
+        author=editor.author,
+        origin=editor.origin,
+        revision=mark,
+    )
+    db.add(change)
+    db.flush()
+    steps = [
+        {"change_id": change.id, **target._asdict(), "before": before[target], "after": state}
+        for target, state in after.items()
+    ]
+    if steps:
+        db.execute(insert(Step).execution_options(render_nulls=True), steps)
+    return change
+
+
+def undo(db: Session, collection: Collection, change_id: int, author: str) -> Change:
+    change = _replay(db, collection, change_id, backwards=True)
+    change.undone_by, change.undone_at = author, now()
+    return change
+
+
+def redo(db: Session, collection: Collection, change_id: int, author: str) -> Change:
+    """Makes an undone change again, which is then the work of whoever redid it."""
+    change = _replay(db, collection, change_id, backwards=False)
+    change.undone_by = change.undone_at = None
+    change.author, change.made_at = author, now()
+    return change
+
+
+def _replay(db: Session, collection: Collection, change_id: int, backwards: bool) -> Change:
+    change = owned(db, collection, Change, change_id)
+    steps = db.scalars(select(Step).where(Step.change_id == change.id)).all()
+    before = {Target(step.kind, step.heading_id, step.key): step.before for step in steps}
+    after = {Target(step.kind, step.heading_id, step.key): step.after for step in steps}
+    expected, restored = (after, before) if backwards else (before, after)
+    mark = _take_turn(db, collection, restored)
+    db.refresh(change)
+    if (change.undone_at is None) != backwards:
+        raise ConflictError(f"This has already been {'undone' if backwards else 'redone'}.")
+    _check_untouched(db, collection, expected)
+    write_states(db, collection, restored)
+    change.revision = mark
+    return change
+
+
+def _check_untouched(db: Session, collection: Collection, expected: States) -> None:
+    present = read_states(db, collection, expected)
+    moved = [target for target in expected if present[target] != expected[target]]
+    if other := _latest(db, collection, moved, since=0):
+        raise ConflictError(f"A later change stands in the way: {_told(other)} Undo that first.")
+
+
+def _take_turn(db: Session, collection: Collection, targets: Iterable[Target]) -> int:
+    """Writing the collection's row makes any other editor wait until this change is committed."""
+    if any(target.kind in (Kind.PAIR, Kind.FIELDS) for target in targets):
+        touch(db, collection, "pairs")
+    else:
+        ours = update(Collection).where(Collection.id == collection.id)
+        db.execute(ours.values(pairs_revision=Collection.pairs_revision))
+    return history_mark(db, collection) + 1
+
+
+def _latest(
+    db: Session, collection: Collection, targets: Iterable[Target], since: int
+) -> Change | None:
+    """The last change to any of the targets, if that came after the mark `since`."""
+    if not (targets := set(targets)):
+        return None
+    steps = db.execute(
+        select(Step.change_id, Step.kind, Step.heading_id, Step.key)
+        .join(Change)
+        .where(Change.collection_id == collection.id, Change.revision > since)
+        .order_by(Change.revision.desc())
+    ).all()
+    found = (change_id for change_id, *target in steps if Target(*target) in targets)
+    return next((db.get(Change, change_id) for change_id in found), None)
+
+
+def _told(change: Change) -> str:
+    if change.undone_at:
+        return f"{change.undone_by} undid this: {change.summary}."
+    return f"{change.author} {change.summary[0].lower()}{change.summary[1:]}."
+
+
+def changes(
+    collection: Collection, heading_id: int | None = None, key: str | None = None, q: str = ""
+) -> Select[Change]:
+    """A query, in no order, for the changes to a heading's pairs, to a word, or to anything."""
+    query = select(Change).where(Change.collection_id == collection.id)
+    if heading_id is not None:
+        query = query.where(Change.id.in_(select(Step.change_id).filter_by(heading_id=heading_id)))
+    if key is not None:
+        query = query.where(Change.id.in_(select(Step.change_id).filter_by(key=key)))
+    if q:
+        query = query.where((Change.summary + " " + Change.author).icontains(q, autoescape=True))
+    return query

@@ -1,0 +1,131 @@
+"""Reads and writes everything that the history covers, as plain states that it can keep."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from sqlalchemy import bindparam, delete, insert, select
+from sqlalchemy.orm import Session
+
+from app.collections.models import Collection
+from app.corpus.current import latest_corpus
+from app.corpus.rules import Rules, rules_of, store_choices, store_rules, want_words, word_choices
+from app.errors import InputError
+from app.pairs.curated import load_edits
+from app.pairs.fields import field_weights, store_weights
+from app.pairs.models import Dismissal, PairEdit
+from app.pairs.weights import ROUNDING, pinned_total
+
+
+class Kind(StrEnum):
+    PAIR = "pair"
+    DISMISSAL = "dismissal"
+    WORD = "word"
+    FIELDS = "fields"
+    RULES = "rules"
+
+
+class Target(NamedTuple):
+    kind: str
+    heading_id: int | None = None
+    key: str = ""
+
+
+State = dict[str, Any] | None
+States = Mapping[Target, State]
+
+
+def read_states(
+    db: Session, collection: Collection, targets: Iterable[Target]
+) -> dict[Target, State]:
+    targets = list(targets)
+    stored: dict[Target, State] = {}
+    for kind in {target.kind for target in targets}:
+        keys = {target.key for target in targets if target.kind == kind}
+        stored |= _READERS[kind](db, collection, keys)
+    return {target: stored.get(target) for target in targets}
+
+
+def write_states(db: Session, collection: Collection, states: States) -> None:
+    for kind in {target.kind for target in states}:
+        _WRITERS[kind](db, collection, {t: s for t, s in states.items() if t.kind == kind})
+
+
+def _read_pairs(db: Session, collection: Collection, keys: set[str]) -> States:
+    return {
+        Target(Kind.PAIR, heading, key): vars(edit)
+        for key, edits in load_edits(db, collection, keys).items()
+        for heading, edit in edits.items()
+    }
+
+
+def _write_pairs(db: Session, collection: Collection, states: States) -> None:
+    _replace_rows(db, collection, PairEdit.__table__, states)
+    keys = {target.key for target in states}
+    paired = {}
+    for key, edits in load_edits(db, collection, keys).items():
+        word = next(iter(edits.values())).word
+        if (total := pinned_total(edits.values())) > 1 + ROUNDING:
+            raise InputError(
+                f"The weights set for “{word}” would add up to {total:.3g}, and 1 is all there is "
+                "to share. Lower its weight under another heading first.",
+                field="weight",
+            )
+        if not all(edit.blocked for edit in edits.values()):
+            paired[key] = word
+    # Asking only for what the vocabulary lacks lets most edits leave the corpus up to date.
+    corpus = latest_corpus(collection)
+    known = corpus.analyser.columns if corpus else {}
+    lacking = {key: word for key, word in paired.items() if key not in known}
+    want_words(db, collection, lacking, no_longer=keys - paired.keys())
+
+
+def _read_dismissals(db: Session, collection: Collection, keys: set[str]) -> States:
+    query = select(Dismissal).where(Dismissal.collection_id == collection.id)
+    rows = db.scalars(query.where(Dismissal.key.in_(keys)))
+    return {Target(Kind.DISMISSAL, row.heading_id, row.key): {"word": row.word} for row in rows}
+
+
+def _replace_rows(db: Session, collection: Collection, table: Any, states: States) -> None:
+    same = (table.c.heading_id == bindparam("heading"), table.c.key == bindparam("term"))
+    db.execute(delete(table).where(*same), [{"heading": h, "term": key} for _, h, key in states])
+    rows = [
+        {"collection_id": collection.id, "heading_id": heading, "key": key, **state}
+        for (_, heading, key), state in states.items()
+        if state
+    ]
+    if rows:
+        db.execute(insert(table), rows)
+
+
+def _read_words(db: Session, collection: Collection, _keys: set[str]) -> States:
+    return {
+        Target(Kind.WORD, key=key): {"word": word, "choice": choice}
+        for key, (word, choice) in word_choices(db, collection).items()
+    }
+
+
+def _write_words(db: Session, collection: Collection, states: States) -> None:
+    choices = {t.key: (s["word"], s["choice"]) if s else None for t, s in states.items()}
+    store_choices(db, collection, choices)
+
+
+def _only(states: States) -> dict[str, Any]:
+    return next(iter(states.values())) or {}
+
+
+_READERS: dict[str, Callable[[Session, Collection, set[str]], States]] = {
+    Kind.PAIR: _read_pairs,
+    Kind.DISMISSAL: _read_dismissals,
+    Kind.WORD: _read_words,
+    Kind.FIELDS: lambda db, here, _: {Target(Kind.FIELDS): field_weights(db, here)},
+    Kind.RULES: lambda db, here, _: {Target(Kind.RULES): asdict(rules_of(db, here))},
+}
+_WRITERS: dict[str, Callable[[Session, Collection, States], None]] = {
+    Kind.PAIR: _write_pairs,
+    Kind.DISMISSAL: lambda db, here, states: _replace_rows(db, here, Dismissal.__table__, states),
+    Kind.WORD: _write_words,
+    Kind.FIELDS: lambda db, here, states: store_weights(db, here, _only(states)),
+    Kind.RULES: lambda db, here, states: store_rules(db, here, Rules(**_only(states))),
+}
