@@ -56,6 +56,28 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_workers")),
     )
     op.create_table(
+        "changes",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.Column("undone_by", sa.Text(), nullable=True),
+        sa.Column("undone_at", sa.DateTime(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_changes_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_changes")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_changes_collection_id"), "changes", ["collection_id"], unique=False)
+    op.create_index(op.f("ix_changes_revision"), "changes", ["revision"], unique=False)
+    op.create_table(
         "credentials",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
@@ -72,6 +94,18 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_credentials_user_id"), "credentials", ["user_id"], unique=False)
+    op.create_table(
+        "field_weights",
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.Column("weights", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_field_weights_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("collection_id", name=op.f("pk_field_weights")),
+    )
     op.create_table(
         "headings",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -214,6 +248,118 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("collection_id", "digest", name=op.f("pk_texts")),
     )
     op.create_table(
+        "wanted_words",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("word", sa.Text(), nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_wanted_words_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_wanted_words")),
+        sa.UniqueConstraint("collection_id", "key", name=op.f("uq_wanted_words_collection_id_key")),
+    )
+    op.create_index(
+        op.f("ix_wanted_words_collection_id"), "wanted_words", ["collection_id"], unique=False
+    )
+    op.create_table(
+        "word_choices",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("word", sa.Text(), nullable=False),
+        sa.Column("choice", sa.Text(), nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_word_choices_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_word_choices")),
+        sa.UniqueConstraint("collection_id", "key", name=op.f("uq_word_choices_collection_id_key")),
+    )
+    op.create_index(
+        op.f("ix_word_choices_collection_id"), "word_choices", ["collection_id"], unique=False
+    )
+    op.create_table(
+        "word_settings",
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.Column("least_count", sa.Integer(), nullable=True),
+        sa.Column("least_sites", sa.Integer(), nullable=True),
+        sa.Column("most_sites", sa.Double(), nullable=False),
+        sa.Column("names", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_word_settings_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("collection_id", name=op.f("pk_word_settings")),
+    )
+    op.create_table(
+        "candidate_words",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("heading_id", sa.Integer(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("word", sa.Text(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_candidate_words_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["heading_id"],
+            ["headings.id"],
+            name=op.f("fk_candidate_words_heading_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_candidate_words")),
+        sa.UniqueConstraint(
+            "heading_id", "source", "key", name=op.f("uq_candidate_words_heading_id_source_key")
+        ),
+        info={"rows": ""},
+    )
+    op.create_index(
+        op.f("ix_candidate_words_collection_id"), "candidate_words", ["collection_id"], unique=False
+    )
+    op.create_table(
+        "change_steps",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("change_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("heading_id", sa.Integer(), nullable=True),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("before", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("after", sa.JSON(none_as_null=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["change_id"],
+            ["changes.id"],
+            name=op.f("fk_change_steps_change_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["heading_id"],
+            ["headings.id"],
+            name=op.f("fk_change_steps_heading_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_change_steps")),
+        info={"rows": ""},
+    )
+    op.create_index(op.f("ix_change_steps_change_id"), "change_steps", ["change_id"], unique=False)
+    op.create_index(
+        op.f("ix_change_steps_heading_id"), "change_steps", ["heading_id"], unique=False
+    )
+    op.create_index(op.f("ix_change_steps_key"), "change_steps", ["key"], unique=False)
+    op.create_table(
         "decisions",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("site_id", sa.Integer(), nullable=False),
@@ -265,6 +411,56 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_decisions_step"), "decisions", ["step"], unique=False)
     op.create_table(
+        "derived_pairs",
+        sa.Column("heading_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("counts", sa.JSON(), nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_derived_pairs_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["heading_id"],
+            ["headings.id"],
+            name=op.f("fk_derived_pairs_heading_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("heading_id", name=op.f("pk_derived_pairs")),
+        info={"rows": ""},
+    )
+    op.create_index(
+        op.f("ix_derived_pairs_collection_id"), "derived_pairs", ["collection_id"], unique=False
+    )
+    op.create_table(
+        "dismissed_words",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("heading_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("word", sa.Text(), nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_dismissed_words_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["heading_id"],
+            ["headings.id"],
+            name=op.f("fk_dismissed_words_heading_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_dismissed_words")),
+        sa.UniqueConstraint("heading_id", "key", name=op.f("uq_dismissed_words_heading_id_key")),
+        info={"rows": ""},
+    )
+    op.create_index(
+        op.f("ix_dismissed_words_collection_id"), "dismissed_words", ["collection_id"], unique=False
+    )
+    op.create_table(
         "pages",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("site_id", sa.Integer(), nullable=False),
@@ -292,6 +488,42 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_pages_payload"), "pages", ["payload"], unique=False)
+    op.create_table(
+        "pair_edits",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("heading_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("word", sa.Text(), nullable=False),
+        sa.Column("added", sa.Boolean(), nullable=False),
+        sa.Column("weight", sa.Double(), nullable=True),
+        sa.Column("blocked", sa.Boolean(), nullable=False),
+        sa.Column("credit", sa.Text(), nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_pair_edits_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["heading_id"],
+            ["headings.id"],
+            name=op.f("fk_pair_edits_heading_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_pair_edits")),
+        sa.UniqueConstraint("heading_id", "key", name=op.f("uq_pair_edits_heading_id_key")),
+        info={"rows": "edits to its words"},
+    )
+    op.create_index(
+        op.f("ix_pair_edits_collection_id"), "pair_edits", ["collection_id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_pair_edits_collection_id_key"),
+        "pair_edits",
+        ["collection_id", "key"],
+        unique=False,
+    )
     op.create_table(
         "site_aliases",
         sa.Column("id", sa.Integer(), nullable=False),
