@@ -30,6 +30,10 @@ def queue() -> BaseStorage:
     return _queue(settings().redis_url, settings().database_url, data_folder())
 
 
+def disconnect() -> None:
+    _queue.cache_clear()
+
+
 @cache
 def _queue(redis_url: str, database_url: str, folder: Path) -> BaseStorage:
     from huey import storage

@@ -1,8 +1,11 @@
 """An empty installation for each test, and ways into it that need no server."""
 
 import json
+import os
 import shutil
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
@@ -14,49 +17,92 @@ from app.accounts.tokens import create_token
 from app.cli.main import main
 from app.collections.store import create_collection
 from app.db import engine, session
+from app.jobs import calls
 from app.jobs.models import Job
 from app.jobs.running import run_queued
 from app.schema import migrate
-from app.settings import settings
+from app.settings import Settings, settings
 from app.web.access import SIGN_IN_COOKIE
 from app.web.application import create_application
 from app.web.csrf import CSRF_COOKIE, token_for
+from tests.support.postgres import POSTGRES, new_database
 
 PASSWORD = "a long test password"
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "database: touches the database, so runs on PostgreSQL too")
+    # Whoever runs the tests may have a real installation set up in their shell.
+    for name in Settings.model_fields.keys() - {"spacy_model"}:
+        os.environ.pop(f"ABOUTNESS_{name.upper()}", None)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "migrated" in item.fixturenames:
+            item.add_marker(pytest.mark.database)
+
+
+@dataclass
+class Installation:
+    data: Path
+    database_url: str = ""
+
+    @contextmanager
+    def in_use(self):
+        """Points this process, and those that it starts, at this installation."""
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("ABOUTNESS_DATA", str(self.data))
+            patch.setenv("ABOUTNESS_DATABASE_URL", self.database_url)
+            # No test may reach the real id.loc.gov: nothing listens on port 1.
+            patch.setenv("ABOUTNESS_LOC_URL", "http://127.0.0.1:1")
+            settings.cache_clear()
+            used = engine()
+            try:
+                yield self.data
+            finally:
+                used.dispose()
+                calls.disconnect()
+                settings.cache_clear()
+
+    @contextmanager
+    def copied_to(self, folder):
+        """Copying takes a fraction of the time that migrating or training would."""
+        shutil.copytree(self.data, folder)
+        with new_database(self.database_url) if self.database_url else nullcontext("") as url:
+            yield Installation(folder, url)
+
+
 @pytest.fixture(scope="session")
-def migrated_folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("migrated")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("ABOUTNESS_DATA", str(folder))
-        settings.cache_clear()
-        migrate()
-        engine().dispose()
-    return folder
+def migrated(tmp_path_factory):
+    with new_database() if POSTGRES else nullcontext("") as url:
+        empty = Installation(tmp_path_factory.mktemp("migrated"), url)
+        with empty.in_use():
+            migrate()
+        yield empty
 
 
 @pytest.fixture
-def configure(monkeypatch):
+def configure():
     """Change settings for this test and the processes it starts: `configure(loc_url=...)`."""
+
+    patch = pytest.MonkeyPatch()
 
     def change(**values):
         for name, value in values.items():
-            monkeypatch.setenv(f"ABOUTNESS_{name.upper()}", str(value))
+            patch.setenv(f"ABOUTNESS_{name.upper()}", str(value))
         settings.cache_clear()
 
     yield change
+    patch.undo()
     settings.cache_clear()
 
 
 @pytest.fixture
-def installation(migrated_folder, tmp_path, configure):
-    folder = shutil.copytree(migrated_folder, tmp_path / "data")
-    # No test may reach the real id.loc.gov: nothing listens on port 1.
-    configure(data=folder, loc_url="http://127.0.0.1:1")
-    used = engine()
-    yield folder
-    used.dispose()
+def installation(migrated, tmp_path):
+    with migrated.copied_to(tmp_path / "data") as copy, copy.in_use() as folder:
+        yield folder
 
 
 @pytest.fixture

@@ -8,7 +8,10 @@ import sys
 import time
 from contextlib import suppress
 
+import psutil
 import requests
+
+from tests.support.waiting import eventually
 
 
 def free_port():
@@ -17,14 +20,21 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 class Server:
-    def __init__(self, log):
+    def __init__(self, log, *options):
+        self.options = options
         self.log = log
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
 
     def start(self):
-        command = [sys.executable, "-m", "app", "serve", "--port", str(self.port)]
+        command = [sys.executable, "-m", "app", "serve", "--port", str(self.port), *self.options]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log, start_new_session=True)
         deadline = time.monotonic() + 120
@@ -35,6 +45,9 @@ class Server:
             time.sleep(0.1)
         self.kill()
         raise RuntimeError(f"The server did not start:\n{self.log.read_text()}")
+
+    def worker(self):
+        return eventually(lambda: psutil.Process(self.process.pid).children())[0]
 
     def kill(self):
         with suppress(ProcessLookupError):

@@ -1,0 +1,115 @@
+import io
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import update
+
+from app.collections.store import all_collections, create_collection, delete_collection
+from app.db import now, session
+from app.errors import BusyError, ConflictError, InputError
+from app.jobs import recovery
+from app.jobs.models import Job
+from app.jobs.progress import HandedBackError, Progress
+from app.jobs.queue import add_job, start
+from app.jobs.running import WORK, run_here
+from app.jobs.uploads import store_upload
+
+
+@pytest.fixture
+def job(db, collection):
+    upload = store_upload([("a.txt", io.BytesIO(b"text"))])
+    return start(db, add_job(db, collection, "trial", "Trial", upload))
+
+
+@pytest.fixture
+def run(db, job, monkeypatch):
+    def run_function(function):
+        monkeypatch.setitem(WORK, "trial", function)
+        return run_here(db, job, Progress())
+
+    return run_function
+
+
+def change(**values):
+    with session() as elsewhere:
+        elsewhere.execute(update(Job).values(values))
+
+
+def test_a_failure_is_recorded_and_its_writes_and_upload_go(db, job, run, installation):
+    def fail(db, job, progress):
+        create_collection(db, "half done")
+        raise InputError("Row 3 is wrong.")
+
+    with pytest.raises(InputError):
+        run(fail)
+    assert (job.state, job.error) == ("failed", "Row 3 is wrong.")
+    assert len(all_collections(db)) == 1
+    assert not list(installation.glob("uploads/*"))
+
+
+def test_a_job_is_claimed_once(run):
+    run(lambda *_: {})
+    with pytest.raises(ConflictError):
+        run(lambda *_: {})
+
+
+@pytest.mark.parametrize("commits_itself", [True, False])
+def test_a_replaced_attempt_can_write_nothing(db, job, run, installation, commits_itself):
+    def carry_on(db, job, progress):
+        change(attempt="a later one")
+        create_collection(db, "written twice")
+        if commits_itself:
+            db.commit()
+        return {}
+
+    with pytest.raises(HandedBackError):
+        run(carry_on)
+    assert (job.state, job.attempt) == ("running", "a later one")
+    assert len(all_collections(db)) == 1
+    assert list(installation.glob("uploads/*"))
+
+
+def test_a_job_whose_collection_is_deleted_leaves_no_files(collection, run, installation):
+    def outlive(db, job, progress):
+        with session() as elsewhere:
+            delete_collection(elsewhere, collection)
+        (collection.folder() / "late").touch()
+        return {}
+
+    with pytest.raises(HandedBackError):
+        run(outlive)
+    assert not list(installation.glob("collections/*"))
+
+
+def test_a_silent_job_is_left_alone_while_its_process_lives(job, run):
+    def fall_silent(db, job, progress):
+        change(heartbeat_at=now() - timedelta(hours=1))
+        with session() as elsewhere:
+            recovery.recover(elsewhere)
+        return {}
+
+    run(fall_silent)
+    assert (job.state, job.crashes) == ("finished", 0)
+
+
+def test_another_machine_is_given_up_only_after_its_silence(db, job):
+    change(state="running", attempt="theirs", worker="elsewhere:1", heartbeat_at=now())
+    recovery.recover(db)
+    assert job.state == "running"
+    change(heartbeat_at=now() - recovery.SILENCE)
+    recovery.recover(db)
+    assert job.state == "queued"
+
+
+def test_a_job_that_keeps_killing_its_worker_fails(db, job):
+    for _ in range(recovery.MOST_CRASHES):
+        assert job.state == "queued"
+        change(state="running", attempt="dead")
+        recovery.recover(db)
+    assert (job.state, job.error) == ("failed", recovery.KEEPS_CRASHING)
+
+
+def test_too_many_waiting_jobs_are_refused(db, job, collection, configure):
+    configure(queued_jobs_limit=1)
+    with pytest.raises(BusyError, match="waiting already"):
+        add_job(db, collection, "trial", "Another", {})
