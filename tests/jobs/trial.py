@@ -1,4 +1,4 @@
-"""A job that goes on until it is told to end. Run as a module, this is `aboutness` with that job."""
+"""A job that lasts until it is told to end. Run as a module, this is `aboutness` with that job."""
 
 import sys
 import time
