@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from html.entities import html5
+from io import IncrementalNewlineDecoder
 from itertools import chain
 
 from pymarc import Field, Indicators, Leader, Record, Subfield
@@ -13,7 +14,7 @@ from app.errors import LimitError
 
 MAX_RECORD_CHARACTERS = 1_000_000
 
-_LINE = re.compile(r"=(\w{3})  (.*)")
+_LINE = re.compile(r"=(\w{3})\s\s(.*)")
 _MNEMONIC = re.compile(r"\{(\w+)\}")
 # As in MARC-8, an accent's mnemonic stands before its letter.
 _ACCENTS = {
@@ -57,9 +58,10 @@ def _lines(chunks: Iterator[bytes], name: str) -> Iterator[str]:
     head = next(chunks)
     encoding = "utf-16" if head[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
     pending = ""
-    for text in codecs.iterdecode(chain([head], chunks), encoding, errors="replace"):
-        *whole, pending = (pending + text).split("\n")
-        yield from (line.rstrip("\r") for line in whole)
+    decoder = IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), True)
+    for chunk in chain([head], chunks):
+        *whole, pending = (pending + decoder.decode(chunk)).split("\n")
+        yield from whole
         _check_size(len(pending), name)
     yield pending
 

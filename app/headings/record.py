@@ -57,8 +57,8 @@ class HeadingRecord:
 
     def __post_init__(self) -> None:
         self.label = _checked_label(self.label)
-        self.uri = _checked_uri(self.uri) if self.uri else None
-        self.vocabulary = self.vocabulary or vocabulary_of(self.uri)
+        self.uri = _checked_uri(clean_text(self.uri)) if self.uri else None
+        self.vocabulary = clean_text(self.vocabulary) or vocabulary_of(self.uri)
         self.kind = Kind(self.kind)
         self.variants = distinct(map(clean_text, self.variants))
         self.notes = distinct(map(clean_text, self.notes))
@@ -69,7 +69,8 @@ class HeadingRecord:
                 setattr(self, relation, [])
                 self.link(relation, terms)
         if self.replacement:
-            self.replacement = canonical_uri(self.replacement) or clean_text(self.replacement)
+            named = clean_text(self.replacement)
+            self.replacement = canonical_uri(named) or named
 
     @property
     def is_bare(self) -> bool:
@@ -89,11 +90,11 @@ class HeadingRecord:
     def link(self, relation: str, terms: Iterable[str]) -> None:
         """Add broader, narrower or related terms, each a label or a URI."""
         labels = list(getattr(self, relation))
-        for term in distinct(terms):
+        for term in distinct(map(clean_text, terms)):
             if uri := canonical_uri(term):
                 self.unnamed.append([relation, uri])
             else:
-                labels.append(clean_text(term))
+                labels.append(term)
         if self.unnamed:
             self.unnamed = [list(link) for link in dict.fromkeys(map(tuple, self.unnamed))]
         setattr(self, relation, distinct(labels))
@@ -129,7 +130,7 @@ def _checked_label(text: str) -> str:
 
 
 def _checked_uri(text: str) -> str:
-    uri = canonical_uri(clean_text(text))
+    uri = canonical_uri(text)
     if uri is None or len(uri) > MAX_LABEL_LENGTH:
         raise InputError(f"“{text[:80]}” is neither a URI nor an LC control number.", field="uri")
     return uri

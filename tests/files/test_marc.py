@@ -59,9 +59,10 @@ def test_a_leader_that_says_marc8_is_read_as_marc8_or_as_the_utf8_that_it_is(tex
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_marcmaker_text_as_windows_saves_it(encoding):
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_marcmaker_text_as_editors_save_it(encoding, newline):
     text = MRK.format("Caf{acute}e {dollar}5 {lcub}x{rcub}") + "\n\n" + MRK.format("Åland")
-    data = text.replace("\n", "\r\n").encode(encoding)
+    data = text.replace("\n", newline).encode(encoding)
     assert looks_like_marc(data)
     assert read(data) == (["Café $5 {x}", "Åland"], [])
 

@@ -180,6 +180,18 @@ def test_no_reader_fetches_what_a_file_names(read, loc, write):
         ("v.json", '{"@graph":' + "[" * 500_000, LimitError, "deep"),
         ("v.jsonl", "nonsense\nmore", InputError, "no headings.*line 1"),
         ("v.jsonl.gz", gzip.compress(b'{"label": "One"}\n' * 50)[:-9], InputError, "cut short"),
+        (
+            "v.ttl",
+            TURTLE + ":1 :p " + "<<( :a :b\n" * 50_000 + ":2" + " )>>" * 50_000,
+            LimitError,
+            "inside",
+        ),
+        (
+            "v.json",
+            json.dumps({"@context": {f"t{n}": f"t{n + 1}:x" for n in range(9_000)}}),
+            LimitError,
+            "terms",
+        ),
         ("v.txt", "", InputError, "no headings"),
         ("v.html", "<!DOCTYPE html>\n<html><p>Hotels", InputError, "web page"),
         ("v.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), InputError, "not readable"),
@@ -190,3 +202,15 @@ def test_no_reader_fetches_what_a_file_names(read, loc, write):
 def test_an_unreadable_file_is_refused_with_its_place_and_cause(read, name, content, error, words):
     with pytest.raises(error, match=words):
         read(name, content)
+
+
+def test_a_title_above_an_annif_vocabulary_is_no_heading(read):
+    rows = "".join(f"<http://example.org/{n}>\tWord {n}\n" for n in range(3))
+    records, skipped = read("v.tsv", f"Our vocabulary\n\n{rows}")
+    assert [record.label for record in records] == ["Word 0", "Word 1", "Word 2"]
+    assert [skip["item"] for skip in skipped] == ["v.tsv, line 1"]
+
+
+def test_a_list_of_ids_alone(read):
+    records, _ = read("ids.csv", "URI\n<http://example.org/1>\nhttp://example.org/2")
+    assert [record.uri for record in records] == ["http://example.org/1", "http://example.org/2"]

@@ -6,14 +6,13 @@ from typing import Any
 
 from app.errors import InputError
 from app.headings.identifiers import canonical_uri, is_place_subdivision
-from app.headings.labels import SUBDIVIDER, label_key
+from app.headings.labels import SUBDIVIDER, clean_text, label_key
 from app.headings.readers.graph import (
     Graph,
     Node,
     Text,
     Value,
     in_language,
-    is_blank,
     names,
     texts,
     types_of,
@@ -49,13 +48,13 @@ def read_concepts(
             try:
                 yield concept.record()
             except InputError as error:
-                skip(f"{place}, {subject[:200]}", str(error))
+                skip(f"{place}, {clean_text(subject[:200])}", str(error))
 
 
 class _Concept:
     def __init__(self, graph: Graph, uri: str, language: str) -> None:
         self.graph, self.uri, self.language = graph, uri, language
-        self.node = graph(uri)
+        self.node = graph.node(uri)
         self.types = types_of(self.node)
 
     def is_heading(self) -> bool:
@@ -96,7 +95,7 @@ class _Concept:
 
     def _spelt_out(self, values: list[Value]) -> list[Text]:
         """Labels are given as texts, or as nodes that hold the texts."""
-        held = (self.graph(name).get("form", ()) for name in names(values))
+        held = (self.graph.labels(name).get("form", ()) for name in names(values))
         return texts(values) + [text for forms in held for text in texts(forms)]
 
     def _label(self, node: Node) -> str:
@@ -105,10 +104,10 @@ class _Concept:
 
     def _term(self, name: str) -> str:
         """A neighbour's label where the file has it, otherwise its URI."""
-        return self._label(self.graph(name)) or ("" if is_blank(name) else name)
+        return self._label(self.graph.labels(name)) or canonical_uri(name) or ""
 
     def _source_notes(self) -> list[str]:
-        sources = map(self.graph, names(self._values("source")))
+        sources = map(self.graph.node, names(self._values("source")))
         return [note.value for source in sources for note in texts(source.get("citation", ()))]
 
     def _replacement(self) -> str | None:
@@ -139,11 +138,11 @@ class _Concept:
         components: list[Node] = []
         cells = names(self._values("components"))
         while cells and len(components) < MAX_COMPONENTS:
-            cell = self.graph(cells[0])
+            cell = self.graph.node(cells[0])
             if "first" not in cell:
                 # LC's JSON gives the members directly, rather than as a linked list.
-                return components or [self.graph(name) for name in cells]
-            components += map(self.graph, names(cell["first"][:1]))
+                return components or [self.graph.node(name) for name in cells[:MAX_COMPONENTS]]
+            components += map(self.graph.node, names(cell["first"][:1]))
             cells = names(cell.get("rest", ()))
         return components
 

@@ -8,6 +8,7 @@ from typing import Any
 from app.errors import InputError
 from app.files.report import ImportReport
 from app.headings.identifiers import canonical_uri
+from app.headings.labels import clean_text
 from app.headings.record import HeadingRecord, Kind
 
 COLUMNS = {
@@ -59,12 +60,12 @@ def _record(given: Mapping[str, Any]) -> HeadingRecord:
     label = _text(given, "label") or _text(given, "heading")
     # An id may be a library's own numbering, which is no reason to refuse the row.
     uri = _text(given, "uri") or canonical_uri(str(given.get("id") or "")) or canonical_uri(label)
-    kind = _text(given, "kind").lower()
+    kind = clean_text(_text(given, "kind")).lower()
     if kind and kind not in list(Kind):
         raise InputError(f"The kind “{kind[:40]}” is not one of {', '.join(Kind)}.")
     lists: dict[str, Any] = {name: _texts(given, name) for name in (*_TERMS, *_NOTES)}
     return HeadingRecord(
-        label,
+        canonical_uri(label) or label,
         uri,
         vocabulary="" if uri else _text(given, "vocabulary").lower()[:100],
         kind=Kind(kind or Kind.TOPIC),

@@ -1,7 +1,7 @@
 """The part of MADS/RDF and SKOS that describes a heading, as a graph of nodes."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
 
 PREFIXES = {
     "bflc": "http://id.loc.gov/ontologies/bflc/",
@@ -63,7 +63,14 @@ class Text(NamedTuple):
 # A value is a text, or the name of another node: a URI, or `_:` and a name for a blank node.
 Value = Text | str
 Node = dict[str, list[Value]]
-Graph = Callable[[str], Node]
+
+
+class Graph(Protocol):
+    def node(self, name: str) -> Node: ...
+
+    def labels(self, name: str) -> Node:
+        """At least its labels. A broad term has thousands of links, and as many ask its name."""
+
 
 # What one record's file says of that record's neighbours and components.
 MENTION = frozenset({"type", "label", "form", "marc", "components"})
@@ -78,7 +85,7 @@ def texts(values: Iterable[Value]) -> list[Text]:
 
 
 def names(values: Iterable[Value]) -> list[str]:
-    return [value for value in values if isinstance(value, str)]
+    return list(dict.fromkeys(value for value in values if isinstance(value, str)))
 
 
 def types_of(node: Node) -> set[str]:

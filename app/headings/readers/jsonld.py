@@ -13,6 +13,8 @@ from app.headings.readers.rdf import read_rdf
 from app.headings.record import HeadingRecord, Skip
 
 MAX_DEPTH = 100
+# The processor follows one term's definition to the next by recursion, which a long chain crashes.
+MAX_CONTEXT_TERMS = 500
 _KEYS = PROPERTIES | {"@type": "type"}
 
 
@@ -25,8 +27,7 @@ def read_jsonld(document: Any, place: str, language: str, skip: Skip) -> Iterato
     if subject := _lc_subject(document):
         # LC's bulk form is flat and always spelt alike. Reading it directly is several times
         # faster than through a JSON-LD processor, which counts over half a million records.
-        nodes = {node["@id"]: node for node in document["@graph"]}
-        return read_concepts(lambda name: _node(nodes.get(name)), [subject], language, place, skip)
+        return read_concepts(_FlatGraph(document["@graph"]), [subject], language, place, skip)
     text = json.dumps(_without_remote_contexts(document, place)).encode()
     return read_rdf([text], RdfFormat.JSON_LD, place, language, skip)
 
@@ -45,24 +46,31 @@ def _lc_subject(document: Any) -> str | None:
     return None
 
 
-def _node(entries: dict[str, Any] | None) -> Node:
-    node: Node = {}
-    for key, given in (entries or {}).items():
-        if name := _KEYS.get(key):
-            node.setdefault(name, []).extend(_values(given, are_names=key == "@type"))
-    return node
+class _FlatGraph:
+    def __init__(self, nodes: list[dict[str, Any]]) -> None:
+        self._nodes = {node["@id"]: node for node in nodes}
+
+    def node(self, name: str) -> Node:
+        node: Node = {}
+        for key, given in self._nodes.get(name, {}).items():
+            if ours := _KEYS.get(key):
+                node.setdefault(ours, []).extend(_values(given, are_names=key == "@type"))
+        return node
+
+    labels = node
 
 
 def _values(given: Any, *, are_names: bool) -> Iterator[Value]:
     if isinstance(given, dict):
         given = given.get("@list", given)
     for value in given if isinstance(given, list) else [given]:
-        if not isinstance(value, dict):
-            yield str(value) if are_names else Text(str(value), "")
-        elif "@id" in value:
-            yield str(value["@id"])
-        elif "@value" in value:
-            yield Text(str(value["@value"]), str(value.get("@language", "")))
+        match value:
+            case str():
+                yield value if are_names else Text(value, "")
+            case {"@id": str(name)}:
+                yield name
+            case {"@value": text}:
+                yield Text(str(text), str(value.get("@language", "")))
 
 
 def _without_remote_contexts(value: Any, place: str, depth: int = 0) -> Any:
@@ -74,9 +82,13 @@ def _without_remote_contexts(value: Any, place: str, depth: int = 0) -> Any:
     if not isinstance(value, dict):
         return value
     inner = {key: _without_remote_contexts(item, place, depth + 1) for key, item in value.items()}
-    return inner | {"@context": _local_context(inner["@context"])} if "@context" in inner else inner
+    if "@context" in inner:
+        inner["@context"] = _local_context(inner["@context"], place)
+    return inner
 
 
-def _local_context(context: Any) -> list[Any]:
+def _local_context(context: Any, place: str) -> list[Any]:
     parts = context if isinstance(context, list) else [context]
+    if sum(len(part) for part in parts if isinstance(part, dict)) > MAX_CONTEXT_TERMS:
+        raise LimitError(f"{place}: its context defines over {MAX_CONTEXT_TERMS} terms.")
     return [PREFIXES if isinstance(part, str) else part for part in parts]

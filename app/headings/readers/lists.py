@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 
 from app.collections.languages import LANGUAGES
 from app.errors import InputError
@@ -46,7 +46,7 @@ def _rows(
     if header is None and column:
         raise InputError(f"{source.name}: no column is called “{column}”.", field="column")
     if header is None or not (column or _is_convincing(header, source)):
-        return _without_header(source)
+        return _without_header(source, report)
     if len(header.names) == 1 and source.suffix not in tables.SPREADSHEETS:
         return _one_a_line(source, after=header.line)
     rows = tables.read_table(source, columns, [label], report)
@@ -62,19 +62,30 @@ def _is_convincing(header: tables.Header, source: Source) -> bool:
     return header.separator == "\t" if len(header.names) > 1 else header.line == 1
 
 
-def _without_header(source: Source) -> Rows:
+def _without_header(source: Source, report: ImportReport) -> Rows:
     for separator in tables.SEPARATORS:
-        rows = _first_rows(source, separator)
-        with_uri = [cells for cells in rows if len(cells) > 1 and any(map(canonical_uri, cells))]
-        if with_uri and 2 * len(with_uri) >= len(rows):
-            return _uris_and_labels(source, separator)
+        first = _first_rows(source, separator)
+        with_uri = [cells for cells in first if len(cells) > 1 and any(map(canonical_uri, cells))]
+        if with_uri and 2 * len(with_uri) >= len(first):
+            return _below_titles(_uris_and_labels(source, separator), report)
     if _has_columns(source):
         raise InputError(
             f"{source.name}: which column holds the headings? "
             "Call it “label” in the header row, or give its name."
         )
     is_spreadsheet = source.suffix in tables.SPREADSHEETS
-    return _uris_and_labels(source, ",") if is_spreadsheet else _one_a_line(source)
+    rows = _uris_and_labels(source, ",") if is_spreadsheet else _one_a_line(source)
+    # A list may be of ids alone, under a header that says so.
+    return dropwhile(lambda row: row["label"].lower() in ("uri", "lccn", "id"), rows)
+
+
+def _below_titles(rows: Rows, report: ImportReport) -> Rows:
+    for row in rows:
+        if row["uri"]:
+            yield row
+            break
+        report.skip(row.place, "It stands above the first URI, so it was taken for a title.")
+    yield from rows
 
 
 def _first_rows(source: Source, separator: str) -> list[list[str]]:
@@ -113,5 +124,5 @@ def _lines(source: Source, after: int) -> Iterator[tuple[int, str]]:
         text = line.strip().strip(",;\t ")
         if text.startswith('"') and text.endswith('"'):
             text = text[1:-1].replace('""', '"')
-        if number > after and text.strip('", ') and not text.startswith("# "):
+        if number > after and text.strip('", ') and not text.startswith(("# ", "```")):
             yield number, text

@@ -36,10 +36,13 @@ def _authority(record: Record) -> HeadingRecord:
     field = next(_block(record, "1"), None)
     if field is None:
         raise InputError("The record has no heading (field 1XX).")
-    heading = HeadingRecord(
+    return HeadingRecord(
         **heading_parts(field),
         uri=_first_uri(_identifiers(record, field)),
         variants=[label_of(variant) for variant in _block(record, "4")],
+        broader=_linked(record, "broader"),
+        narrower=_linked(record, "narrower"),
+        related=_linked(record, "related"),
         notes=[" ".join(note.get_subfields(*"abi")) for note in record.get_fields("680", "678")],
         source_notes=_values(record, "670", "b"),
         subdivision=is_subdivision(field),
@@ -47,9 +50,14 @@ def _authority(record: Record) -> HeadingRecord:
         replacement=_replacement(record),
         complete=True,
     )
-    for link in _block(record, "5"):
-        heading.link(_RELATIONS.get((link.get("w") or "")[:1], "related"), [label_of(link)])
-    return heading
+
+
+def _linked(record: Record, relation: str) -> list[str]:
+    return [
+        label_of(link)
+        for link in _block(record, "5")
+        if _RELATIONS.get((link.get("w") or "")[:1], "related") == relation
+    ]
 
 
 def _identifiers(record: Record, heading: Field) -> Iterator[str]:

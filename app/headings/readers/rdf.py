@@ -16,6 +16,8 @@ from app.headings.readers.statements import NEXT_RECORD, Statements
 from app.headings.record import HeadingRecord, Skip
 
 MAX_LINE_BYTES = 8 * 1024 * 1024
+# Thousands of these, one inside another, crash the parser. MADS and SKOS use none.
+MAX_TRIPLE_TERMS = 100
 # For files whose concepts have relative names: they load as local headings, with no URI.
 _NO_BASE = "unknown:/"
 _BEGIN = re.compile(rb"^# BEGIN /", re.MULTILINE)
@@ -55,11 +57,17 @@ def read_rdf(
 
 def _with_boundaries(stream: IO[bytes], name: str) -> Iterator[bytes]:
     """LC's bulk files open each record with a comment. Make it a statement, which we get to see."""
+    triple_terms = 0
     for number, chunk in enumerate(chunks_of(stream)):
         rest_of_line = stream.readline(MAX_LINE_BYTES)
         if len(rest_of_line) == MAX_LINE_BYTES:
             raise LimitError(f"{name}: a line is longer than {MAX_LINE_BYTES // 2**20} MB.")
         lines = (chunk if number else chunk.removeprefix(codecs.BOM_UTF8)) + rest_of_line
+        triple_terms += lines.count(b"<<(")
+        if triple_terms > MAX_TRIPLE_TERMS:
+            raise LimitError(
+                f"{name}: it has over {MAX_TRIPLE_TERMS} statements inside statements."
+            )
         yield _BEGIN.sub(_BEGIN_AS_STATEMENT, lines)
 
 

@@ -11,18 +11,18 @@ from app.headings.readers.graph import MENTION, PROPERTIES, Node, Text, is_blank
 NEXT_RECORD = "urn:aboutness:next-record"
 
 _MENTIONS = "WHERE property IN ('variant', 'source') AND language IS NULL AND value GLOB '_:*'"
+_LABELS = "property IN ('label', 'form')"
 _Row = tuple[str, str, str, str | None]
 
 
 class Statements:
-    """Called with a node's name, it gives what the file says of that node."""
-
     def __init__(self, quads: Iterable[Quad]) -> None:
         # With no name, SQLite keeps what fits in its cache and spills the rest to a temporary file.
         self._database = database = sqlite3.connect("")
         database.execute("CREATE TABLE statement (subject, property, value, language)")
         database.executemany("INSERT INTO statement VALUES (?, ?, ?, ?)", _rows(quads))
         database.execute("CREATE INDEX by_subject ON statement (subject)")
+        database.execute(f"CREATE INDEX labels ON statement (subject) WHERE {_LABELS}")
         self._names_repeat = self._any(
             f"{_MENTIONS} GROUP BY value HAVING count(DISTINCT subject) > 1"
         )
@@ -45,21 +45,26 @@ class Statements:
         )
         return (subject for (subject,) in rows)
 
-    def __call__(self, name: str) -> Node:
+    def node(self, name: str) -> Node:
+        name, _, position = name.partition(" ") if is_blank(name) else (name, "", "")
+        if position:
+            return self._node(self._nearest_run(name, int(position)))
+        return self._node(self._select(name, "ORDER BY rowid"))
+
+    def labels(self, name: str) -> Node:
+        return (
+            self.node(name) if is_blank(name) else self._node(self._select(name, f"AND {_LABELS}"))
+        )
+
+    def _node(self, rows: Iterable[tuple]) -> Node:
         node: Node = {}
-        for position, key, value, language in self._about(name):
+        for position, key, value, language in rows:
             if language is not None:
                 value = Text(value, language)
             elif self._names_repeat and is_blank(value):
                 value = f"{value} {position}"
             node.setdefault(key, []).append(value)
         return node
-
-    def _about(self, name: str) -> Iterable[tuple]:
-        name, _, position = name.partition(" ") if is_blank(name) else (name, "", "")
-        if position:
-            return self._nearest_run(name, int(position))
-        return self._select(name, "ORDER BY rowid")
 
     def _nearest_run(self, name: str, mention: int) -> list[tuple]:
         """Records were joined with nothing between them, and reuse blank nodes' names.
