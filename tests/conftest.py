@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.support.installation", "tests.support.browser"]
+pytest_plugins = ["tests.support.installation", "tests.support.browser", "tests.support.themes"]
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")

@@ -1,0 +1,1 @@
+"""Runs: a frozen snapshot, the sampler's work on it, and the topics that come out."""

@@ -1,0 +1,125 @@
+"""A finished run, opened for reading."""
+
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from app.errors import NotFoundError
+from app.files.storing import load_arrays, save_arrays
+from app.runs import statistics, topic_map
+from app.runs.measuring import Measures, as_shares, site_topic_tokens
+from app.runs.models import Run
+from app.runs.snapshot import FORMAT, load_counts, load_snapshot
+from app.runs.store import require_finished
+from app.runs.vectors import held, largest, linked_headings, top_columns
+from app.sampler.model import Model
+
+MODEL_FILE = "model.npz"
+TOP_WORDS = 100
+OPEN_RUNS = 4
+
+
+class FinishedRun:
+    """Requests share one of these, so never change its arrays.
+
+    Every axis of topics is in the order of `numbers`; `row` finds a topic's place on it.
+    """
+
+    def __init__(self, run_id: int, folder: Path, document: str) -> None:
+        self.id, self.folder, self.document = run_id, folder, document
+        self.snapshot = load_snapshot(folder)
+        arrays = load_arrays(folder / MODEL_FILE, FORMAT)
+        self.model = Model.from_arrays(arrays)
+        self.measures = Measures(*(arrays[name] for name in Measures._fields))
+        self.analyser = self.snapshot.analyser
+        self.vocabulary = self.analyser.vocabulary
+        self.numbers: list[int] = self.model.numbers.tolist()
+        self.rows = {number: row for row, number in enumerate(self.numbers)}
+
+    def row(self, topic: int) -> int:
+        if topic not in self.rows:
+            raise NotFoundError(f"Run {self.id} has no topic {topic}.")
+        return self.rows[topic]
+
+    @cached_property
+    def shares(self) -> np.ndarray:
+        """Each topic's share of the collection's words."""
+        return self.model.sizes / self.model.sizes.sum()
+
+    @cached_property
+    def site_shares(self) -> np.ndarray:
+        """Sites × topics, in the order of `snapshot.sites`."""
+        return as_shares(site_topic_tokens(self.snapshot, self.model, self.document))
+
+    def assigned(self, threshold: float = statistics.DEFAULT_THRESHOLD) -> np.ndarray:
+        """Sites × topics: whether the topic counts as one of the site's."""
+        return statistics.assigned(self.site_shares, threshold)
+
+    def page_shares(self, pages: np.ndarray) -> np.ndarray:
+        """These places of `snapshot.page_ids` × topics. Where sites were the documents, a page
+        has its site's shares."""
+        if self.document == "page":
+            return as_shares(self.model.document_topics[pages].toarray())
+        return self.site_shares[self.snapshot.page_sites[pages]]
+
+    def counts(self) -> sparse.csr_array:
+        """Pages × words, read from disk each time."""
+        return load_counts(self.folder)
+
+    @cached_property
+    def linked(self) -> np.ndarray:
+        """Each topic's heading as a place in `snapshot.headings`, or -1."""
+        return linked_headings(self.measures.links)
+
+    @cached_property
+    def positions(self) -> np.ndarray:
+        """Topics × 2, for the map."""
+        return topic_map.positions(self.measures.similarity)
+
+    @cached_property
+    def top_columns(self) -> list[np.ndarray]:
+        return top_columns(self.model.word_weights, TOP_WORDS)
+
+    def top_words(self, topic: int, count: int = 20) -> list[tuple[str, float]]:
+        """The topic's likeliest words, with their probabilities."""
+        columns, probabilities = self.words_held(topic)
+        best = largest(probabilities, count)
+        words = (self.vocabulary[column] for column in columns[best].tolist())
+        return list(zip(words, probabilities[best].tolist(), strict=True))
+
+    def words_held(self, topic: int) -> tuple[np.ndarray, np.ndarray]:
+        """The places in the vocabulary of all the topic's words, and their probabilities."""
+        row = self.row(topic)
+        columns, weights = held(self.model.word_weights, row)
+        return columns, (weights + self.model.eta) / self._totals[row]
+
+    def probabilities_of(self, columns: np.ndarray) -> np.ndarray:
+        """Topics × these words: a slice of φ."""
+        weights = self.model.word_weights[:, columns].toarray()
+        return (weights + self.model.eta) / self._totals[:, None]
+
+    @cached_property
+    def word_frequencies(self) -> np.ndarray:
+        return self.model.topic_words.sum(axis=0)
+
+    @cached_property
+    def _totals(self) -> np.ndarray:
+        return self.model.word_weights.sum(axis=1) + self.model.eta * len(self.vocabulary)
+
+    def infer(self, text: str) -> np.ndarray:
+        """Each topic's share of a new text: all zeros if the run knows none of its words."""
+        return self.model.infer(sparse.csr_array(self.analyser.counts(text)[None, :]))[0]
+
+
+def open_run(run: Run) -> FinishedRun:
+    require_finished(run)
+    return _opened(run.id, run.folder, run.settings.document)
+
+
+_opened = lru_cache(OPEN_RUNS)(FinishedRun)
+
+
+def save_model(folder: Path, model: Model, measures: Measures) -> None:
+    save_arrays(folder / MODEL_FILE, model.to_arrays() | measures._asdict(), FORMAT)

@@ -1,0 +1,40 @@
+"""Searching, filtering and sorting a run's topics."""
+
+from collections.abc import Iterable
+
+from app.runs.finished import FinishedRun
+from app.runs.topics import Topic
+
+ORDERS = {
+    "size": lambda topic: topic.share,
+    "coherence": lambda topic: topic.coherence,
+    "distinctness": lambda topic: topic.distinctness,
+    "title": lambda topic: topic.title.casefold(),
+    "number": lambda topic: topic.number,
+}
+
+
+def matching_topics(
+    finished: FinishedRun,
+    topics: Iterable[Topic],
+    typed: str = "",
+    heading: str = "",
+    verdict: str = "",
+) -> list[Topic]:
+    """`heading` is a heading's id, "any" or "none"; `verdict` is one, or "none"."""
+    typed = typed.strip().casefold()
+    column = finished.analyser.find(typed) if typed else None
+    word = "" if column is None else finished.vocabulary[column]
+    return [
+        topic
+        for topic in topics
+        if (word in topic.words or _mentions(topic, typed))
+        and heading in (("", "any", str(topic.heading.id)) if topic.heading else ("", "none"))
+        and verdict in ("", topic.note.verdict or "none")
+    ]
+
+
+def _mentions(topic: Topic, typed: str) -> bool:
+    """Whether its name, its heading or a top word has a word that starts so."""
+    names = [topic.note.name, topic.heading.label if topic.heading else "", str(topic.number)]
+    return f" {typed}" in " ".join(["", *names, *topic.words]).replace("--", " ").casefold()

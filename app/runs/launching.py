@@ -1,0 +1,160 @@
+"""Asking for runs. Each function leaves a job for the caller to `start`, or to do here and now."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, fields, replace
+from typing import Any
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from app.collections.models import Collection
+from app.errors import ConflictError, InputError
+from app.files.tables import read_number
+from app.jobs.models import Job
+from app.jobs.queue import add_job
+from app.jobs.recovery import recover
+from app.runs.models import Origin, Run
+from app.runs.notes import copy_edits
+from app.runs.store import require_finished
+from app.runs.table_one import PAPER_NAMES
+from app.sampler.settings import PRESETS, Settings
+from app.sites.models import Site
+
+JOB_KIND = "train"
+DEFAULT_PRESET = "recommended"
+DEFAULT_ITERATIONS = 200
+UPDATE_ITERATIONS = 10
+MOST_ITERATIONS = 100_000
+MOST_THREADS = 256
+MOST_SEEDS = 5
+
+
+def plan_run(
+    db: Session,
+    collection: Collection,
+    preset: str = DEFAULT_PRESET,
+    iterations: int = DEFAULT_ITERATIONS,
+    threads: int | None = None,
+    changes: Mapping[str, Any] | None = None,
+) -> tuple[Run, Job]:
+    """`changes` replace the preset's settings, by their names in `sampler.Settings`."""
+    if threads is not None:
+        _check_count("threads", threads, MOST_THREADS)
+    settings = settings_for(preset, changes or {})
+    run = _add_run(db, collection, preset, settings, iterations, threads=threads)
+    return run, _add_job(db, [run])
+
+
+def settings_for(preset: str, changes: Mapping[str, Any]) -> Settings:
+    if preset not in PRESETS:
+        message = f"There is no preset “{preset[:40]}”. Choose one of {', '.join(PRESETS)}."
+        raise InputError(message, field="preset")
+    names = [field.name for field in fields(Settings)]
+    for name in changes.keys() - set(names):
+        raise InputError(f"There is no setting “{name[:40]}”. Choose from {', '.join(names)}.")
+    return replace(PRESETS[preset], **{name: _read(value) for name, value in changes.items()})
+
+
+def _read(value: Any) -> Any:
+    """A setting as it was typed. `Settings` refuses what is of the wrong kind."""
+    if not isinstance(value, str):
+        return value
+    if (number := read_number(value)) is not None:
+        return int(number) if number.is_integer() else number
+    word = value.strip().lower()
+    return {"true": True, "yes": True, "false": False, "no": False}.get(word, word)
+
+
+def plan_comparison(
+    db: Session, collection: Collection, seeds: int = 1, iterations: int = DEFAULT_ITERATIONS
+) -> tuple[list[Run], Job]:
+    """The paper's four presets, once for each seed, all on one snapshot."""
+    _check_count("seeds", seeds, MOST_SEEDS)
+    runs = [
+        _add_run(db, collection, preset, replace(PRESETS[preset], seed=seed), iterations)
+        for seed in range(seeds)
+        for preset in PAPER_NAMES
+    ]
+    for run in runs:
+        run.origin, run.comparison = Origin.COMPARISON, runs[0].id
+    return runs, _add_job(db, runs)
+
+
+def plan_update(db: Session, earlier: Run, iterations: int = UPDATE_ITERATIONS) -> tuple[Run, Job]:
+    """A run that takes up the earlier one's topics, with its edits and today's collection."""
+    return _continue(db, earlier, Origin.UPDATE, iterations)
+
+
+def plan_extension(db: Session, earlier: Run, iterations: int) -> tuple[Run, Job]:
+    """A run that takes the earlier one's chain further, on the same snapshot."""
+    _check_count("iterations", iterations, MOST_ITERATIONS)
+    return _continue(db, earlier, Origin.EXTENSION, earlier.iterations + iterations)
+
+
+def plan_resumption(db: Session, run: Run) -> Job:
+    """A job that takes a stopped run on from its last checkpoint: its own, if that is waiting."""
+    recover(db)
+    if run.job and run.job.state == "queued":
+        return run.job
+    if run.finished_at or run.is_active:
+        raise ConflictError(f"Run {run.id} is {run.state}, so there is nothing to resume.")
+    stopped = select(Run).filter_by(comparison=run.comparison, job_id=run.job_id, finished_at=None)
+    return _add_job(db, db.scalars(stopped.order_by(Run.id)).all() if run.comparison else [run])
+
+
+def _continue(db: Session, earlier: Run, origin: Origin, iterations: int) -> tuple[Run, Job]:
+    require_finished(earlier)
+    run = _add_run(
+        db, earlier.collection, earlier.preset, earlier.settings, iterations, earlier.threads
+    )
+    run.origin, run.earlier_id = origin, earlier.id
+    copy_edits(db, earlier, run, applying=origin == Origin.UPDATE)
+    return run, _add_job(db, [run])
+
+
+def _add_run(
+    db: Session,
+    collection: Collection,
+    preset: str,
+    settings: Settings,
+    iterations: int,
+    threads: int | None = None,
+) -> Run:
+    _check_count("iterations", iterations, MOST_ITERATIONS)
+    if not has_sites(db, collection):
+        raise ConflictError(f"“{collection.name}” has no sites to model. Import some first.")
+    run = Run(
+        collection_id=collection.id,
+        preset=preset,
+        parameters=asdict(settings),
+        iterations=iterations,
+        threads=threads,
+    )
+    db.add(run)
+    db.flush()
+    return run
+
+
+def has_sites(db: Session, collection: Collection) -> bool:
+    included = select(Site.id).filter_by(collection_id=collection.id, included=True)
+    return db.scalar(included.limit(1)) is not None
+
+
+def _add_job(db: Session, runs: Sequence[Run]) -> Job:
+    first = runs[0]
+    title, page = f"Train run {first.id}", f"/runs/{first.id}"
+    if first.comparison:
+        title, page = "Train the paper’s four presets", f"/comparisons/{first.comparison}"
+    job = add_job(db, first.collection, JOB_KIND, title, {}, page)
+    for run in runs:
+        # Of two people who resume a run at once, only one may give it a job.
+        hand_over = update(Run).filter_by(id=run.id, job_id=run.job_id).values(job_id=job.id)
+        if not db.scalar(hand_over.returning(Run.id)):
+            raise ConflictError(f"Run {run.id} has already been resumed.")
+        db.expire(run, ["job"])
+    return job
+
+
+def _check_count(name: str, count: int, most: int) -> None:
+    if not 1 <= count <= most:
+        raise InputError(f"The {name} must number from 1 to {most:,}.", field=name)

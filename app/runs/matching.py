@@ -1,0 +1,77 @@
+"""Which topics of one run became which topics of another."""
+
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from app.runs.finished import FinishedRun
+from app.runs.updating import places
+from app.runs.vectors import cosines, unit_rows
+
+FATES = ("changed", "split", "new", "gone", "kept")
+RELATED = 0.5  # the cosine from which two topics are versions of one
+SAME = 0.85
+
+
+class Match(NamedTuple):
+    fate: str
+    earlier: int | None
+    later: tuple[int, ...]  # for a topic that is gone, the one most like it, if any is
+    similarity: float | None
+
+
+def similarity_between(earlier: FinishedRun, later: FinishedRun) -> np.ndarray:
+    """Earlier topics × later topics. Words are matched by key, as vocabularies may differ."""
+    column = places(earlier.analyser.keys, later.analyser.keys)
+    shared = np.flatnonzero(column >= 0)
+    before = unit_rows(earlier.model.word_weights, earlier.snapshot.idf)
+    after = unit_rows(later.model.word_weights, later.snapshot.idf)
+    return cosines(before[:, column[shared]], after[:, shared])
+
+
+def match_topics(
+    similarity: np.ndarray,
+    earlier: Sequence[int],
+    later: Sequence[int],
+    continued: bool = False,
+    edited: Container[int] = (),
+) -> list[Match]:
+    """Each later topic descends from the earlier one most like it, if any is like it.
+
+    Where the later run `continued` the earlier, a topic descends from the one with its number.
+    """
+    rows = {number: row for row, number in enumerate(earlier)}
+    heirs: list[list[int]] = [[] for _ in earlier]
+    new = []
+    for column, number in enumerate(later):
+        if continued and number in rows:
+            heirs[rows[number]].append(column)
+        elif similarity[:, column].max() >= RELATED:
+            heirs[similarity[:, column].argmax()].append(column)
+        else:
+            new.append(Match("new", None, (number,), None))
+    return new + [
+        _fate(number, similarity[row], heirs[row], later, number in edited)
+        for number, row in rows.items()
+    ]
+
+
+def _fate(
+    number: int, likeness: np.ndarray, heirs: list[int], later: Sequence[int], edited: bool
+) -> Match:
+    if not heirs:
+        if likeness.max() < RELATED:
+            return Match("gone", number, (), None)
+        return Match("gone", number, (later[likeness.argmax()],), float(likeness.max()))
+    heirs = sorted(heirs, key=lambda column: -likeness[column])
+    closest = float(likeness[heirs[0]])
+    fate = "split" if len(heirs) > 1 else "kept" if closest >= SAME and not edited else "changed"
+    return Match(fate, number, tuple(later[column] for column in heirs), closest)
+
+
+def words_lost(one: FinishedRun, topic: int, other: FinishedRun, counterpart: int) -> list[str]:
+    """Words of a topic's top twenty that are not even in its counterpart's top forty."""
+    keys = {other.analyser.keys[word] for word in other.top_columns[other.row(counterpart)][:40]}
+    top = one.top_columns[one.row(topic)][:20]
+    return [one.vocabulary[word] for word in top if one.analyser.keys[word] not in keys]

@@ -1,0 +1,75 @@
+"""What is worked out once, as a run ends, so that its pages need not read its counts."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from app.runs import statistics
+from app.runs.snapshot import Snapshot
+from app.runs.vectors import cosines, largest, linked_headings, top_columns, unit_rows
+from app.sampler.model import Model
+
+TYPICAL_PAGES = 12
+
+
+class Measures(NamedTuple):
+    """Each has a row for each topic."""
+
+    links: np.ndarray  # the cosine with each heading's vector
+    similarity: np.ndarray  # the cosine with each topic
+    coherence: np.ndarray
+    typical_pages: np.ndarray  # places of the pages that show it best, padded with -1
+
+
+def measure(snapshot: Snapshot, counts: sparse.csr_array, model: Model, document: str) -> Measures:
+    topics = unit_rows(model.word_weights, snapshot.idf)
+    shares = sparse.csc_array(model.document_topics / _lengths(model.document_topics)[:, None])
+    rows = np.arange(counts.shape[0]) if document == "page" else snapshot.page_sites
+    by_word, damping = counts.tocsc(), _lengths(counts) ** 0.25
+    coherence = np.zeros(len(model.numbers))
+    typical_pages = np.full((len(model.numbers), TYPICAL_PAGES), -1)
+    for row, words in enumerate(top_columns(model.word_weights, statistics.COHERENCE_WORDS)):
+        found = by_word[:, words].toarray()
+        coherence[row] = statistics.coherence(found > 0)
+        evidence = np.sqrt(found) @ snapshot.idf[words] / damping
+        best = largest(evidence * np.sqrt(shares[:, [row]].toarray()[rows, 0]), TYPICAL_PAGES)
+        typical_pages[row, : len(best)] = best
+    links = cosines(topics, unit_rows(snapshot.strengths, snapshot.idf))
+    return Measures(links, cosines(topics, topics), coherence, typical_pages)
+
+
+def site_topic_tokens(snapshot: Snapshot, model: Model, document: str) -> np.ndarray:
+    tokens = model.document_topics
+    return (snapshot.by_site(tokens) if document == "page" else tokens).toarray()
+
+
+def as_shares(tokens: np.ndarray) -> np.ndarray:
+    return tokens / _lengths(tokens)[:, None]
+
+
+def _lengths(tokens: np.ndarray | sparse.csr_array) -> np.ndarray:
+    return np.maximum(tokens.sum(axis=1), 1)
+
+
+def figures_of(
+    snapshot: Snapshot, model: Model, measures: Measures, document: str
+) -> dict[str, Any]:
+    """The run's summary, kept in its row: lists of runs and Table 1 then open no file."""
+    top_words = top_columns(model.word_weights, statistics.VOCABULARY_WORDS)
+    shares = as_shares(site_topic_tokens(snapshot, model, document))
+    return {
+        "sites": len(snapshot.sites),
+        "headings": len(snapshot.headings),
+        "tokens": int(model.sizes.sum()),
+        "words": len(snapshot.analyser.vocabulary),
+        "topics": len(model.numbers),
+        "top_words": statistics.vocabulary_size(top_words),
+        "jaccard": statistics.mean_jaccard(top_words),
+        "assignments": statistics.assignments_by_percent(shares),
+        "linked": float((linked_headings(measures.links) >= 0).mean()),
+        "linked_as_in_paper": statistics.linked_as_in_paper(
+            model.numbers, model.homes, model.label_topics
+        ),
+        "coherence": float(measures.coherence.mean()),
+    }

@@ -1,0 +1,122 @@
+"""The job that trains runs. Called again after any stop, it goes on from the last checkpoint."""
+
+import time
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from scipy import sparse
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app import sampler
+from app.db import now
+from app.files.storing import load_arrays, save_arrays
+from app.jobs.models import Job
+from app.jobs.progress import Progress
+from app.runs.candidates import offer_topic_words
+from app.runs.finished import save_model
+from app.runs.freezing import freeze
+from app.runs.measuring import figures_of, measure
+from app.runs.models import Origin, Run
+from app.runs.snapshot import FORMAT, Snapshot, load_counts, load_snapshot, save_snapshot
+from app.runs.updating import updated_chain
+
+if TYPE_CHECKING:
+    from app.sampler import Chain
+
+CHECKPOINT_FILE = "checkpoint.npz"
+CHECKPOINT_SECONDS = 15.0
+REPORT_SECONDS = 0.5
+
+Frozen = tuple[Snapshot, sparse.csr_array]
+
+
+def train_runs(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
+    runs = db.scalars(select(Run).filter_by(job_id=job.id).order_by(Run.id)).all()
+    waiting = [run for run in runs if not run.finished_at]
+    today = cache(lambda: freeze(db, runs[0].collection, progress))
+    # All are frozen before any is trained, so that the runs of a comparison see one collection.
+    frozen = {run: _freeze(db, run, today) for run in waiting if run.revisions is None}
+    total = sum(run.iterations for run in runs)
+
+    def report() -> None:
+        progress.update("Finding topics", sum(run.iteration for run in runs), total)
+
+    for run in waiting:
+        snapshot, counts = frozen.get(run) or _thaw(run)
+        if run is waiting[0]:
+            progress.update("Starting the sampler")
+        chain = _chain(db, run, snapshot, snapshot.documents(counts, run.settings.document))
+        _sample(db, run, chain, report)
+        _finish(db, run, snapshot, counts, chain.model())
+    return {"runs": [run.id for run in runs]}
+
+
+def _freeze(db: Session, run: Run, today: Callable[[], Frozen]) -> Frozen:
+    extends = run.origin == Origin.EXTENSION
+    snapshot, counts = _thaw(db.get_one(Run, run.earlier_id)) if extends else today()
+    save_snapshot(run.folder, snapshot, counts)
+    run.revisions = snapshot.revisions
+    db.commit()
+    return snapshot, counts
+
+
+def _thaw(run: Run) -> Frozen:
+    return load_snapshot(run.folder), load_counts(run.folder)
+
+
+def _chain(db: Session, run: Run, snapshot: Snapshot, documents: sparse.csr_array) -> "Chain":
+    inputs = documents, snapshot.pairs, run.settings
+    if (run.folder / CHECKPOINT_FILE).exists():
+        return sampler.Chain.restore(*inputs, _checkpoint(run), run.threads)
+    if run.origin == Origin.EXTENSION:
+        earlier = db.get_one(Run, run.earlier_id)
+        return sampler.Chain.restore(*inputs, _checkpoint(earlier), run.threads)
+    if run.origin == Origin.UPDATE:
+        return updated_chain(db, run, snapshot, documents)
+    return sampler.Chain(*inputs, run.threads)
+
+
+def _checkpoint(run: Run) -> dict[str, Any]:
+    return load_arrays(run.folder / CHECKPOINT_FILE, FORMAT)
+
+
+def _sample(db: Session, run: Run, chain: "Chain", report: Callable[[], None]) -> None:
+    """The last checkpoint stays after the end, so that the run can be extended."""
+    saved = reported = time.monotonic()
+    while chain.iteration < run.iterations:
+        run.iteration = chain.iteration
+        try:
+            report()
+        except BaseException:
+            _save(db, run, chain)  # between sweeps the chain is whole, so nothing is lost
+            raise
+        if time.monotonic() - saved >= CHECKPOINT_SECONDS:
+            _save(db, run, chain)
+            saved = time.monotonic()
+        if time.monotonic() - reported >= REPORT_SECONDS:
+            db.commit()
+            reported = time.monotonic()
+        began = time.perf_counter()
+        chain.sweep(last=chain.iteration + 1 == run.iterations)
+        run.sampling_seconds += time.perf_counter() - began
+    _save(db, run, chain)
+
+
+def _save(db: Session, run: Run, chain: "Chain") -> None:
+    save_arrays(run.folder / CHECKPOINT_FILE, chain.checkpoint(), FORMAT)
+    run.iteration = chain.iteration
+    db.commit()
+
+
+def _finish(
+    db: Session, run: Run, snapshot: Snapshot, counts: sparse.csr_array, model: "sampler.Model"
+) -> None:
+    measures = measure(snapshot, counts, model, run.settings.document)
+    save_model(run.folder, model, measures)
+    run.figures = figures_of(snapshot, model, measures, run.settings.document)
+    run.finished_at = now()
+    db.commit()
+    if not run.comparison:
+        offer_topic_words(db, run)

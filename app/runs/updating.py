@@ -1,0 +1,77 @@
+"""Carries an earlier run's topics, and the edits made to them, over to a new snapshot."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import sparse
+from sqlalchemy.orm import Session
+
+from app import sampler
+from app.runs.finished import open_run
+from app.runs.models import EditKind, Run, TopicEdit
+from app.runs.notes import edits_of, notes_from
+from app.runs.snapshot import Snapshot
+from app.sampler.guidance import Guidance, Renumbering
+
+if TYPE_CHECKING:
+    from app.sampler import Chain
+
+
+def updated_chain(
+    db: Session, run: Run, snapshot: Snapshot, documents: sparse.csr_array
+) -> "Chain":
+    earlier = open_run(db.get_one(Run, run.earlier_id))
+    return sampler.Chain.update(
+        documents,
+        snapshot.pairs,
+        run.settings,
+        earlier.model,
+        guidance_from([edit for edit in edits_of(db, run) if edit.applied], snapshot),
+        renumbering(earlier.snapshot, snapshot, run.settings.document),
+        run.threads,
+        inherit=False,  # an edit that was undone must not come back with the earlier model
+    )
+
+
+def guidance_from(edits: Sequence[TopicEdit], snapshot: Snapshot) -> Guidance:
+    """Of two edits to one word in one topic, the later holds."""
+    words = {
+        (column, edit.topic): edit.kind
+        for edit in edits
+        if edit.kind in (EditKind.PUSH, EditKind.PULL)
+        and (column := snapshot.analyser.find(edit.text)) is not None
+    }
+    return Guidance(
+        keep_out=tuple(pair for pair, kind in words.items() if kind == EditKind.PUSH),
+        pull_in=tuple(pair for pair, kind in words.items() if kind == EditKind.PULL),
+        merge=tuple((edit.topic, edit.absorbed) for edit in edits if edit.absorbed),
+        protect=tuple(sorted(notes_from(edits))),
+    )
+
+
+def newly_edited(db: Session, earlier: Run, later: Run) -> set[int]:
+    """The topics of which the sampler was told something different in two runs."""
+    before, after = (
+        {
+            (edit.topic, edit.kind, edit.text, edit.absorbed)
+            for edit in edits_of(db, run)
+            if edit.applied and edit.guides_sampler
+        }
+        for run in (earlier, later)
+    )
+    return {topic for topic, *_ in before ^ after}
+
+
+def renumbering(earlier: Snapshot, later: Snapshot, document: str) -> Renumbering:
+    return Renumbering(
+        documents=places(earlier.document_ids(document), later.document_ids(document)),
+        words=places(earlier.analyser.keys, later.analyser.keys),
+        labels=places(earlier.heading_columns, later.heading_columns),
+    )
+
+
+def places(earlier: Iterable[Hashable], later: Iterable[Hashable]) -> np.ndarray:
+    """Where each later item stood among the earlier ones, or -1 if it is new."""
+    place = {item: index for index, item in enumerate(earlier)}
+    return np.array([place.get(item, -1) for item in later], np.int64)

@@ -1,0 +1,53 @@
+"""Topics and headings as vectors over the vocabulary, and the cosines between them."""
+
+import numpy as np
+from scipy import sparse
+
+LINK_THRESHOLD = 0.2
+
+
+def inverse_frequencies(counts: sparse.csr_array) -> np.ndarray:
+    """Each word's idf over pages × words. A word on every page still counts a little."""
+    pages_with = np.bincount(counts.indices, minlength=counts.shape[1])
+    return np.log((counts.shape[0] + 1) / np.maximum(pages_with, 1)).astype(np.float32)
+
+
+def unit_rows(weights: sparse.sparray, idf: np.ndarray) -> sparse.csr_array:
+    """Each row's words times their idf, at length 1. An empty row stays empty."""
+    rows = sparse.csr_array(weights, dtype=np.float32, copy=True)
+    rows.data *= idf[rows.indices]
+    lengths = np.sqrt(rows.multiply(rows).sum(axis=1))
+    rows.data /= np.repeat(np.maximum(lengths, 1e-30), np.diff(rows.indptr))
+    return rows
+
+
+def cosines(first: sparse.csr_array, second: sparse.csr_array) -> np.ndarray:
+    """Between every row of one matrix of unit rows and every row of another."""
+    return np.minimum((first @ second.T).toarray(), 1)
+
+
+def linked_headings(links: np.ndarray) -> np.ndarray:
+    """For each topic, the column of the heading that it resembles most, or -1 if none will do."""
+    if not links.shape[1]:
+        return np.full(len(links), -1)
+    return np.where(links.max(axis=1) >= LINK_THRESHOLD, links.argmax(axis=1), -1)
+
+
+def largest(values: np.ndarray, count: int) -> np.ndarray:
+    """The places of the greatest positive values, greatest first. Ties go to the earlier place."""
+    places = np.flatnonzero(values > 0)
+    if len(places) > count:
+        places = places[values[places] >= np.partition(values[places], -count)[-count]]
+    return places[np.argsort(-values[places], kind="stable")][:count]
+
+
+def held(matrix: sparse.csr_array, row: int) -> tuple[np.ndarray, np.ndarray]:
+    """The columns that a row holds, and its values there."""
+    cells = slice(matrix.indptr[row], matrix.indptr[row + 1])
+    return matrix.indices[cells], matrix.data[cells]
+
+
+def top_columns(matrix: sparse.csr_array, count: int) -> list[np.ndarray]:
+    """Each row's heaviest columns: for topics × words, each topic's top words."""
+    rows = (held(matrix, row) for row in range(matrix.shape[0]))
+    return [columns[largest(values, count)] for columns, values in rows]
