@@ -44,6 +44,15 @@ def notes_from(edits: Iterable[TopicEdit]) -> dict[int, Note]:
     return notes
 
 
+def word_edits(edits: Iterable[TopicEdit], topic: int) -> dict[str, str]:
+    """Each word that is pushed out of a topic or pulled into it, with which. The later holds."""
+    return {
+        edit.text: edit.kind
+        for edit in edits
+        if edit.topic == topic and edit.kind in (EditKind.PUSH, EditKind.PULL) and not edit.undone
+    }
+
+
 def copy_edits(db: Session, earlier: Run, later: Run, *, applying: bool) -> None:
     """An update applies the edits that stand. An extension leaves each as it finds it."""
     for edit in edits_of(db, earlier):

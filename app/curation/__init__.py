@@ -1,0 +1,1 @@
+"""Refining topics: a librarian's edits to them, and headings for those that have none."""

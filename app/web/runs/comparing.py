@@ -1,0 +1,119 @@
+"""Table 1 for the paper's presets, and two runs side by side."""
+
+from collections import Counter
+from typing import Annotated
+
+from fastapi import Form, Request, Response
+
+from app.collections.store import owned
+from app.jobs.queue import start
+from app.runs import exports, matching, table_one
+from app.runs.launching import DEFAULT_ITERATIONS, MOST_SEEDS, plan_comparison
+from app.runs.models import Run
+from app.runs.store import comparison_runs, comparisons, finished_runs
+from app.runs.table_one import DEFAULT_PERCENT
+from app.runs.updating import newly_edited
+from app.web.access import Db, Here, collection_router
+from app.web.listing import Listing
+from app.web.responses import download_csv, redirect, render
+from app.web.runs import wording
+from app.web.runs.clouds import clouds_in_time
+from app.web.runs.finding import ThisRun, unfinished, view_of
+
+router = collection_router()
+
+PAIRS_A_PAGE = 12
+
+
+@router.get("/comparisons")
+def latest(request: Request, db: Db, here: Here, threshold: int = DEFAULT_PERCENT) -> Response:
+    return show(request, db, here, next(iter(comparisons(db, here)), None), threshold)
+
+
+@router.get("/comparisons/{number}")
+def show(
+    request: Request, db: Db, here: Here, number: int | None, threshold: int = DEFAULT_PERCENT
+) -> Response:
+    runs = [] if number is None else comparison_runs(db, here, number)
+    return render(
+        request,
+        "runs/comparison.html",
+        number=number,
+        numbers=comparisons(db, here),
+        runs=runs,
+        table=table_one.table_one(runs, threshold),
+        paper=table_one.PAPER,
+        names=table_one.PAPER_NAMES,
+        threshold=threshold,
+        most_seeds=MOST_SEEDS,
+        iterations=DEFAULT_ITERATIONS,
+    )
+
+
+@router.get("/comparisons/{number}/table-1.csv")
+def table_csv(db: Db, here: Here, number: int, threshold: int = DEFAULT_PERCENT) -> Response:
+    rows = exports.table_one_rows(comparison_runs(db, here, number), threshold)
+    return download_csv("table-1.csv", exports.TABLE_ONE_COLUMNS, rows)
+
+
+@router.post("/comparisons")
+def launch(
+    request: Request,
+    db: Db,
+    here: Here,
+    seeds: Annotated[int, Form()] = 1,
+    iterations: Annotated[int, Form()] = DEFAULT_ITERATIONS,
+) -> Response:
+    _, job = plan_comparison(db, here, seeds, iterations)
+    return redirect(request, start(db, job).next_page)
+
+
+@router.get("/runs/{run_id}/changes")
+def changes(
+    request: Request,
+    db: Db,
+    here: Here,
+    run: ThisRun,
+    listing: Listing,
+    since: int | None = None,
+    fate: str = "",
+) -> Response:
+    if not run.finished_at:
+        return unfinished(request, run)
+    later = view_of(request, db, run)
+    others = [other for other in finished_runs(db, here) if other.id != run.id]
+    before = [other.id for other in others if other.id < run.id]
+    since = since or run.earlier_id or next(iter(before or [other.id for other in others]), None)
+    if since is None:
+        return later.render("runs/changes.html", earlier=None)
+    earlier = view_of(request, db, owned(db, here, Run, since))
+    continued = since == run.earlier_id
+    edited = newly_edited(db, earlier.run, run) if continued else set()
+    matches = matching.match_topics(
+        matching.similarity_between(earlier.finished, later.finished),
+        earlier.finished.numbers,
+        later.finished.numbers,
+        continued,
+        edited,
+    )
+
+    def interest(match: matching.Match) -> tuple[bool, int, float]:
+        topic = earlier.topics[match.earlier] if match.earlier else later.topics[match.later[0]]
+        return match.earlier not in edited, matching.FATES.index(match.fate), -topic.share
+
+    found = [match for match in matches if fate in ("", match.fate)]
+    shown = listing.of_list(found, {"interest": interest}, "interest", PAIRS_A_PAGE)
+    return later.render(
+        "runs/changes.html",
+        earlier=earlier,
+        later=later,
+        others=others,
+        fates=matching.FATES,
+        tally=Counter(match.fate for match in matches),
+        fate=fate,
+        shown=shown,
+        edited=edited,
+        words_lost=matching.words_lost,
+        cloud=clouds_in_time(),
+        wording=wording,
+    )

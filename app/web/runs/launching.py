@@ -1,0 +1,81 @@
+"""Starting, resuming, extending, updating and deleting runs."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from fastapi import Depends, Form, Request, Response
+
+from app.headings.store import count_headings
+from app.jobs.queue import start
+from app.runs import launching
+from app.runs.store import delete_run
+from app.sampler.settings import PRESETS
+from app.web.access import Db, Here, collection_router, curator
+from app.web.responses import redirect, render
+from app.web.runs import wording
+from app.web.runs.finding import ThisRun
+
+router = collection_router("/runs")
+
+Count = Annotated[int, Form()]
+
+
+async def _typed_settings(request: Request) -> dict[str, str]:
+    form = await request.form()
+    typed = {name: str(form.get(name, "")).strip() for name in (*wording.SETTINGS, "seed")}
+    return {name: text for name, text in typed.items() if text}
+
+
+@router.get("/new", dependencies=[Depends(curator)])
+def new(request: Request, db: Db, here: Here) -> Response:
+    return render(
+        request,
+        "runs/new.html",
+        wording=wording,
+        presets={name: asdict(settings) for name, settings in PRESETS.items()},
+        default=launching.DEFAULT_PRESET,
+        iterations=launching.DEFAULT_ITERATIONS,
+        has_sites=launching.has_sites(db, here),
+        has_headings=count_headings(db, here) > 0,
+    )
+
+
+@router.post("")
+def launch(
+    request: Request,
+    db: Db,
+    here: Here,
+    changes: Annotated[dict[str, str], Depends(_typed_settings)],
+    preset: Annotated[str, Form()] = launching.DEFAULT_PRESET,
+    iterations: Count = launching.DEFAULT_ITERATIONS,
+    threads: Annotated[int | None, Form()] = None,
+) -> Response:
+    run, job = launching.plan_run(db, here, preset, iterations, threads, changes)
+    start(db, job)
+    return redirect(request, f"/runs/{run.id}/topics")
+
+
+@router.post("/{run_id}/resume")
+def resume(request: Request, db: Db, run: ThisRun) -> Response:
+    start(db, launching.plan_resumption(db, run))
+    return redirect(request)
+
+
+@router.post("/{run_id}/extend")
+def extend(request: Request, db: Db, run: ThisRun, iterations: Count) -> Response:
+    longer, job = launching.plan_extension(db, run, iterations)
+    start(db, job)
+    return redirect(request, f"/runs/{longer.id}")
+
+
+@router.post("/{run_id}/update")
+def update(request: Request, db: Db, run: ThisRun) -> Response:
+    updated, job = launching.plan_update(db, run)
+    start(db, job)
+    return redirect(request, f"/runs/{updated.id}/changes")
+
+
+@router.post("/{run_id}/delete")
+def delete(request: Request, db: Db, run: ThisRun, run_id: int) -> Response:
+    delete_run(db, run)
+    return redirect(request, "/runs", f"Run {run_id} was deleted.")

@@ -1,0 +1,62 @@
+"""The topics of a site, a heading and a word, for those nouns' own pages."""
+
+from typing import Annotated
+
+from fastapi import Depends, Query, Request, Response
+from fastapi.responses import HTMLResponse
+
+from app.collections.store import owned
+from app.headings.models import Heading
+from app.runs.inspecting import site_shares, topic_mixture, word_mixture
+from app.runs.store import current_run
+from app.sites.models import Site
+from app.web.access import Db, Here, collection_router
+from app.web.runs.finding import View, view_of
+
+router = collection_router("/fragments")
+
+LEAST_SHARE = 0.01
+MOST_SHOWN = 12
+
+
+def _current_view(request: Request, db: Db, here: Here) -> View | None:
+    run = current_run(db, here)
+    return view_of(request, db, run) if run else None
+
+
+Current = Annotated[View | None, Depends(_current_view)]
+
+
+@router.get("/site/{site_id}/topics")
+def of_site(db: Db, here: Here, view: Current, site_id: int) -> Response:
+    site = owned(db, here, Site, site_id)
+    if view is None or not (shares := site_shares(db, here, view.finished, site.id)).any():
+        return HTMLResponse()
+    return view.render(
+        "topics/of_site.html",
+        site=site,
+        shares=view.ranked(shares, LEAST_SHARE)[:MOST_SHOWN],
+        estimated=site.id not in view.finished.snapshot.site_rows,
+    )
+
+
+@router.get("/heading/{heading_id}/topics")
+def of_heading(db: Db, here: Here, view: Current, heading_id: int) -> Response:
+    heading = owned(db, here, Heading, heading_id)
+    if view is None:
+        return HTMLResponse()
+    topics = view.topics.values()
+    return view.render(
+        "topics/of_heading.html",
+        heading=heading,
+        own=[topic for topic in topics if topic.heading and topic.heading.id == heading.id],
+        shares=view.ranked(topic_mixture(view.finished, heading.id), LEAST_SHARE)[:MOST_SHOWN],
+        trained=heading.id in view.finished.snapshot.heading_columns,
+    )
+
+
+@router.get("/word/topics")
+def of_word(view: Current, word: Annotated[str, Query(max_length=500)]) -> Response:
+    if view is None or not (shares := word_mixture(view.finished, word)).any():
+        return HTMLResponse()
+    return view.render("topics/of_word.html", shares=view.ranked(shares, LEAST_SHARE)[:MOST_SHOWN])

@@ -1,0 +1,70 @@
+"""One topic's page, and its cloud on its own."""
+
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import Query, Response
+from fastapi.responses import HTMLResponse
+
+from app.runs import inspecting
+from app.runs.clouds import cloud_file, cloud_png, cloud_svg
+from app.runs.finished import open_run
+from app.runs.notes import VERDICTS, edits_of, word_edits
+from app.web.access import Here, collection_router
+from app.web.responses import download, home
+from app.web.runs.clouds import cloud_words
+from app.web.runs.finding import ThisRun, Viewed
+
+router = collection_router("/runs/{run_id}/topics/{number}")
+
+WORDS_SHOWN = 20
+SITES_SHOWN = 10
+NEAREST_SHOWN = 5
+
+
+@router.get("")
+def show(
+    view: Viewed, here: Here, number: int, distinctive: Annotated[int, Query(ge=0, le=100)] = 0
+) -> Response:
+    finished, topic, order = view.finished, view.topic(number), list(view.topics)
+    row, place = finished.row(number), order.index(number)
+    heading_id = topic.heading.id if topic.heading else None
+    nearest = view.ranked(finished.measures.similarity[row], 0.01)
+    return view.render(
+        "topics/topic.html",
+        topic=topic,
+        larger=order[place - 1] if place else None,
+        smaller=next(iter(order[place + 1 :]), None),
+        cloud=cloud_svg(
+            cloud_words(finished, number),
+            marked=inspecting.heading_words(finished, heading_id),
+            link=lambda word: f"{home(view.request)}/words/{quote(word, safe='')}",
+        ),
+        distinctive=distinctive,
+        words=inspecting.ranked_words(finished, number, heading_id, distinctive / 100, WORDS_SHOWN),
+        word_edits=word_edits(edits_of(view.db, view.run), number),
+        mixture=inspecting.heading_mixture(finished, number),
+        closest=inspecting.closest_headings(finished, number, 3),
+        sites=inspecting.top_sites(finished, number, SITES_SHOWN),
+        assigned=int(finished.assigned()[:, row].sum()),
+        passages=inspecting.passages(view.db, here, finished, number),
+        nearest=[pair for pair in nearest if pair[0] is not topic][:NEAREST_SHOWN],
+        verdicts=VERDICTS,
+    )
+
+
+@router.get("/cloud")
+def cloud_fragment(run: ThisRun, number: int) -> Response:
+    return HTMLResponse(cloud_svg(cloud_words(open_run(run), number)))
+
+
+@router.get("/cloud.svg")
+def cloud_as_svg(run: ThisRun, number: int) -> Response:
+    drawn = cloud_file(cloud_words(open_run(run), number))
+    return download(f"run-{run.id}-topic-{number}.svg", drawn, "image/svg+xml")
+
+
+@router.get("/cloud.png")
+def cloud_as_png(run: ThisRun, number: int) -> Response:
+    drawn = cloud_png(cloud_words(open_run(run), number))
+    return download(f"run-{run.id}-topic-{number}.png", drawn, "image/png")
