@@ -11,7 +11,7 @@ from app.files.storing import load_arrays, save_arrays
 from app.runs import statistics, topic_map
 from app.runs.measuring import Measures, as_shares, site_topic_tokens
 from app.runs.models import Run
-from app.runs.snapshot import FORMAT, load_counts, load_snapshot
+from app.runs.snapshot import FORMAT, SNAPSHOT_FILE, load_counts, load_snapshot
 from app.runs.store import require_finished
 from app.runs.vectors import held, largest, linked_headings, top_columns
 from app.sampler.model import Model
@@ -115,10 +115,15 @@ class FinishedRun:
 
 def open_run(run: Run) -> FinishedRun:
     require_finished(run)
-    return _opened(run.id, run.folder, run.settings.document)
+    files = (run.folder / name for name in (SNAPSHOT_FILE, MODEL_FILE))
+    written = tuple(file.stat().st_mtime_ns for file in files if file.exists())
+    return _opened(run.id, run.folder, run.settings.document, written)
 
 
-_opened = lru_cache(OPEN_RUNS)(FinishedRun)
+@lru_cache(OPEN_RUNS)
+def _opened(run_id: int, folder: Path, document: str, _written: tuple[int, ...]) -> FinishedRun:
+    """A file that is lost, or restored from a backup, is noticed by when it was written."""
+    return FinishedRun(run_id, folder, document)
 
 
 def save_model(folder: Path, model: Model, measures: Measures) -> None:

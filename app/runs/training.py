@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from app import sampler
 from app.db import now
+from app.errors import UnavailableError
 from app.files.storing import load_arrays, save_arrays
 from app.jobs.models import Job
 from app.jobs.progress import Progress
@@ -68,7 +70,8 @@ def _thaw(run: Run) -> Frozen:
 
 def _chain(db: Session, run: Run, snapshot: Snapshot, documents: sparse.csr_array) -> "Chain":
     inputs = documents, snapshot.pairs, run.settings
-    if (run.folder / CHECKPOINT_FILE).exists():
+    # Without a readable checkpoint the chain starts over, which leads to the same result.
+    with suppress(UnavailableError):
         return sampler.Chain.restore(*inputs, _checkpoint(run), run.threads)
     if run.origin == Origin.EXTENSION:
         earlier = db.get_one(Run, run.earlier_id)
