@@ -7,13 +7,13 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
+from app.corpus.passages import Passage, best_passages
 from app.runs.finished import FinishedRun
 from app.runs.snapshot import FrozenHeading, FrozenSite
 from app.runs.statistics import relevance
 from app.runs.vectors import largest
 from app.sites.models import Page
 from app.sites.texts import texts_of
-from app.text.passages import Excerpt, best_excerpt
 
 MIXED_HEADINGS = 6
 INFERRED_PAGES = 20
@@ -25,11 +25,6 @@ class RankedWord(NamedTuple):
     probability: float
     exclusive: float  # the share of the word's occurrences that this topic holds
     from_heading: bool
-
-
-class Passage(NamedTuple):
-    site: FrozenSite
-    excerpt: Excerpt
 
 
 def ranked_words(
@@ -122,13 +117,11 @@ def passages(
     snapshot, row = finished.snapshot, finished.row(topic)
     typical = [page for page in finished.measures.typical_pages[row].tolist() if page >= 0]
     first_of_site = {snapshot.page_sites[page]: page for page in reversed(typical)}.values()
-    pages = sorted(typical, key=lambda page: page not in first_of_site)[:count]
+    pages = sorted(typical, key=lambda page: page not in first_of_site)[: count + 1]
     top = finished.top_columns[row][:20]
     weighted = finished.probabilities_of(top)[row] * snapshot.idf[top]
     weights = dict(zip(top.tolist(), weighted.tolist(), strict=True))
-    texts = texts_of(db, collection, [snapshot.page_digests[page] for page in pages])
-    return [
-        Passage(snapshot.sites[snapshot.page_sites[page]], excerpt)
-        for page, text in zip(pages, texts, strict=True)
-        if (excerpt := best_excerpt(text, finished.analyser, weights))
+    places = [
+        (snapshot.site_ids[snapshot.page_sites[at]], snapshot.page_digests[at]) for at in pages
     ]
+    return best_passages(db, collection, finished.analyser, weights, places, count)

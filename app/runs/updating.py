@@ -42,11 +42,14 @@ def guidance_from(edits: Sequence[TopicEdit], snapshot: Snapshot) -> Guidance:
         if edit.kind in (EditKind.PUSH, EditKind.PULL)
         and (column := snapshot.analyser.find(edit.text)) is not None
     }
+    notes, columns = notes_from(edits), snapshot.heading_columns
+    homes = {columns[n.heading_id]: topic for topic, n in notes.items() if n.heading_id in columns}
     return Guidance(
         keep_out=tuple(pair for pair, kind in words.items() if kind == EditKind.PUSH),
         pull_in=tuple(pair for pair, kind in words.items() if kind == EditKind.PULL),
         merge=tuple((edit.topic, edit.absorbed) for edit in edits if edit.absorbed),
-        protect=tuple(sorted(notes_from(edits))),
+        protect=tuple(sorted(notes)),
+        homes=tuple(homes.items()),
     )
 
 

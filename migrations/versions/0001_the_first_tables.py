@@ -525,6 +525,41 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_table(
+        "runs",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("preset", sa.Text(), nullable=False),
+        sa.Column("parameters", sa.JSON(), nullable=False),
+        sa.Column("iterations", sa.Integer(), nullable=False),
+        sa.Column("threads", sa.Integer(), nullable=True),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("earlier_id", sa.Integer(), nullable=True),
+        sa.Column("comparison", sa.Integer(), nullable=True),
+        sa.Column("job_id", sa.Integer(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("revisions", sa.JSON(), nullable=True),
+        sa.Column("iteration", sa.Integer(), nullable=False),
+        sa.Column("sampling_seconds", sa.Double(), nullable=False),
+        sa.Column("finished_at", sa.DateTime(), nullable=True),
+        sa.Column("figures", sa.JSON(), nullable=True),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_runs_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["earlier_id"], ["runs.id"], name=op.f("fk_runs_earlier_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["jobs.id"], name=op.f("fk_runs_job_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_runs")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_runs_collection_id"), "runs", ["collection_id"], unique=False)
+    op.create_index(op.f("ix_runs_job_id"), "runs", ["job_id"], unique=False)
+    op.create_table(
         "site_aliases",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("site_id", sa.Integer(), nullable=False),
@@ -556,3 +591,38 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_skipped_sites_collection_id"), "skipped_sites", ["collection_id"], unique=False
     )
+    op.create_table(
+        "topic_edits",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("topic", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("heading_id", sa.Integer(), nullable=True),
+        sa.Column("absorbed", sa.Integer(), nullable=True),
+        sa.Column("change_id", sa.Integer(), nullable=True),
+        sa.Column("applied", sa.Boolean(), nullable=False),
+        sa.Column("taken_back", sa.Boolean(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["change_id"],
+            ["changes.id"],
+            name=op.f("fk_topic_edits_change_id"),
+            ondelete="SET NULL",
+        ),
+        sa.ForeignKeyConstraint(
+            ["heading_id"],
+            ["headings.id"],
+            name=op.f("fk_topic_edits_heading_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["run_id"], ["runs.id"], name=op.f("fk_topic_edits_run_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_topic_edits")),
+        info={"rows": "edits to topics"},
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_topic_edits_heading_id"), "topic_edits", ["heading_id"], unique=False)
+    op.create_index(op.f("ix_topic_edits_run_id"), "topic_edits", ["run_id"], unique=False)

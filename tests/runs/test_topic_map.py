@@ -7,7 +7,9 @@ from scipy.spatial.distance import pdist, squareform
 from app.runs.topic_map import positions, spread_out
 
 
-@pytest.mark.parametrize("similarity", [np.ones((1, 1)), np.ones((2, 2)), np.ones((5, 5)), np.eye(4)])
+@pytest.mark.parametrize(
+    "similarity", [np.ones((1, 1)), np.ones((2, 2)), np.ones((5, 5)), np.eye(4)]
+)
 def test_lone_identical_and_unrelated_topics_have_finite_places_apart(similarity):
     radii = np.full(len(similarity), 20.0)
 

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from app.errors import ConflictError
+from app.headings.store import all_headings, heading_labelled, remove_headings
 from app.jobs.progress import CancelledError, Progress
 from app.jobs.queue import cancel
 from app.pairs.editing import add_words
 from app.pairs.history import Editor
-from app.headings.store import heading_labelled, remove_headings, all_headings
 from app.runs import launching, training
 from app.runs.finished import open_run
 from app.runs.store import current_run
@@ -140,7 +140,11 @@ def test_changes_made_during_a_run_leave_it_as_it_was_and_out_of_date(db, themed
 
 @pytest.mark.parametrize(
     ("state", "message"),
-    [("queued", "waiting for its turn"), ("cancelled", "Resume it"), ("failed", "The disk is full")],
+    [
+        ("queued", "waiting for its turn"),
+        ("cancelled", "Resume it"),
+        ("failed", "The disk is full"),
+    ],
 )
 def test_an_unfinished_run_says_why_it_has_no_topics(cli, client, db, themed, state, message):
     run, job = launching.plan_run(db, themed)
