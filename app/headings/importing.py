@@ -1,5 +1,6 @@
 """Importing files of headings into a collection: read them all, match bare names, then store."""
 
+import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -21,6 +22,8 @@ from app.headings.store import BATCH, add_headings, all_headings, set_record
 from app.jobs.progress import Progress
 
 MOST_HEADINGS = 50_000
+# SQLite keeps no queue of writers, so others get a turn only in a gap between our batches.
+PAUSE_SECONDS = 0.01
 
 
 @dataclass
@@ -134,6 +137,7 @@ def _store(
             if entry.outcome and entry.outcome.verdict == Verdict.DOUBTFUL:
                 heading.candidates = entry.outcome.candidates
         db.commit()
+        time.sleep(PAUSE_SECONDS)
 
 
 def _name_neighbours(db: Session, collection: Collection) -> None:

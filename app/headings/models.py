@@ -1,5 +1,4 @@
 from copy import deepcopy
-from dataclasses import fields
 from datetime import datetime
 from typing import Any
 
@@ -10,9 +9,7 @@ from app.collections.models import InCollection
 from app.db import Base
 from app.headings.identifiers import LOCAL, vocabulary_name
 from app.headings.labels import label_key, search_key
-from app.headings.record import HeadingRecord, Kind
-
-RECORD_FIELDS = tuple(field.name for field in fields(HeadingRecord))
+from app.headings.record import RECORD_FIELDS, HeadingRecord, Kind
 
 
 class Heading(InCollection, Base):

@@ -61,7 +61,11 @@ class Reconciler:
     @staticmethod
     def _fitting(index: Any, bare: HeadingRecord) -> list[Match]:
         found = matches(index, bare.uri or bare.label)
-        return [match for match in found if bare.vocabulary in (LOCAL, match.heading.vocabulary)]
+        if bare.vocabulary == LOCAL:
+            return found
+        # A catalogue marks LC's names, too, as LCSH.
+        allowed = {"lcsh", "naf"} if bare.vocabulary == "lcsh" else {bare.vocabulary}
+        return [match for match in found if match.heading.vocabulary in allowed]
 
 
 def _is_certain(found: list[Match], bare: HeadingRecord) -> bool:

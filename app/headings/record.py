@@ -1,8 +1,9 @@
 """What an authority record says of a heading, whichever format it came in."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
+from typing import Any
 
 from app.errors import InputError
 from app.headings.identifiers import canonical_uri, vocabulary_of
@@ -87,6 +88,9 @@ class HeadingRecord:
         replacement = canonical_uri(self.replacement or "")
         return distinct([*(uri for _, uri in self.unnamed), replacement or ""])
 
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in RECORD_FIELDS}
+
     def link(self, relation: str, terms: Iterable[str]) -> None:
         """Add broader, narrower or related terms, each a label or a URI."""
         labels = list(getattr(self, relation))
@@ -107,6 +111,9 @@ class HeadingRecord:
                 self.link(relation, (labels.get(uri, uri) for uri in uris))
         if self.replacement:
             self.replacement = labels.get(self.replacement, self.replacement)
+
+
+RECORD_FIELDS = tuple(each.name for each in fields(HeadingRecord))
 
 
 def invert_broader(records: list[HeadingRecord]) -> None:

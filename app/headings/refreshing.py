@@ -73,7 +73,6 @@ def _update(
     db: Session, collection: Collection, records: list[HeadingRecord], report: ImportReport
 ) -> None:
     """A heading that was removed meanwhile stays removed."""
-    db.expire_all()
     here = headings_by_uri(db, collection, (str(record.uri) for record in records))
     add_headings(db, collection, [record for record in records if record.uri in here], report)
     db.commit()

@@ -1,22 +1,21 @@
 """A collection's headings: adding, updating, listing and removing them. Nothing here commits."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.collections.store import touch
 from app.db import Base
 from app.files.report import ImportReport
-from app.headings.identifiers import canonical_uri
 from app.headings.labels import label_key
-from app.headings.models import RECORD_FIELDS, Heading
+from app.headings.merging import merged
+from app.headings.models import Heading
 from app.headings.record import HeadingRecord
 
-BATCH = 250
+BATCH = 100
 _LISTED = (
     "uri", "label", "variants", "broader", "narrower", "related", "notes", "deprecated",
     "id", "vocabulary", "kind", "source_notes", "description", "replacement",
@@ -37,10 +36,16 @@ def described(heading: Heading) -> dict[str, Any]:
 
 
 def headings_by_uri(db: Session, collection: Collection, uris: Iterable[str]) -> dict[str, Heading]:
-    query = select(Heading).where(
-        Heading.collection_id == collection.id, Heading.uri.in_(set(uris))
-    )
-    return {str(heading.uri): heading for heading in db.scalars(query)}
+    found = _as_they_are_now(db, collection, Heading.uri.in_(set(uris)))
+    return {str(heading.uri): heading for heading in found}
+
+
+def _as_they_are_now(
+    db: Session, collection: Collection, wanted: ColumnElement[bool]
+) -> Iterable[Heading]:
+    """A long job's session may hold copies that someone has edited since."""
+    query = select(Heading).where(Heading.collection_id == collection.id, wanted)
+    return db.scalars(query.order_by(Heading.id).execution_options(populate_existing=True))
 
 
 def heading_labelled(db: Session, collection: Collection, label: str) -> Heading | None:
@@ -83,19 +88,18 @@ def _add_batch(
     keys = [label_key(record.label) for record in records]
     by_uri = headings_by_uri(db, collection, (record.uri for record in records if record.uri))
     by_key: dict[str, list[Heading]] = {key: [] for key in keys}
-    alike = select(Heading).where(Heading.collection_id == collection.id, Heading.key.in_(keys))
-    for heading in db.scalars(alike.order_by(Heading.id)):
+    for heading in _as_they_are_now(db, collection, Heading.key.in_(keys)):
         by_key[heading.key].append(heading)
 
     headings = []
     for record, key in zip(records, keys, strict=True):
         known = by_uri.get(record.uri or "") or _namesake(record, by_key[key])
         if known is None:
-            known = Heading(collection_id=collection.id, **_values(record))
+            known = Heading(collection_id=collection.id, **record.values())
             db.add(known)
             by_key[key].append(known)
             report.added += 1
-        elif set_record(known, _updated(known.as_record(), record)):
+        elif set_record(known, merged(known.as_record(), record)):
             report.updated += 1
         if known.uri:
             by_uri[known.uri] = known
@@ -110,42 +114,10 @@ def _namesake(record: HeadingRecord, alike: list[Heading]) -> Heading | None:
     return min(possible, key=lambda heading: heading.label != record.label, default=None)
 
 
-def _updated(old: HeadingRecord, new: HeadingRecord) -> HeadingRecord:
-    if new.complete and (new.uri or not old.uri):
-        return _superseded(old, new)
-    given = {name: value for name, value in _values(new).items() if value}
-    kept = {"complete", "kind_assumed"}
-    if not new.uri:
-        kept |= {"label", "vocabulary"}
-    if new.kind_assumed or (old.complete and new.is_bare):
-        kept |= {"kind", "first_indicator"}
-    if (old.complete and new.is_bare) or canonical_uri(new.label):
-        kept |= {"label", "subfields"}
-    merged = replace(old, **{name: given[name] for name in given.keys() - kept})
-    merged.kind_assumed = old.kind_assumed and new.kind_assumed
-    if merged.label != old.label:
-        merged.subfields = new.subfields
-    return merged
-
-
-def _superseded(old: HeadingRecord, new: HeadingRecord) -> HeadingRecord:
-    """The new record, with what its format could not say: MARC has no narrower terms, SKOS no
-    kind or subfields, and a bare URI no label."""
-    merged = replace(new, narrower=new.narrower or old.narrower)
-    merged.description = old.description or new.description
-    for relation in {relation for relation, _ in new.unnamed}:
-        merged.link(relation, getattr(old, relation))
-    if new.kind_assumed:
-        merged.kind, merged.kind_assumed = old.kind, old.kind_assumed
-    if not new.subfields and new.label == old.label:
-        merged.subfields, merged.first_indicator = old.subfields, old.first_indicator
-    return merged
-
-
 def set_record(heading: Heading, record: HeadingRecord) -> bool:
     """Give a heading this record, and say whether that changed it. The caller calls `touch`."""
     changed = {
-        name: value for name, value in _values(record).items() if getattr(heading, name) != value
+        name: value for name, value in record.values().items() if getattr(heading, name) != value
     }
     for name, value in changed.items():
         setattr(heading, name, value)
@@ -154,10 +126,6 @@ def set_record(heading: Heading, record: HeadingRecord) -> bool:
     if heading.uri:
         heading.candidates = None
     return bool(changed)
-
-
-def _values(record: HeadingRecord) -> dict[str, Any]:
-    return {name: getattr(record, name) for name in RECORD_FIELDS}
 
 
 def dependants(db: Session, heading_ids: Sequence[int]) -> dict[str, int]:

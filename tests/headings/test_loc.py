@@ -2,12 +2,13 @@
 
 import pytest
 
+from app.db import session
 from app.errors import BusyError, InputError, NotFoundError, UnavailableError
 from app.headings.loc import requesting
 from app.headings.loc.lookup import fetch_record, search_loc
 from app.headings.record import HeadingRecord
 from app.headings.refreshing import add_from_loc, refresh_all_from_loc, refresh_from_loc
-from app.headings.store import add_heading, add_headings
+from app.headings.store import add_heading, add_headings, all_headings, remove_headings
 from app.jobs.progress import Progress
 
 AUTHORITY_FILES = "http://id.loc.gov/authorities/subjects/sh85009792"
@@ -134,3 +135,16 @@ def test_updating_all_goes_on_past_an_unknown_record(db, collection, loc):
     add_headings(db, collection, records)
     report = refresh_all_from_loc(db, collection, Progress())
     assert (report.updated, [skip["item"] for skip in report.skipped]) == (1, ["A"])
+
+
+def test_a_heading_removed_during_an_update_stays_removed(db, collection, loc):
+    heading = add_heading(db, collection, HeadingRecord("B", AUTHORITY_FILES))
+    db.commit()
+
+    class RemovedMeanwhile(Progress):
+        def update(self, *_):
+            with session() as other:
+                remove_headings(other, collection, [heading.id])
+
+    refresh_all_from_loc(db, collection, RemovedMeanwhile())
+    assert all_headings(db, collection) == []

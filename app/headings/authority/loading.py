@@ -5,7 +5,6 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import fields
 from pathlib import Path
 
 from app.db import now
@@ -14,11 +13,11 @@ from app.files.report import ImportReport
 from app.headings.authority.file import FORMAT_VERSION, SCHEMA, authority_file, authority_path
 from app.headings.authority.indexing import build_indexes
 from app.headings.record import HeadingRecord
-from app.jobs.progress import Progress
+from app.jobs.progress import CancelledError, Progress
 
 MOST_SKIPS_KEPT = 5_000
 
-_DEFAULTS = {field.name: field.default for field in fields(HeadingRecord)}
+_UNSAID = HeadingRecord("x").values() | {"label": None}
 # A list of bare labels never displaces a whole record.
 _ADD = """
 INSERT INTO records (uri, vocabulary, complete, data) VALUES (?, ?, ?, ?)
@@ -106,8 +105,8 @@ def _rows(
     records: Iterable[HeadingRecord], loaded: set[str], report: ImportReport, progress: Progress
 ) -> Iterator[tuple[str, str, int, str]]:
     for record in records:
-        if progress.cancelled:
-            progress.update(progress.stage)
+        if progress.cancelled:  # RDF gives its records only after the file has been read
+            raise CancelledError
         if record.uri:
             loaded.add(record.vocabulary)
             fullness = 2 if record.complete else int(not record.is_bare)
@@ -122,8 +121,7 @@ def _rows(
 
 
 def _as_json(record: HeadingRecord) -> str:
-    values = ((name, getattr(record, name), default) for name, default in _DEFAULTS.items())
-    given = {name: value for name, value, default in values if value not in (default, [])}
+    given = {name: value for name, value in record.values().items() if value != _UNSAID[name]}
     return json.dumps(given, ensure_ascii=False, separators=(",", ":"))
 
 
