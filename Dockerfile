@@ -1,0 +1,24 @@
+FROM python:3.11-slim-bookworm AS build
+WORKDIR /source
+COPY . .
+RUN python -m venv /opt/aboutness \
+    && /opt/aboutness/bin/pip install --no-cache-dir --constraint constraints.txt '.[postgres]'
+
+FROM python:3.11-slim-bookworm
+# Word clouds in scripts other than Latin, Greek and Cyrillic need these fonts.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends fonts-noto-core fonts-noto-cjk \
+    && rm -rf /var/lib/apt/lists/*
+RUN useradd --uid 10001 --create-home aboutness \
+    && install --directory --owner aboutness --mode 700 /data
+COPY --from=build /opt/aboutness /opt/aboutness
+# The compiled sampler is kept on the volume, so only the first run waits for the compiler.
+ENV PATH=/opt/aboutness/bin:$PATH ABOUTNESS_DATA=/data NUMBA_CACHE_DIR=/data/cache/numba
+USER aboutness
+WORKDIR /home/aboutness
+VOLUME /data
+EXPOSE 8000
+HEALTHCHECK --interval=30s --timeout=10s --start-period=60s \
+    CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
+ENTRYPOINT ["aboutness"]
+CMD ["serve", "--host", "0.0.0.0"]
