@@ -37,7 +37,8 @@ def kept_files(*names: str) -> Iterator[Path]:
         top = data_folder() / name
         if top.is_file():
             yield top
-        for folder, _, files in os.walk(top):
+        for folder, below, files in os.walk(top):
+            below[:] = [name for name in below if name != "corpus"]  # a cache, and a large one
             yield from (Path(folder, file) for file in files if not file.startswith("."))
 
 

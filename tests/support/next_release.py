@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from app import schema
+from app.db import engine
 from app.settings import bundled
 
 MIGRATION = """
@@ -23,7 +24,7 @@ def upgrade():
 
 
 def write_release(folder, last_step=""):
-    recreate = "always" if schema.engine().dialect.name == "sqlite" else "auto"
+    recreate = "always" if engine().dialect.name == "sqlite" else "auto"
     text = MIGRATION.format(head=schema.revisions()[-1], recreate=recreate, last_step=last_step)
     shutil.copytree(bundled("migrations"), folder / "migrations")
     (folder / "migrations" / "versions" / "9999_later.py").write_text(text)
