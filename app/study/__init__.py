@@ -1,0 +1,1 @@
+"""User studies: people match topics to sites, and their choices are scored against a run's."""
