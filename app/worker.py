@@ -10,10 +10,11 @@ from app.operations.tidying import tidy
 from app.pairs import jobs as pairs
 from app.runs import jobs as runs
 from app.sites import jobs as sites
+from app.study import jobs as study
 
 __all__ = ["run_here", "work_forever"]
 
-for package in (sites, headings, pairs, runs, cataloguing, operations):
+for package in (sites, headings, pairs, runs, study, cataloguing, operations):
     WORK.update(package.JOBS)
 
 

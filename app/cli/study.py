@@ -1,3 +1,119 @@
+"""`aboutness study`."""
+
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from app.cli.options import AsJson, CollectionName, opened
+from app.cli.output import show_json, show_report, show_rows
+
 commands = typer.Typer()
+study = typer.Typer(help="Make and score user studies.", no_args_is_help=True)
+commands.add_typer(study, name="study")
+
+StudyName = Annotated[str, typer.Argument(metavar="STUDY", help="A study's number, or `latest`.")]
+RESULT_COLUMNS = (
+    "group",
+    "run",
+    "topics_per_site",
+    "model_topics_per_site",
+    "precision",
+    "recall",
+    "f",
+)
+
+
+@study.command()
+def create(
+    run: Annotated[list[str], typer.Option(help="A run's number or `latest`, for each condition.")],
+    group: Annotated[list[str], typer.Option(metavar="NAME=SIZE", help="Such as librarian=3.")],
+    sites: Annotated[int, typer.Option(help="Sites in each condition.")] = 15,
+    topics: Annotated[int, typer.Option(help="Topics on offer in each condition.")] = 16,
+    seed: Annotated[int | None, typer.Option(help="Repeats the draw and the shuffles.")] = None,
+    threshold: Annotated[
+        float, typer.Option(help="The percentage at which a topic is assigned.")
+    ] = 5,
+    title: Annotated[str | None, typer.Option(help="Participants see it.")] = None,
+    fixed_order: Annotated[
+        bool, typer.Option("--fixed-order", help="Give everyone the runs in the order named.")
+    ] = False,
+    separate_sites: Annotated[
+        bool, typer.Option("--separate-sites", help="Draw each condition's sites on their own.")
+    ] = False,
+    collection: CollectionName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make a study, open all its sittings, and print the participants' private links."""
+    from app.settings import settings
+    from app.study.design import create_study
+    from app.study.plan import Plan, Wording, read_group
+    from app.study.store import described, open_study
+
+    plan = Plan(
+        runs=run,
+        groups=[read_group(*each.partition("=")[::2]) for each in group],
+        sites=sites,
+        topics=topics,
+        seed=seed,
+        threshold=threshold / 100,
+        counterbalanced=not fixed_order,
+        same_sites=not separate_sites,
+        wording=Wording() if title is None else Wording(title),
+    )
+    with opened(collection) as (db, here):
+        made = create_study(db, here, plan)
+        open_study(made)
+        # A script knows its server's port, and this command does not.
+        design = described(db, made, "" if as_json else settings().address)
+    if as_json:
+        return show_json(design)
+    print(f"Study {made.id} is open. Its seed is {made.seed}.")
+    return show_rows(design["participants"], False, ["participant", "group", "link"], "")
+
+
+@study.command("list")
+def list_studies(collection: CollectionName = None, as_json: AsJson = False) -> None:
+    """List the studies."""
+    from app.study.store import summaries
+
+    with opened(collection) as (db, here):
+        rows = summaries(db, here)
+    columns = ["study", "title", "state", "runs", "participants", "answers"]
+    show_rows(rows, as_json, columns, "There are no studies yet.")
+
+
+@study.command("import")
+def import_paper(
+    name: StudyName,
+    path: Annotated[Path, typer.Argument(help="A table: participant, run, site, topic, percent.")],
+    collection: CollectionName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Import answers that were taken on paper."""
+    from app.study.paper import import_answers
+    from app.study.store import find_study
+
+    with opened(collection) as (db, here):
+        report = import_answers(db, find_study(db, here, name), [path])
+    show_report(report.as_json(), as_json)
+
+
+@study.command("results")
+def show_results(
+    name: StudyName, collection: CollectionName = None, as_json: AsJson = False
+) -> None:
+    """Score a study's answers."""
+    from app.study.results import results
+    from app.study.store import find_study
+
+    with opened(collection) as (db, here):
+        found = results(db, find_study(db, here, name))
+    if as_json:
+        return show_json(found)
+    rows = [
+        {name: "not enough data" if row[name] is None else row[name] for name in RESULT_COLUMNS}
+        for row in found["rows"]
+    ]
+    show_rows(rows, False, RESULT_COLUMNS, "")
+    return print("", *found["findings"]["shown"], *found["findings"]["cautions"], sep="\n")

@@ -1,0 +1,42 @@
+import pytest
+
+from app.study.design import create_study
+from app.study.participants import participants_of, path_of
+from app.study.plan import Plan
+from app.study.store import open_study
+from tests.support.themes import train
+
+
+@pytest.fixture
+def runs(db, themed):
+    return [train(db, themed, preset, iterations=20) for preset in ("initial", "heavy")]
+
+
+@pytest.fixture
+def make_study(db, themed, runs):
+    """A draft of two conditions, with three sites, four topics and three participants."""
+
+    def make(**changes):
+        groups = [("librarian", 2), ("student", 1)]
+        plan = {"runs": [str(run.id) for run in runs], "groups": groups, "sites": 3, "topics": 4}
+        made = create_study(db, themed, Plan(**plan | {"seed": 0} | changes))
+        db.commit()
+        return made
+
+    return make
+
+
+@pytest.fixture
+def study(db, make_study):
+    made = make_study()
+    open_study(made)
+    db.commit()
+    return made
+
+
+@pytest.fixture
+def link(db, study, stranger):
+    """The address of P1, who has given her consent."""
+    path = path_of(participants_of(db, study)[0])
+    stranger.post(f"{path}/consent", data={"agree": "true"}, follow_redirects=False)
+    return path

@@ -1,0 +1,106 @@
+import pytest
+
+from app.errors import InputError
+from app.study.paper import import_answers
+from app.study.participants import participants_of
+from app.study.responses import responses_of
+from app.study.results import results
+from app.study.simulation import simulate_answers
+from app.study.sittings import Sitting
+from app.study.store import open_study
+
+HEADER = "participant,run,site,topic,percent"
+
+
+@pytest.fixture
+def table(tmp_path):
+    def write(*lines):
+        path = tmp_path / "answers.csv"
+        path.write_text("\n".join(lines))
+        return path
+
+    return write
+
+
+def test_the_commands_take_a_study_from_its_design_to_its_scores(cli, runs, table, stranger):
+    arguments = ["--run", runs[0].id, "--run", "latest", "--sites", 3, "--topics", 4, "--seed", 0]
+    made = cli("study", "create", *arguments, "--group", "a=1", "--group", "b=1", "--json").json
+    assert all("I agree" in stranger.get(each["link"]).text for each in made["participants"])
+    rows = [
+        f"{person['participant']},{condition['run']},{site},{topic},30"
+        for person in made["participants"]
+        for condition in made["conditions"]
+        for site, topics in condition["sites"].items()
+        for topic in topics
+    ]
+    for added in (12, 0):
+        report = cli("study", "import", made["study"], table(HEADER, *rows), "--json").json
+        assert (report["added"], report["updated"], report["skipped"]) == (added, 0, [])
+    scored = cli("study", "results", made["study"], "--json").json["rows"]
+    assert [(row["group"], row["run"], row["f"]) for row in scored] == [
+        (group, run.id, 1) for group in ("a", "b", "all") for run in runs
+    ]
+    assert cli("study", "list", "--json").json[0]["answers"] == 12
+    assert "how many participants" in cli("study", "create", *arguments, "--group", "a").err
+    assert "only one of" in cli("study", "create", *arguments, "--run", 1, "--group", "a=1").err
+    assert "no study" in cli("study", "results", "nine").err
+
+
+def test_each_bad_row_is_refused_with_its_line_and_cause(db, study, table, link, stranger):
+    sitting = Sitting(participants_of(db, study)[0], 1)
+    run, (one, two, three) = sitting.condition.run_id, [item.key for item in sitting.items]
+    stranger.post(f"{link}/1/3", json={"picks": {}})
+    rows = {
+        f"P1,{run},{one},A,50": None,
+        f"p01,Run {run},{one.upper()},b,20%": None,
+        f"1,{run},{one},{sitting.clouds['C'].topic},31": "come to 101%",
+        f"1,{run},{one},{sitting.clouds['C'].topic},10": None,
+        f"P1,{run},{one},D,5": "fourth topic",
+        f"P1,{run},{one},A,5": "twice",
+        f"P1,{run},{one},,": "no topic fits",
+        f"P1,{run},{two},E,5": "Unknown topic",
+        f"P1,{run},{two},999,5": "Unknown topic",
+        f"P1,{run},{two},A,lots": "must be a number",
+        f"P1,{run},{two},,40": "no topic",
+        f"P1,{run},{two},,": None,
+        f"P1,{run},{three},A,5": "in the browser",
+        f"P1,{run},elsewhere,A,5": "Unknown site",
+        f"P1,99,{one},A,5": "no run",
+        f"P9,{run},{one},A,5": "no participant",
+    }
+    report = import_answers(db, study, [table(HEADER, *rows)])
+    causes = {
+        f"answers.csv, line {at}": cause for at, cause in enumerate(rows.values(), 2) if cause
+    }
+    assert [skip["item"] for skip in report.skipped] == list(causes)
+    assert all(causes[skip["item"]] in skip["reason"] for skip in report.skipped)
+    topics = [sitting.clouds[letter].topic for letter in "ABC"]
+    picks = [response.picks for response in responses_of(db, study)]
+    assert picks == [dict(zip(topics, (50, 20, 10), strict=True)), {}, {}]
+
+    assert import_answers(db, study, [table(HEADER, f"P1,{run},{two},A,70")]).updated == 1
+    with pytest.raises(InputError, match="fractions"):
+        import_answers(db, study, [table(HEADER, f"P1,{run},{one},A,0.5", f"P1,{run},{two},A,1")])
+
+
+def test_the_blank_table_and_the_raw_answers_both_import(db, study, make_study, client, work):
+    twin = make_study()
+    open_study(twin)
+    simulate_answers(db, study)
+    db.commit()
+    for name, answers in (("blank.csv", 0), ("answers.csv", 18)):
+        content = client.get(f"/c/default/studies/{study.id}/{name}").content
+        client.post(f"/c/default/studies/{twin.id}/import", files={"files": (name, content)})
+        work()
+        assert results(db, twin)["answers"] == answers
+    assert results(db, twin)["differences"] == results(db, study)["differences"]
+
+
+def test_a_participants_sheets_have_her_letters_and_her_order(db, study, client):
+    sheets = client.get(f"/c/default/studies/{study.id}/participants/2/sheets").text
+    sitting = Sitting(participants_of(db, study)[1], 2)
+    second = sheets[sheets.index("sitting 2") :]
+    for letter, cloud in sitting.clouds.items():
+        assert f"Word cloud: {cloud.layout[0][0]}," in second.split(f"<strong>{letter}<")[1][:200]
+    assert all(f"{step}. {item.title}" in second for step, item in enumerate(sitting.items, 1))
+    assert "heavy" not in sheets
