@@ -235,6 +235,34 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_sites_collection_id"), "sites", ["collection_id"], unique=False)
     op.create_table(
+        "studies",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("instructions", sa.Text(), nullable=False),
+        sa.Column("consent", sa.Text(), nullable=False),
+        sa.Column("seed", sa.Integer(), nullable=False),
+        sa.Column("site_count", sa.Integer(), nullable=False),
+        sa.Column("topic_count", sa.Integer(), nullable=False),
+        sa.Column("threshold", sa.Double(), nullable=False),
+        sa.Column("counterbalanced", sa.Boolean(), nullable=False),
+        sa.Column("same_sites", sa.Boolean(), nullable=False),
+        sa.Column("rejected_sites", sa.JSON(), nullable=False),
+        sa.Column("open_sittings", sa.JSON(), nullable=False),
+        sa.Column("last_participant", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("opened_at", sa.DateTime(), nullable=True),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_studies_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_studies")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_studies_collection_id"), "studies", ["collection_id"], unique=False)
+    op.create_table(
         "texts",
         sa.Column("collection_id", sa.Integer(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
@@ -592,6 +620,66 @@ def upgrade() -> None:
         op.f("ix_skipped_sites_collection_id"), "skipped_sites", ["collection_id"], unique=False
     )
     op.create_table(
+        "study_participants",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("group", sa.Text(), nullable=False),
+        sa.Column("secret", sa.Text(), nullable=True),
+        sa.Column("schedule", sa.JSON(), nullable=False),
+        sa.Column("consented_at", sa.DateTime(), nullable=True),
+        sa.Column("practice", sa.JSON(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["study_id"],
+            ["studies.id"],
+            name=op.f("fk_study_participants_study_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_study_participants")),
+        sa.UniqueConstraint("secret", name=op.f("uq_study_participants_secret")),
+        sa.UniqueConstraint(
+            "study_id", "number", name=op.f("uq_study_participants_study_id_number")
+        ),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "study_conditions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("preset", sa.Text(), nullable=False),
+        sa.Column("rejected_topics", sa.JSON(), nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_study_conditions_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name=op.f("fk_study_conditions_run_id")),
+        sa.ForeignKeyConstraint(
+            ["study_id"],
+            ["studies.id"],
+            name=op.f("fk_study_conditions_study_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_study_conditions")),
+    )
+    op.create_index(
+        op.f("ix_study_conditions_collection_id"),
+        "study_conditions",
+        ["collection_id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_study_conditions_run_id"), "study_conditions", ["run_id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_study_conditions_study_id"), "study_conditions", ["study_id"], unique=False
+    )
+    op.create_table(
         "topic_edits",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("run_id", sa.Integer(), nullable=False),
@@ -626,3 +714,69 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_topic_edits_heading_id"), "topic_edits", ["heading_id"], unique=False)
     op.create_index(op.f("ix_topic_edits_run_id"), "topic_edits", ["run_id"], unique=False)
+    op.create_table(
+        "study_clouds",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("topic", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("layout", sa.JSON(), nullable=False),
+        sa.Column("condition_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["condition_id"],
+            ["study_conditions.id"],
+            name=op.f("fk_study_clouds_condition_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_study_clouds")),
+    )
+    op.create_index(
+        op.f("ix_study_clouds_condition_id"), "study_clouds", ["condition_id"], unique=False
+    )
+    op.create_table(
+        "study_items",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("site_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("pages", sa.JSON(), nullable=False),
+        sa.Column("assigned", sa.JSON(), nullable=False),
+        sa.Column("shares", sa.JSON(), nullable=False),
+        sa.Column("condition_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["condition_id"],
+            ["study_conditions.id"],
+            name=op.f("fk_study_items_condition_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_study_items")),
+    )
+    op.create_index(
+        op.f("ix_study_items_condition_id"), "study_items", ["condition_id"], unique=False
+    )
+    op.create_table(
+        "study_answers",
+        sa.Column("participant_id", sa.Integer(), nullable=False),
+        sa.Column("item_id", sa.Integer(), nullable=False),
+        sa.Column("picks", sa.JSON(), nullable=True),
+        sa.Column("complete", sa.Boolean(), nullable=False),
+        sa.Column("comment", sa.Text(), nullable=False),
+        sa.Column("seconds", sa.Double(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("stamp", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["item_id"],
+            ["study_items.id"],
+            name=op.f("fk_study_answers_item_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["participant_id"],
+            ["study_participants.id"],
+            name=op.f("fk_study_answers_participant_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("participant_id", "item_id", name=op.f("pk_study_answers")),
+    )
+    op.create_index(op.f("ix_study_answers_item_id"), "study_answers", ["item_id"], unique=False)
