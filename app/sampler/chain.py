@@ -13,6 +13,7 @@ from app.sampler.concentrations import resample
 from app.sampler.corpus import Corpus
 from app.sampler.guidance import Guidance, Renumbering
 from app.sampler.model import Model, Trace
+from app.sampler.moves import move_topics, moves_are_due
 from app.sampler.settings import PRESETS, Settings
 from app.sampler.starting import start
 from app.sampler.state import State
@@ -94,6 +95,8 @@ class Chain:
         """One iteration. The last of a run is ordinary, so that it forces no token anywhere."""
         state, iteration = self._state, self.iteration + 1
         random = _random(self.settings, iteration)
+        if self.settings.moves and moves_are_due(state, iteration):
+            move_topics(state, random)
         supervised = self.settings.supervises(iteration) and not last
         sweep_tokens(state, random, supervised=supervised and state.corpus.usable.any())
         log_likelihood = resample(state, random) / state.corpus.size

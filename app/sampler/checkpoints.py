@@ -14,7 +14,7 @@ from app.sampler.state import State
 FORMAT = 1
 _PER_TOKEN = ("topics", "labels")
 _VECTORS = ("homes", "numbers", "beta", "pulls")
-_SCALARS = ("next_number", "alpha", "gamma")
+_SCALARS = ("next_number", "alpha", "gamma", "settled")
 
 
 def save(state: State) -> dict[str, np.ndarray]:

@@ -18,6 +18,7 @@ LIMITS: dict[str, tuple[float, float]] = {
     "alpha_rate": (0.001, 1_000_000.0),
     "gamma_shape": (0.001, 1_000_000.0),
     "gamma_rate": (0.001, 1_000_000.0),
+    "least_share": (0.00001, 0.1),
     "shards": (0, 64),
     "seed": (0, 2**32 - 1),
 }
@@ -32,12 +33,13 @@ class Settings:
     supervision: float = 0.0  # λ: chance that a supervised sweep places a word by its heading
     specificity: float = 0.0  # how much of an unspecific word's weight goes to "none"
     eta: float = 0.01  # η: smoothing of each topic's words
-    start_topics: int = 0  # 0 for one a usable heading, or 50 where there are none
+    start_topics: int = 0  # 0 lets the headings and the size of the corpus decide
     alpha_shape: float = 1.0  # α ~ Gamma(shape, rate): how many topics a document mixes
     alpha_rate: float = 0.1
     gamma_shape: float = 1.0  # γ ~ Gamma(shape, rate): how readily topics are born
     gamma_rate: float = 0.1
     moves: bool = False  # merge and split whole topics
+    least_share: float = 0.001  # of all tokens: the moves dissolve a smaller topic
     document: str = "site"  # what a row of the count matrix is
     shards: int = 0  # 0 lets the size of the corpus decide
     seed: int = 0
@@ -64,7 +66,9 @@ def _check_number(name: str, value: float, least: float, greatest: float) -> Non
 
 
 PRESETS = {
-    "recommended": Settings(initial=1.0, specificity=1.0, moves=True, document="page"),
+    "recommended": Settings(
+        initial=1.0, sup_lag=2, supervision=0.3, specificity=1.0, moves=True, document="page"
+    ),
     "hdp": Settings(),
     "initial": Settings(initial=1.0),
     "light": Settings(initial=1.0, sup_lag=20, supervision=0.1),

@@ -14,7 +14,7 @@ FIRST_DRAWS = 10
 
 def start(corpus: Corpus, random: np.random.Generator) -> State:
     settings, usable = corpus.settings, int(corpus.usable.sum())
-    count = settings.start_topics or usable or TOPICS_WITHOUT_HEADINGS
+    count = settings.start_topics or _topics_for(corpus, usable)
     homes = np.zeros(len(corpus.usable), np.int64)
     if usable and (settings.initial or (settings.supervision and settings.sup_lag)):
         homes[corpus.usable] = np.arange(1, usable + 1)
@@ -37,6 +37,12 @@ def start(corpus: Corpus, random: np.random.Generator) -> State:
     return state
 
 
+def _topics_for(corpus: Corpus, headings: int) -> int:
+    if corpus.settings.moves:  # room for what no heading names; the moves remove any excess
+        return headings + int(np.clip(corpus.size**0.5 / 16, 2, 100))
+    return headings or TOPICS_WITHOUT_HEADINGS
+
+
 def first_labels(corpus: Corpus, random: np.random.Generator) -> np.ndarray:
     """With chance `initial`, each token draws from ψ."""
     return corpus.choose(
@@ -53,8 +59,13 @@ def _follow_labels(
     """
     documents, homes = corpus.tokens.documents, int(corpus.usable.sum())
     labelled = corpus.tally(documents, topics, (len(corpus.tokens.lengths), homes + 1))[:, 1:]
-    scale = homes / count / np.maximum(labelled.sum(axis=1), 1)
-    shares = sparse.diags_array(scale) @ sparse.csr_array(labelled)
+    # A rare heading says more about a document than a common one, as far as specificity counts.
+    pull = sparse.csr_array(labelled) * (labelled.sum(axis=0) + 1.0) ** (
+        -0.75 * corpus.settings.specificity
+    )
+    shares = sparse.csr_array(
+        sparse.diags_array(homes / count / np.maximum(pull.sum(axis=1), 1e-30)) @ pull
+    )
     topics = np.where(topics, topics, corpus.choose(Choices.of(shares), documents, random))
     left = topics == 0
     topics[left] = random.integers(homes + 1, max(count, homes + 1) + 1, left.sum(), np.uint32)

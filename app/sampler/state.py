@@ -30,6 +30,7 @@ class State:
     next_number: int
     alpha: float = 1.0
     gamma: float = 1.0
+    settled: bool = False  # whether it began from an earlier model's topics
     guidance: Guidance = field(default_factory=Guidance)
     pulls: np.ndarray = field(default_factory=lambda: np.zeros((0, 3), np.int64))  # word, number, η
     counts: Counts = field(init=False)
@@ -41,6 +42,12 @@ class State:
     def slots(self) -> dict[int, int]:
         """Each living topic's slot, by public number."""
         return {number: slot for slot, number in enumerate(self.numbers.tolist()) if number}
+
+    def confirm_homes(self) -> None:
+        """The homes that the librarian chose overrule any others."""
+        slots = self.slots()
+        for label, topic in self.guidance.homes:
+            self.homes[label] = slots.get(topic, self.homes[label])
 
     def free_slots(self, wanted: int) -> np.ndarray:
         """Every free slot, after making sure of as many as are wanted."""

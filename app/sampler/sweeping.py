@@ -16,10 +16,9 @@ SPARES = 16
 
 def sweep_tokens(state: State, random: np.random.Generator, *, supervised: bool) -> None:
     corpus = state.corpus
-    homeless = np.flatnonzero(corpus.usable & (state.homes == 0) & supervised)
-    free = state.free_slots(SPARES + len(homeless))
-    state.homes[homeless] = free[: len(homeless)]
-    break_sticks(state, free, random)
+    if not corpus.settings.moves:  # with them, topics are born of splits and headings rehoused
+        _open_spares(state, corpus.usable & (state.homes == 0) & supervised, random)
+    set_priors(state)
     forced = np.zeros(corpus.size, np.bool_)
     supervision = _supervision(state, forced) if supervised else None
     benches = _benches(state)
@@ -34,13 +33,13 @@ def sweep_tokens(state: State, random: np.random.Generator, *, supervised: bool)
     state.register()
 
 
-def break_sticks(state: State, free: np.ndarray, random: np.random.Generator) -> None:
-    """Share the mass that no topic holds among the free slots, where topics can then be born."""
-    state.beta[free] = 0
+def _open_spares(state: State, homeless: np.ndarray, random: np.random.Generator) -> None:
+    """Break the mass that no topic holds, stick by stick, over the free slots. Topics are born
+    there, and headings whose home has died take the first."""
+    free = state.free_slots(SPARES + np.count_nonzero(homeless))
+    state.homes[homeless] = free[: np.count_nonzero(homeless)]
     sticks = np.append(random.beta(1, state.gamma, len(free) - 1), 1)
-    left = np.cumprod(np.append(max(1 - state.beta.sum(), 0), 1 - sticks[:-1]))
-    state.beta[free] = sticks * left
-    set_priors(state)
+    state.beta[free] = sticks * np.cumprod(np.append(max(1 - state.beta.sum(), 0), 1 - sticks[:-1]))
 
 
 def set_priors(state: State) -> None:
@@ -54,6 +53,7 @@ def _supervision(state: State, forced: np.ndarray) -> Supervision:
     tokens[0] = 0
     shares = tokens / np.maximum(2 * tokens.sum(axis=1, keepdims=True), 1)
     shares[np.arange(1, len(shares)), state.homes] += 1 - shares[1:].sum(axis=1)
+    shares[1:][state.homes == 0] = 0
     topics_of_label = Choices.of(sparse.csr_array(shares[:, 1:]))
     chance = float(state.corpus.settings.supervision)
     return Supervision(chance, state.corpus.labels_of_word, topics_of_label, state.labels, forced)

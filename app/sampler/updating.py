@@ -12,8 +12,8 @@ from scipy import sparse
 from app.errors import InputError
 from app.sampler.concentrations import resample
 from app.sampler.corpus import Corpus
+from app.sampler.dealing import deal_tokens
 from app.sampler.guidance import Guidance, Pairs, Renumbering
-from app.sampler.kernels.placing import Phi, place_block
 from app.sampler.model import Model
 from app.sampler.starting import first_labels
 from app.sampler.state import ROOM, State
@@ -49,19 +49,16 @@ def carry_on(
         next_number=earlier.next_number,
         alpha=earlier.alpha,
         gamma=earlier.gamma,
+        settled=True,
         guidance=guidance,
     )
     state.pulls = _pulls(state, n_wk)
-    state.widen(ROOM)
     _house_labels(state, new=np.diff(labels.indptr) == 0)
-    theta = (documents @ earlier.document_topics @ merging).astype(np.float32).toarray()
-    theta = np.pad(theta, [(0, 0), (0, 1)]) + np.append(earlier.alpha * beta, 1e-9).astype(
-        np.float32
-    )
-    phi = _phi(state, n_wk, earlier.sizes @ merging)
-    corpus.each_block(
-        lambda block, stream: place_block(block, state.topics, theta, phi, stream), random
-    )
+    state.widen(ROOM)
+    n_dk = documents @ earlier.document_topics @ merging
+    for counts in (n_dk, n_wk):
+        counts.resize(counts.shape[0], state.width)
+    deal_tokens(state, n_dk.toarray(), n_wk, random)
     state.recount()
     state.register()
     resample(state, random)
@@ -133,29 +130,9 @@ def _pulls(state: State, n_wk: sparse.csr_array) -> np.ndarray:
 
 def _house_labels(state: State, new: np.ndarray) -> None:
     """A new heading that was given no home gets one, and the tokens that drew it start there."""
-    slots = state.slots()
-    for label, topic in state.guidance.homes:
-        state.homes[label] = slots.get(topic, state.homes[label])
+    state.confirm_homes()
     new = new & state.corpus.usable & (state.homes == 0)
     if state.corpus.settings.initial and new.any():
         state.homes[new] = state.width + np.arange(new.sum())
         state.widen(new.sum())
         state.topics[:] = np.append(0, state.homes * new).astype(np.uint32)[state.labels]
-
-
-def _phi(state: State, n_wk: sparse.csr_array, n_k: np.ndarray) -> Phi:
-    """The earlier topics' words, less those kept out. A word left with no topic may take any
-    that is open to it, or failing that the first free slot."""
-    slots, shape = state.slots(), (n_wk.shape[0], len(n_k) + 1)
-    bars = np.array([(w, slots[t]) for w, t in state.guidance.keep_out if t in slots], np.int64)
-    barred = sparse.csr_array((np.ones(len(bars)), tuple(bars.reshape(-1, 2).T)), shape=shape)
-    phi = sparse.csr_array(
-        n_wk @ sparse.diags_array(1 / np.maximum(n_k, 1), shape=(len(n_k), shape[1]))
-    )
-    phi -= phi * barred
-    homeless = sparse.csr_array((np.diff(phi.indptr) == 0)[:, None])
-    phi += homeless @ sparse.csr_array(np.arange(shape[1])[None] > 0)
-    phi -= phi * barred
-    return Phi(
-        phi.indptr.astype(np.int64), phi.indices.astype(np.uint32), phi.data.astype(np.float32)
-    )

@@ -1,0 +1,98 @@
+"""Moves that merge, split and dissolve whole topics. They are greedy, so the chain is not exact."""
+
+import numpy as np
+from scipy import sparse
+
+from app.sampler.couples import Judge
+from app.sampler.dealing import deal_tokens
+from app.sampler.kernels.draws import new_streams
+from app.sampler.state import ROOM, State
+
+HOME_SHARE = 0.01  # of a topic's tokens, which a heading's words must make up to be at home there
+
+
+def moves_are_due(state: State, iteration: int) -> bool:
+    """Topics need some sweeps to take shape. Then they change much, and later little."""
+    if state.settled or iteration > 45:
+        return iteration % 20 == 5
+    return iteration >= 15 and iteration % 5 == 0
+
+
+def move_topics(state: State, random: np.random.Generator) -> None:
+    n_k, n_wk, judge = state.counts.n_k, state.word_topics(), Judge(state)
+    movable = (n_k > 0) & ~np.isin(state.numbers, list(state.guidance.touched()))
+    slight = movable & (n_k < min(judge.least_tokens, n_k.max()))
+    slots = np.flatnonzero(movable & ~slight)
+    merges = _choose_merges(state, judge, slots, n_wk)
+    splits = _choose_splits(state, judge, np.setdiff1d(slots, merges).astype(int), random)
+    if slight.any():
+        state.topics[slight[state.topics]] = 0
+        deal_tokens(state, state.counts.n_dk, n_wk @ sparse.diags_array(1.0 * ~slight), random)
+    if slight.any() or merges or splits:
+        _merge(state, merges)
+        _split(state, splits)
+        state.recount()
+        state.register()
+        state.beta[state.numbers == 0] = 0
+    _rehouse(state)
+
+
+def _choose_merges(
+    state: State, judge: Judge, slots: np.ndarray, n_wk: sparse.csr_array
+) -> list[list[int]]:
+    """Each topic is tried with its nearest by words and by documents. The larger survives."""
+    if len(slots) < 2:
+        return []
+    profiles = n_wk[:, slots], sparse.csr_array(state.counts.n_dk[:, slots]).sqrt()
+    tried = [np.column_stack([slots, slots[_nearest(columns)]]) for columns in profiles]
+    pairs = np.unique(np.sort(np.concatenate(tried)), axis=0).tolist()
+    verdicts = state.corpus.crew.map(lambda i: judge.pair(*pairs[i]), len(pairs))
+    merges, taken = [], set()
+    for verdict, pair in sorted(zip(verdicts, pairs, strict=True)):
+        if not verdict.better_apart and taken.isdisjoint(pair):
+            taken.update(pair)
+            merges.append(sorted(pair, key=lambda slot: -state.counts.n_k[slot]))
+    return merges
+
+
+def _nearest(columns: sparse.csr_array) -> np.ndarray:
+    columns = columns.astype(np.float64)
+    products = (columns.T @ columns).toarray()
+    closeness = products / np.sqrt(products.diagonal())
+    np.fill_diagonal(closeness, -1)
+    return closeness.argmax(axis=1)
+
+
+def _choose_splits(
+    state: State, judge: Judge, slots: np.ndarray, random: np.random.Generator
+) -> dict[int, np.ndarray]:
+    """The tokens that are to leave each slot."""
+    scores, streams = random.normal(size=len(state.counts.n_dk)), new_streams(random, len(slots))
+    parts = state.corpus.crew.map(lambda i: judge.split(slots[i], scores, streams[i]), len(slots))
+    return {slot: tokens for slot, tokens in zip(slots, parts, strict=True) if len(tokens)}
+
+
+def _merge(state: State, merges: list[list[int]]) -> None:
+    into = np.arange(state.width, dtype=np.uint32)
+    for surviving, absorbed in merges:
+        into[absorbed] = surviving
+        state.beta[surviving] += state.beta[absorbed]
+    state.topics[:] = into[state.topics]
+
+
+def _split(state: State, splits: dict[int, np.ndarray]) -> None:
+    if np.count_nonzero(state.numbers == 0) < len(splits) + 2:
+        state.widen(len(splits) + ROOM)
+    free = np.flatnonzero(state.numbers == 0)[1:]
+    for new, (old, tokens) in zip(free, splits.items(), strict=False):
+        state.topics[tokens] = new
+        state.beta[new] = state.beta[old] * len(tokens) / state.counts.n_k[old]
+        state.beta[old] -= state.beta[new]
+
+
+def _rehouse(state: State) -> None:
+    """A heading lives where most of its words are, if they matter there, and otherwise nowhere."""
+    tokens = (state.corpus.pairs.T @ state.word_topics()).toarray()
+    tokens[tokens < HOME_SHARE * state.counts.n_k] = 0
+    state.homes[:] = tokens.argmax(axis=1)
+    state.confirm_homes()
