@@ -68,6 +68,7 @@ _BRITISH = [
         (r"^(p|h|an|orthop|gyn|encyclop)ae(?=[dmc])", r"\1e"),
     ]
 ]
+_MAY_BE_BRITISH = re.compile("our|[iy]s[eia]|[bt]re|nce|mme|ge[mi]|ae")  # spares most words the rules
 _ALWAYS_ISE = re.compile(
     r"(?:advert|compr|comprom|enterpr|exerc|expert|franch|improv|merchand|parad|prem|prom|"
     r"superv|surpr|telev|treat|circumc|desp|chast)is"
@@ -109,7 +110,7 @@ def _uninflected(word: str, look_up: Callable[[str], str | None]) -> str:
 
 
 def _american(word: str) -> str:
-    if _ALWAYS_ISE.search(word):
+    if not _MAY_BE_BRITISH.search(word) or _ALWAYS_ISE.search(word):
         return word
     for pattern, american in _BRITISH:
         word = pattern.sub(american, word)

@@ -14,15 +14,15 @@ _UNSEEN = regex.compile(
     r"[\u00ad\u200d\u2060\u0640\u064b-\u0652\u0591-\u05bd\u05c1\u05c2]|(?<=i)\u0307"
 )
 _PLAIN_MARKS = str.maketrans("’ʼ‐‑", "''--")
-_PLURAL_ACRONYM = regex.compile(r"\p{Lu}{2,}s")
 
 
 def fold(text: str) -> str:
     """Lower case, with one spelling for characters that look alike."""
+    if text.isascii():
+        return text.lower()
     return _UNSEEN.sub("", unicodedata.normalize("NFKC", text).lower()).translate(_PLAIN_MARKS)
 
 
-@lru_cache(maxsize=1 << 17)
 def word_key(written: str, language: str) -> str:
     if language != "en":
         return _settle(fold(written).replace(".", ""), language)
@@ -30,11 +30,12 @@ def word_key(written: str, language: str) -> str:
         return "u.s."
     if "." in written:
         return english.abbreviation(fold(written))
-    if _PLURAL_ACRONYM.fullmatch(written):
+    if written.endswith("s") and written[:-1].isupper() and len(written) > 2:
         written = written[:-1]
     return _settle(english.without_clitic(fold(written)), language)
 
 
+@lru_cache(maxsize=1 << 17)
 def _settle(word: str, language: str) -> str:
     """Repeats until nothing changes, so that a key, typed in again, is its own key."""
     look_up = _dictionary(language)

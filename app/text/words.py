@@ -69,19 +69,22 @@ def chunk_tokens(chunk: str, language: str) -> tuple[Token, ...]:
 
 
 def _cut(chunk: str, language: str) -> tuple[Token, ...]:
-    if chunk.isascii() and chunk.isalpha():
-        return (Token(_key(chunk, language), 0, len(chunk)),)
+    word = chunk.rstrip(",.;:)!?")
+    if word.isascii() and word.isalpha() and len(word) > 1:  # most chunks, five times as fast
+        only = Token(_key(word, language), 0, len(word))
+        return (only,) if word == chunk else (only, Token(BREAK, len(word), len(chunk)))
     found: list[Token] = []
     for match in _pattern(language == "en").finditer(chunk):
-        if match.lastgroup == "han":
+        kind = match.lastgroup
+        if kind == "han":
             found.extend(_overlapping(match, 2))
-        elif match.lastgroup == "unspaced":
+        elif kind == "unspaced":
             found.extend(_overlapping(match, 4))
-        elif match.lastgroup == "initial":
+        elif kind == "initial":
             found.append(Token(fold(match[0][0]), *match.span()))
-        elif match.lastgroup == "word":
+        elif kind == "word":
             found.append(Token(_key(match[0], language), *match.span()))
-        elif match.lastgroup != "silent":
+        elif kind != "silent":
             found.append(Token(BREAK, *match.span()))
     return tuple(found)
 
