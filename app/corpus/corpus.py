@@ -65,6 +65,16 @@ class Corpus:
         return self.census.counts[self.census.kept]
 
     @cached_property
+    def site_shares(self) -> np.ndarray:
+        """For each word, the share of the sites that have it."""
+        return self.census.site_counts[self.census.kept] / max(len(self.site_ids), 1)
+
+    @cached_property
+    def idf(self) -> np.ndarray:
+        """Over sites, and above zero even for a word that all of them have."""
+        return 0.1 - np.log(self.site_shares)
+
+    @cached_property
     def page_lengths(self) -> np.ndarray:
         return self.counts.sum(axis=1)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -47,10 +48,21 @@ def names_in(batches: Sequence[Batch], counts: Counter[str], least: int) -> dict
         proposed[key] += count
         terms.setdefault(key, term)
     keys = [key for key, count in proposed.items() if count >= max(least, LEAST_NAME_COUNT)]
-    words = counts.total()
+    words, within = counts.total(), _within_any(proposed, set(keys))
 
     def borne_out(key: str, together: int) -> bool:
         first, *_, last = key.split(" ")
-        return is_name(proposed[key], together, counts[first], counts[last], words)
+        return is_name(within[key], together, counts[first], counts[last], words)
 
     return {key: terms[key] for key, n in occurrences(batches, keys).items() if borne_out(key, n)}
+
+
+def _within_any(proposed: Counter[str], keys: set[str]) -> Counter[str]:
+    """How often each of `keys` was proposed, alone or inside a longer name."""
+    counts: Counter[str] = Counter()
+    for name, count in proposed.items():
+        words = name.split(" ")
+        for start, last in combinations(range(len(words)), 2):
+            if (key := " ".join(words[start : last + 1])) in keys:
+                counts[key] += count
+    return counts

@@ -16,6 +16,7 @@ from app.db import upsert
 from app.errors import InputError
 from app.settings import settings
 from app.text.names import spacy_is_available
+from app.text.stop_words import is_standard_stop_word
 
 LARGEST_LIMIT = 1_000_000
 
@@ -107,6 +108,12 @@ def word_choices(db: Session, collection: Collection) -> dict[str, tuple[str, st
     query = select(WordChoice.key, WordChoice.word, WordChoice.choice)
     rows = db.execute(query.where(WordChoice.collection_id == collection.id))
     return {key: (word, choice) for key, word, choice in rows}
+
+
+def is_stopped(key: str, choices: Mapping[str, tuple[str, str]], language: str) -> bool:
+    if key in choices:
+        return choices[key][1] == Choice.STOP
+    return is_standard_stop_word(key, language)
 
 
 def store_choices(

@@ -1,6 +1,6 @@
 """The pairs as they stand: the derived ones with the librarians' edits on top."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +13,7 @@ from app.corpus.corpus import Corpus
 from app.corpus.current import current_corpus, latest_corpus
 from app.pairs.derivation import Derived, derived_pairs
 from app.pairs.models import PairEdit
-from app.pairs.weights import Edit, share_of_none, split
+from app.pairs.weights import Edit, split
 from app.sites.texts import batches
 from app.text.analyser import Analyser
 
@@ -45,11 +45,11 @@ class Curated:
 
     def weights(self, key: str) -> dict[int, float]:
         """By heading. Blocked pairs are absent."""
-        return split(self._claims(key), self.edits_of(key))
+        return split(self.claims(key), self.edits_of(key))
 
     def strengths(self, key: str) -> Mapping[int, float]:
         """The word's whole strength, shared out by its weights. Unedited, that changes nothing."""
-        claims = self._claims(key)
+        claims = self.claims(key)
         if key not in self.edits:
             return claims
         total, strongest = sum(claims.values()), self.derived.strongest
@@ -58,7 +58,8 @@ class Curated:
             for heading, weight in self.weights(key).items()
         }
 
-    def _claims(self, key: str) -> Mapping[int, float]:
+    def claims(self, key: str) -> Mapping[int, float]:
+        """The strengths that the weights are made from, before any is pinned."""
         claims = self.derived.by_word.get(key, {})
         if key not in self.edits:
             return claims
@@ -94,16 +95,16 @@ def curated_pairs(
 
 
 def current_pairs(db: Session, collection: Collection, corpus: Corpus) -> Pairs:
-    return _as_matrices(curated_pairs(db, collection, corpus), corpus.analyser)
+    return as_matrices(curated_pairs(db, collection, corpus), corpus.analyser)
 
 
 def pairs_over(db: Session, collection: Collection, analyser: Analyser) -> Pairs:
     """Today's pairs over an earlier vocabulary, such as a run's."""
     corpus = latest_corpus(collection) or current_corpus(db, collection)
-    return _as_matrices(curated_pairs(db, collection, corpus), analyser)
+    return as_matrices(curated_pairs(db, collection, corpus), analyser)
 
 
-def _as_matrices(curated: Curated, analyser: Analyser) -> Pairs:
+def as_matrices(curated: Curated, analyser: Analyser) -> Pairs:
     ids = list(curated.derived.headings)
     places, columns = {heading: place for place, heading in enumerate(ids)}, analyser.columns
     weights, vectors = [], []
@@ -124,20 +125,3 @@ def _matrix(cells: list[tuple[int, int, float]], shape: tuple[int, int]) -> spar
     matrix = sparse.csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape)
     matrix.eliminate_zeros()
     return matrix
-
-
-def listed_pairs(
-    db: Session, collection: Collection, corpus: Corpus, word: str | None = None
-) -> Iterator[dict[str, object]]:
-    """The labelled words of the vocabulary, or one. A heading of None is the share of "none"."""
-    analyser = corpus.analyser
-    keys = None if word is None else [analyser.key(word)]
-    curated = curated_pairs(db, collection, corpus, keys)
-    for key in analyser.keys if keys is None else analyser.columns.keys() & keys:
-        term = analyser.vocabulary[analyser.columns[key]]
-        weights = {heading: w for heading, w in curated.weights(key).items() if w}
-        for heading in sorted(weights, key=lambda heading: (-weights[heading], heading)):
-            label = curated.derived.headings[heading].label
-            yield {"word": term, "heading": label, "weight": weights[heading]}
-        if weights and (rest := share_of_none(weights)):
-            yield {"word": term, "heading": None, "weight": rest}

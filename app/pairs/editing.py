@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
-from app.corpus.rules import Choice, word_choices
+from app.corpus.rules import is_stopped, word_choices
 from app.errors import InputError
 from app.files.tables import read_number
 from app.headings.models import Heading
@@ -18,7 +18,6 @@ from app.pairs.models import Change
 from app.pairs.states import Kind, State, Target
 from app.pairs.terms import Term, quoted, read_terms
 from app.pairs.weights import Edit
-from app.text.stop_words import is_standard_stop_word
 
 
 def read_weight(text: str) -> float:
@@ -126,8 +125,7 @@ def _edit(
 def _refuse_stop_words(db: Session, collection: Collection, terms: Sequence[Term]) -> None:
     choices = word_choices(db, collection)
     for key, word in terms:
-        standard = Choice.STOP if is_standard_stop_word(key, collection.language) else None
-        if choices.get(key, (word, standard))[1] == Choice.STOP:
+        if is_stopped(key, choices, collection.language):
             raise InputError(
                 f"“{word}” is a stop word, so it is not modelled. "
                 "To pair it, first choose “Keep this word” on its page under Words.",

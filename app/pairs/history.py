@@ -1,6 +1,6 @@
 """Every change with its author and time: making one, noticing a clash, undoing and redoing."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import Select, func, insert, select, update
@@ -12,6 +12,8 @@ from app.db import now
 from app.errors import ConflictError
 from app.pairs.models import Change, Step
 from app.pairs.states import Kind, State, States, Target, read_states, write_states
+
+RECENT = 8
 
 
 @dataclass(frozen=True)
@@ -140,15 +142,19 @@ def _told(change: Change) -> str:
     return f"{change.author} {change.summary[0].lower()}{change.summary[1:]}."
 
 
-def changes(
-    collection: Collection, heading_id: int | None = None, key: str | None = None, q: str = ""
-) -> Select[Change]:
-    """A query, in no order, for the changes to a heading's pairs, to a word, or to anything."""
+def changes(collection: Collection, q: str = "") -> Select[Change]:
+    """A query, in no order, for the changes that mention `q`."""
     query = select(Change).where(Change.collection_id == collection.id)
+    words = Change.summary + " " + Change.author + " " + Change.origin
+    return query.where(words.icontains(q, autoescape=True)) if q else query
+
+
+def recent_changes(
+    db: Session, collection: Collection, keys: Iterable[str], heading_id: int | None = None
+) -> Sequence[Change]:
+    """The latest to these words or, given a heading, to its pairs and to its words' standing."""
+    about = Step.key.in_(list(keys))
     if heading_id is not None:
-        query = query.where(Change.id.in_(select(Step.change_id).filter_by(heading_id=heading_id)))
-    if key is not None:
-        query = query.where(Change.id.in_(select(Step.change_id).filter_by(key=key)))
-    if q:
-        query = query.where((Change.summary + " " + Change.author).icontains(q, autoescape=True))
-    return query
+        about = (Step.heading_id == heading_id) | (about & (Step.kind == Kind.WORD))
+    query = changes(collection).where(Change.id.in_(select(Step.change_id).where(about)))
+    return db.scalars(query.order_by(Change.id.desc()).limit(RECENT)).all()

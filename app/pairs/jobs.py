@@ -1,5 +1,7 @@
-"""Preparing a collection's words and pairs in the background."""
+"""The kinds of job that this package does."""
 
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import select
@@ -7,13 +9,19 @@ from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.corpus.current import current_corpus, current_stamp
+from app.files.report import ImportReport
 from app.jobs.models import Job
 from app.jobs.progress import Progress
 from app.jobs.queue import add_job, start
 from app.jobs.running import Work
+from app.jobs.uploads import job_paths
 from app.pairs.derivation import derived_pairs
+from app.pairs.importing import import_pairs
+from app.pairs.word_editing import import_stop_words
 
-PREPARE = "prepare words"
+PREPARE = "prepare_words"
+IMPORT_PAIRS = "import_pairs"
+IMPORT_STOP_WORDS = "import_stop_words"
 
 
 def preparation(db: Session, collection: Collection, again: bool = False) -> Job:
@@ -39,4 +47,19 @@ def _prepare(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
     return {"vocabulary": len(corpus.vocabulary)}
 
 
-JOBS: dict[str, Work] = {PREPARE: _prepare}
+def _importing(
+    read: Callable[[Session, Collection, list[Path], str, Progress], ImportReport],
+) -> Work:
+    def work(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
+        collection = db.get_one(Collection, job.collection_id)
+        with job_paths(job) as paths:
+            return read(db, collection, paths, job.arguments["author"], progress).as_json()
+
+    return work
+
+
+JOBS: dict[str, Work] = {
+    PREPARE: _prepare,
+    IMPORT_PAIRS: _importing(import_pairs),
+    IMPORT_STOP_WORDS: _importing(import_stop_words),
+}

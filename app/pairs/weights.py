@@ -41,6 +41,6 @@ def split(strengths: Mapping[int, float], edits: Mapping[int, Edit]) -> dict[int
     }
 
 
-def share_of_none(weights: Mapping[int, float]) -> float:
-    rest = 1 - sum(weights.values())
+def share_of_none(weights: Iterable[float]) -> float:
+    rest = 1 - sum(weights)
     return rest if rest > _NOTHING else 0.0

@@ -63,6 +63,9 @@ class Analyser:
         """The key of a word or phrase in any spelling, whether or not the vocabulary has it."""
         return self._keys_by_term.get(spelling(typed)) or term_key(typed, self.language)
 
+    def term(self, key: str) -> str:
+        return self.phrases.get(key, key)
+
     def find(self, typed: str) -> int | None:
         """The place in the vocabulary of a word or phrase in any spelling."""
         return self.columns.get(self.key(typed))

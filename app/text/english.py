@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 BOUND_PREFIX = (
-    "afro|anglo|anti|bi|co|counter|cyber|de|e|eco|ex|extra|indo|inter|intra|mid|multi|neo|non|post|"
-    "pre|pro|pseudo|quasi|re|self|semi|socio|sub|trans|ultra|un|vice"
+    "afro|anglo|anti|bi|co|counter|cyber|de|e|eco|ex|extra|ill|indo|inter|intra|mid|multi|neo|non|"
+    "post|pre|pro|pseudo|quasi|re|self|semi|socio|sub|trans|ultra|un|vice|well"
 )
 
 # Their dictionary form means something else, or is no word at all.
@@ -68,7 +68,9 @@ _BRITISH = [
         (r"^(p|h|an|orthop|gyn|encyclop)ae(?=[dmc])", r"\1e"),
     ]
 ]
-_MAY_BE_BRITISH = re.compile("our|[iy]s[eia]|[bt]re|nce|mme|ge[mi]|ae")  # spares most words the rules
+_MAY_BE_BRITISH = re.compile(
+    "our|[iy]s[eia]|[bt]re|nce|mme|ge[mi]|ae"
+)  # spares most words the rules
 _ALWAYS_ISE = re.compile(
     r"(?:advert|compr|comprom|enterpr|exerc|expert|franch|improv|merchand|parad|prem|prom|"
     r"superv|surpr|telev|treat|circumc|desp|chast)is"

@@ -18,6 +18,7 @@ from app.errors import UnavailableError
 _CAPITALISED = r"(?:\p{Lu}\p{Ll}[\p{L}\p{M}]*+(?:-\p{L}++)?|\p{Lu}\.)"
 _LINK = r"(?:of|on|for|against)(?: the)?|de(?: la)?|del|du|da|van|von|al|bin"
 _RUN = regex.compile(rf"\b{_CAPITALISED}(?: (?:(?:{_LINK}) )?{_CAPITALISED})++")
+_LIST_GOES_ON = regex.compile(r"(?:,| and) \p{Lu}")
 _KINDS = {"PERSON", "PER", "ORG", "GPE", "LOC", "FAC"}
 # spaCy needs about 1 GB for every 100,000 characters that it reads at once.
 _PIECE = regex.compile(r"(?s).{1,5000}(?:\n|$)|.{1,5000}\s|.{1,5000}")
@@ -27,7 +28,12 @@ LEAST_COHESION = 0.35
 
 
 def capitalised_runs(text: str) -> list[str]:
-    return _RUN.findall(text)
+    """Not those cut off in the middle of a list, as "Committee on Economic" would be."""
+    return [
+        run[0]
+        for run in _RUN.finditer(text)
+        if not (_LIST_GOES_ON.match(text, run.end()) and run[0].split()[-2].islower())
+    ]
 
 
 def is_name(proposed: int, together: int, first: int, last: int, words: int) -> bool:

@@ -27,6 +27,7 @@ _ADDRESS = (
     r"(?i:(?:https?://|ftp://|www\.)[!-~]+|[a-z0-9._+-]{1,64}+@[a-z0-9.-]+"
     r"|(?:[a-z0-9_-]{1,63}+\.){1,5}(?:com|org|net|edu|gov|int|info|html?|php|pdf|docx?|jpe?g|png)"
     r"\b[!-~]*)"
+    r"|[A-Z]{1,8}+/[A-Z./]{0,20}+\d[\w./-]*+"  # a document's symbol: A/HRC/12/3
 )
 _TOO_MANY_DIGITS = regex.compile(r"(?:\D*+\d){3}")
 _GRAPHEME = regex.compile(r"\X")

@@ -14,7 +14,10 @@ from app.headings.record import Kind
 from app.headings.refreshing import refresh_from_authority, refresh_from_loc
 from app.web.access import Db, Here, SignedIn, collection_router, curator
 from app.web.headings.fields import HeadingFields, Text
+from app.web.listing import Listing
+from app.web.pairs.editor import editor_context
 from app.web.responses import redirect, render
+from app.web.words.preparing import Prepared
 
 router = collection_router("/headings/{heading_id:int}")
 
@@ -29,7 +32,9 @@ This = Annotated[Heading, Depends(_this_heading)]
 
 
 @router.get("")
-def show(request: Request, db: Db, here: Here, heading: This) -> Response:
+def show(
+    request: Request, db: Db, here: Here, heading: This, prepared: Prepared, listing: Listing
+) -> Response:
     with authority_file() as authority:
         in_authority_file = authority.with_uri(heading.uri or "") is not None
     return render(
@@ -39,6 +44,7 @@ def show(request: Request, db: Db, here: Here, heading: This) -> Response:
         neighbours=neighbours_of(db, heading),
         in_authority_file=in_authority_file,
         at_loc=is_lc_uri(heading.uri),
+        **editor_context(db, here, heading, prepared, listing),
     )
 
 

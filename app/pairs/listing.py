@@ -1,0 +1,114 @@
+"""Pairs one by one, with where each came from: for a heading, for a word, and for download."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app.collections.models import Collection
+from app.corpus.corpus import Corpus
+from app.headings.models import Heading
+from app.pairs.curated import Curated, curated_pairs, load_edits
+from app.pairs.derivation import derived_pairs
+from app.pairs.fields import FIELDS
+from app.pairs.models import PairEdit
+from app.pairs.weights import Edit, share_of_none
+
+COLUMNS = ("word", "heading", "weight", "uri", "origin", "blocked")
+_UNEDITED = Edit("")
+
+
+class Pair(NamedTuple):
+    key: str
+    word: str
+    heading_id: int
+    label: str
+    weight: float
+    strength: float  # in the heading's vector
+    sharers: int  # the other headings that have the word
+    fields: list[str]
+    edit: Edit
+
+    @property
+    def origin(self) -> str:
+        """The fields that give it, or what was done to it and by whom."""
+        edit = self.edit
+        done = {"added": edit.added, "set": edit.weight is not None, "blocked": edit.blocked}
+        verbs = " and ".join(verb for verb, is_so in done.items() if is_so)
+        return f"{verbs} by {edit.credit}" if verbs else self.field_names
+
+    @property
+    def field_names(self) -> str:
+        return "; ".join(FIELDS[field].name for field in self.fields)
+
+
+def pairs_of_word(
+    curated: Curated, corpus: Corpus, key: str, only: int | None = None
+) -> list[Pair]:
+    """Heaviest first, and blocked ones last. `only` picks one heading."""
+    weights, strengths, edits = curated.weights(key), curated.strengths(key), curated.edits_of(key)
+    spelled = next((edit.word for edit in edits.values()), key)
+    pairs = [
+        Pair(
+            key=key,
+            word=corpus.analyser.phrases.get(key, spelled),
+            heading_id=heading,
+            label=curated.derived.headings[heading].label,
+            weight=weights.get(heading, 0.0),
+            strength=strengths.get(heading, 0.0),
+            sharers=len(weights) - (heading in weights),
+            fields=curated.derived.fields_with(heading, key),
+            edit=edits.get(heading, _UNEDITED),
+        )
+        for heading in weights.keys() | edits.keys()
+        if only in (None, heading)
+    ]
+    return sorted(pairs, key=lambda pair: (pair.edit.blocked, -pair.weight, pair.heading_id))
+
+
+def pairs_of_heading(
+    db: Session, collection: Collection, corpus: Corpus, heading: Heading
+) -> list[Pair]:
+    """The label's words, added ones, then the strongest: an order that a new weight keeps."""
+    derived = derived_pairs(db, collection, corpus)
+    own = derived.by_heading.get(heading.id, {})
+    keys = {*own, *db.scalars(select(PairEdit.key).filter_by(heading_id=heading.id))}
+    curated = Curated(derived, load_edits(db, collection, keys))
+    pairs = [pair for key in keys for pair in pairs_of_word(curated, corpus, key, heading.id)]
+    return sorted(
+        pairs, key=lambda p: ("label" not in p.fields, bool(p.fields), -own.get(p.key, 0), p.word)
+    )
+
+
+def heading_vector(pairs: Iterable[Pair], corpus: Corpus) -> dict[int, float]:
+    """One heading's strengths times idf, by place in the vocabulary."""
+    columns = corpus.analyser.columns
+    found = {columns[pair.key]: pair.strength for pair in pairs if pair.key in columns}
+    return {word: strength * corpus.idf[word] for word, strength in found.items() if strength}
+
+
+def listed_pairs(
+    db: Session, collection: Collection, corpus: Corpus, word: str | None = None
+) -> Iterator[dict[str, object]]:
+    """The labelled words of the vocabulary, or one. A heading of None is the share of "none"."""
+    analyser = corpus.analyser
+    keys = None if word is None else [analyser.key(word)]
+    curated = curated_pairs(db, collection, corpus, keys)
+    for key in analyser.keys if keys is None else analyser.columns.keys() & keys:
+        pairs = [pair for pair in pairs_of_word(curated, corpus, key) if pair.weight]
+        for pair in pairs:
+            yield {"word": pair.word, "heading": pair.label, "weight": pair.weight}
+        if pairs and (rest := share_of_none(pair.weight for pair in pairs)):
+            yield {"word": pairs[0].word, "heading": None, "weight": rest}
+
+
+def exported_pairs(db: Session, collection: Collection, corpus: Corpus) -> Iterator[list[object]]:
+    """Rows under `COLUMNS`: the vocabulary's pairs, and those of any other word that has edits."""
+    curated = curated_pairs(db, collection, corpus)
+    for key in sorted(curated.keys & corpus.analyser.columns.keys() | curated.edits.keys()):
+        for pair in pairs_of_word(curated, corpus, key):
+            weight = (pair.edit.weight or 0) if pair.edit.blocked else pair.weight
+            uri = curated.derived.headings[pair.heading_id].uri or ""
+            blocked = "yes" if pair.edit.blocked else "no"
+            yield [pair.word, pair.label, weight, uri, pair.origin, blocked]

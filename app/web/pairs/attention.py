@@ -1,0 +1,27 @@
+"""The list of what needs a librarian's attention."""
+
+from fastapi import Request, Response
+
+from app.pairs import attention
+from app.pairs.derivation import derived_pairs
+from app.web.access import Db, Here, collection_router
+from app.web.responses import render
+from app.web.words.preparing import Prepared
+
+router = collection_router("/pairs")
+
+
+@router.get("/attention")
+def show(request: Request, db: Db, here: Here, prepared: Prepared, all_of: str = "") -> Response:
+    if (corpus := prepared.corpus) is None:
+        return render(request, "pairs/attention.html", prepared=prepared)
+    return render(
+        request,
+        "pairs/attention.html",
+        prepared=prepared,
+        coverage=attention.coverage_of(db, here, corpus),
+        headings=derived_pairs(db, here, corpus).headings,
+        deprecated=attention.deprecated_headings(db, here),
+        limits=attention,
+        all_of=all_of,
+    )

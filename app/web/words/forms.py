@@ -1,0 +1,27 @@
+"""What the forms about words and pairs have in common."""
+
+from typing import Annotated
+
+from fastapi import Depends, Form, Request, Response
+
+from app.pairs.history import Editor
+from app.pairs.models import Change
+from app.pairs.word_editing import entries
+from app.web.access import SignedIn
+from app.web.responses import redirect
+
+
+def _editor(user: SignedIn, seen: Annotated[int | None, Form(ge=0, lt=2**31)] = None) -> Editor:
+    return Editor(user.name, seen=seen)
+
+
+def _words(words: Annotated[list[str] | None, Form()] = None) -> list[str]:
+    return [entry for typed in words or [] for entry in entries(typed)]
+
+
+Editing = Annotated[Editor, Depends(_editor)]
+Words = Annotated[list[str], Depends(_words)]  # ticked in a list, or typed with commas between
+
+
+def changed(request: Request, change: Change) -> Response:
+    return redirect(request, notice=f"{change.summary}.")
