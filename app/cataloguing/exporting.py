@@ -1,7 +1,7 @@
 """Catalogue records for download: MARC in its three forms, or CSV with Dublin Core columns."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +21,9 @@ from app.errors import ConflictError, InputError
 from app.files.tables import write_csv
 from app.headings.matching import HeadingIndex
 from app.headings.models import Heading
+from app.cataloguing.in_bulk import unchecked_subjects
+from app.cataloguing.learner import current_suggestions
+from app.runs.store import current_run
 from app.sites.models import Site
 
 DECISION_COLUMNS = ("site", "heading", "uri", "decision", "origin", "author", "decided at")
@@ -68,11 +71,14 @@ def export(
     *,
     site_ids: Sequence[int] = (),
     every_site: bool = False,
-    unchecked: Mapping[int, Sequence[Subject]] | None = None,
+    unchecked: int = 0,
 ) -> Export:
-    """The named sites, or else those that have headings. `unchecked` suggestions come last."""
+    """The named sites, or else those that have headings. 
+
+    Each site that awaits review gets up to `unchecked` suggestions, marked as such.
+    """
     subjects = _accepted_subjects(db, collection, site_ids)
-    for site_id, suggested in (unchecked or {}).items():
+    for site_id, suggested in _unchecked_subjects(db, collection, unchecked).items():
         subjects[site_id] += suggested
     query = select(Site).filter_by(collection_id=collection.id).options(undefer(Site.marc))
     query = query.where(Site.id.in_(site_ids)) if site_ids else query
@@ -97,6 +103,16 @@ def _accepted_subjects(
     for decision, heading in db.execute(in_order(query)):
         subjects[decision.site_id].append(Subject(heading, Provenance.of(decision)))
     return subjects
+
+
+def _unchecked_subjects(
+    db: Session, collection: Collection, count: int
+) -> dict[int, list[Subject]]:
+    if not count:
+        return {}
+    if (run := current_run(db, collection)) is None:
+        raise ConflictError("There are no suggestions until a run has finished.", field="unchecked")
+    return unchecked_subjects(db, collection, current_suggestions(db, run), count)
 
 
 def _dublin_core(site: Site, subjects: Sequence[Subject]) -> list[str]:

@@ -4,8 +4,10 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
+from app.cataloguing.candidates import offer_words
 from app.cataloguing.importing import import_subjects, statements_in, statements_in_own_records
 from app.collections.models import Collection
+from app.corpus.current import current_corpus
 from app.files.report import ImportReport
 from app.jobs.models import Job
 from app.jobs.progress import Progress
@@ -25,6 +27,8 @@ def _import(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
             statements = statements_in_own_records(db, collection, report)
         author, add_headings = job.arguments["author"], job.arguments["add_headings"]
         import_subjects(db, collection, statements, report, author, add_headings)
+    db.commit()
+    offer_words(db, collection, current_corpus(db, collection, progress))
     return report.as_json()
 
 

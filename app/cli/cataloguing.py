@@ -1,12 +1,12 @@
 """`aboutness subjects`, `aboutness suggest` and `aboutness export`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from app.cli.options import COMMAND_AUTHOR, AsJson, CollectionName, Paths, opened
-from app.cli.output import run_with_progress, show_fields, show_report
+from app.cli.options import COMMAND_AUTHOR, AsJson, CollectionName, Paths, RunName, opened
+from app.cli.output import run_with_progress, show_fields, show_report, show_rows
 from app.errors import InputError
 
 commands = typer.Typer()
@@ -36,12 +36,42 @@ def import_subjects(
         show_report(run_with_progress(db, job), as_json)
 
 
+@commands.command()
+def suggest(
+    run: RunName = "latest",
+    limit: Annotated[int, typer.Option(min=1, help="Headings for each site.")] = 10,
+    collection: CollectionName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Suggest headings for every site of a run, best first."""
+    from app.cataloguing.learner import current_suggestions
+    from app.cataloguing.suggestions import described_suggestions
+    from app.runs.store import find_run
+
+    with opened(collection) as (db, here):
+        suggestions = current_suggestions(db, find_run(db, here, run))
+        sites = described_suggestions(db, here, suggestions, limit)
+    rows = sites if as_json else [one for site in sites for one in _lines(site)]
+    show_rows(rows, as_json, ["site", "label", "score", "note"], "The run's sites have all gone.")
+
+
+def _lines(site: dict[str, Any]) -> list[dict[str, Any]]:
+    doubt = "too little evidence" if site["too_little_evidence"] else ""
+    return [
+        heading | {"site": site["site"], "note": "accepted" if heading["accepted"] else doubt}
+        for heading in site["headings"]
+    ]
+
+
 @exports.command("marc")
 def export_marc(
     out: Annotated[Path, typer.Option(metavar="FILE", help="Ends in .mrc, .xml, .mrk or .csv.")],
     every_site: Annotated[
         bool, typer.Option("--every-site", help="Include sites that have no heading.")
     ] = False,
+    unchecked: Annotated[
+        int, typer.Option(min=0, max=10, help="Add so many suggestions to each unreviewed site.")
+    ] = 0,
     collection: CollectionName = None,
     as_json: AsJson = False,
 ) -> None:
@@ -50,9 +80,23 @@ def export_marc(
 
     form = form_for(out)
     with opened(collection) as (db, here):
-        made = export(db, here, form, every_site=every_site)
+        made = export(db, here, form, every_site=every_site, unchecked=unchecked)
     _write(out, made.content)
     show_fields({"file": str(out), "records": made.records, "subjects": made.subjects}, as_json)
+
+
+@exports.command("decisions")
+def export_decisions(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to write.")],
+    collection: CollectionName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write every decision, rejections too, as CSV that `subjects import` reads."""
+    from app.cataloguing.exporting import decisions_table
+
+    with opened(collection) as (db, here):
+        _write(out, decisions_table(db, here))
+    show_fields({"file": str(out)}, as_json)
 
 
 def _write(path: Path, content: bytes) -> None:

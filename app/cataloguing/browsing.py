@@ -1,0 +1,86 @@
+"""The catalogue as it stands: sites with their headings, and headings with their sites."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from sqlalchemy import Select, func, or_, select
+from sqlalchemy.orm import Session
+
+from app.cataloguing.decisions import accepted, in_order
+from app.cataloguing.models import Decision
+from app.cataloguing.queue import is_waiting
+from app.collections.models import Collection
+from app.headings.labels import search_words
+from app.headings.models import Heading
+from app.headings.search import MOST_WORDS, having_words
+from app.headings.store import count_headings
+from app.sites.models import Site
+
+SITES_SHOWN = {
+    "": "All sites",
+    "waiting": "Waiting for review",
+    "catalogued": "With headings",
+    "none": "With no heading",
+}
+HEADINGS_SHOWN = {"": "All headings", "used": "In use", "unused": "Unused"}
+
+
+class Standing(NamedTuple):
+    catalogued: int  # sites with an accepted heading
+    waiting: int
+    used_headings: int
+    headings: int
+
+
+def standing(db: Session, collection: Collection) -> Standing:
+    counts = (func.count(column.distinct()) for column in (Decision.site_id, Decision.heading_id))
+    sites, used = db.execute(select(*counts).where(*accepted(collection))).one()
+    waiting = db.scalar(select(func.count(Site.id)).where(is_waiting(collection))) or 0
+    return Standing(sites, waiting, used, count_headings(db, collection))
+
+
+def sites_query(
+    collection: Collection, text: str = "", show: str = "", heading_id: int | None = None
+) -> Select[Any]:
+    """A site that is left out of the model is listed only if it has headings."""
+    having = select(Decision.site_id).where(*accepted(collection))
+    query = select(Site.id, Site.title, Site.key).where(Site.collection_id == collection.id)
+    conditions = {
+        "waiting": is_waiting(collection),
+        "catalogued": Site.id.in_(having),
+        "none": Site.included & Site.id.not_in(having),
+    }
+    query = query.where(conditions.get(show, Site.included | Site.id.in_(having)))
+    if heading_id:
+        query = query.where(Site.id.in_(having.where(Decision.heading_id == heading_id)))
+    if text := text.strip().lower():
+        columns = (Site.title, Site.key, Site.url)
+        query = query.where(or_(*(func.lower(c).contains(text, autoescape=True) for c in columns)))
+    return query
+
+
+def headings_query(collection: Collection, text: str = "", show: str = "") -> Select[Any]:
+    """Each with the number of its `sites`."""
+    uses = select(Decision.heading_id, func.count().label("sites")).where(*accepted(collection))
+    counted = uses.group_by(Decision.heading_id).subquery()
+    sites = func.coalesce(counted.c.sites, 0).label("sites")
+    query = select(Heading.id, Heading.label, Heading.uri, sites)
+    query = query.outerjoin(counted, counted.c.heading_id == Heading.id)
+    query = query.where(Heading.collection_id == collection.id)
+    if show in ("used", "unused"):
+        query = query.where(sites > 0 if show == "used" else sites == 0)
+    return query.where(having_words(search_words(text)[:MOST_WORDS]))
+
+
+def accepted_headings(
+    db: Session, collection: Collection, site_ids: Iterable[int] | None = None
+) -> defaultdict[int, list[Any]]:
+    """Each site's, the main subject first, with `id`, `label` and `uri`."""
+    query = select(Decision.site_id, Heading.id, Heading.label, Heading.uri).join(Heading)
+    if site_ids is not None:
+        query = query.where(Decision.site_id.in_(site_ids))
+    found = defaultdict(list)
+    for row in db.execute(in_order(query.where(*accepted(collection)))):
+        found[row.site_id].append(row)
+    return found
