@@ -96,7 +96,10 @@ class SiteEvidence:
         """The words of the vocabulary that the method counted for the heading."""
         reader = self._basis.reader
         terms = np.zeros(len(reader.terms.idf), np.float32)
-        for vectors, weight in ((reader.own, 1.0), (reader.profiles.vectors, reader.profiles.trust)):
+        for vectors, weight in (
+            (reader.own, 1.0),
+            (reader.profiles.vectors, reader.profiles.trust),
+        ):
             places, values = held(vectors, column)
             terms[places] += weight * values
         words = reader.terms.of_words @ terms

@@ -11,6 +11,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, undefer
 
 from app.cataloguing.decisions import Provenance, accepted, in_force, in_order
+from app.cataloguing.in_bulk import unchecked_subjects
+from app.cataloguing.learner import current_suggestions
 from app.cataloguing.marc.records import site_record
 from app.cataloguing.marc.subjects import Subject, lacks_subfield_codes
 from app.cataloguing.marc.writing import as_binary, as_marcmaker, as_xml
@@ -21,8 +23,6 @@ from app.errors import ConflictError, InputError
 from app.files.tables import write_csv
 from app.headings.matching import HeadingIndex
 from app.headings.models import Heading
-from app.cataloguing.in_bulk import unchecked_subjects
-from app.cataloguing.learner import current_suggestions
 from app.runs.store import current_run
 from app.sites.models import Site
 
@@ -73,7 +73,7 @@ def export(
     every_site: bool = False,
     unchecked: int = 0,
 ) -> Export:
-    """The named sites, or else those that have headings. 
+    """The named sites, or else those that have headings.
 
     Each site that awaits review gets up to `unchecked` suggestions, marked as such.
     """

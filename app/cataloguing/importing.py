@@ -104,7 +104,10 @@ def _with_headings(
 
 
 def _changes(
-    db: Session, collection: Collection, said: dict[tuple[int, int], Statement], report: ImportReport
+    db: Session,
+    collection: Collection,
+    said: dict[tuple[int, int], Statement],
+    report: ImportReport,
 ) -> Iterator[Change]:
     columns = (Decision.site_id, Decision.heading_id, Decision.verdict, Decision.origin)
     rows = db.execute(select(*columns, Decision.position).where(*in_force(collection))).all()

@@ -26,7 +26,9 @@ class Names:
         starts = len(names) + np.cumsum(sizes) - sizes
         having = [np.flatnonzero(sizes > n) for n in range(sizes.max(initial=0))]
         self._layers = [(headings, starts[headings] + n) for n, headings in enumerate(having)]
-        self.breadth = _breadth([{w for key in own[0] for w in terms.words_of(key)} for own in names])
+        self.breadth = _breadth(
+            [{w for key in own[0] for w in terms.words_of(key)} for own in names]
+        )
 
     def __len__(self) -> int:
         return self._portions.shape[1]
@@ -46,5 +48,7 @@ def _breadth(labels: list[set[str]]) -> np.ndarray:
     for heading, words in enumerate(labels):
         for word in words:
             having.setdefault(word, set()).add(heading)
-    within = (set.intersection(*map(having.__getitem__, words)) if words else {0} for words in labels)
+    within = (
+        set.intersection(*map(having.__getitem__, words)) if words else {0} for words in labels
+    )
     return np.array([len(headings) - 1 for headings in within], dtype=np.float32)

@@ -8,14 +8,20 @@ CLOSE_ENOUGH = 1e-3
 
 
 def fit_logistic(
-    table: np.ndarray, truth: np.ndarray, counts: np.ndarray, start: np.ndarray, firmness: np.ndarray
+    table: np.ndarray,
+    truth: np.ndarray,
+    counts: np.ndarray,
+    start: np.ndarray,
+    firmness: np.ndarray,
 ) -> np.ndarray:
     """Row i of `table` stands for `counts[i]` cases. The prior has mean `start`."""
     table = table.astype(np.float64)
 
     def loss(weights: np.ndarray) -> float:
         odds = table @ weights
-        return counts @ (np.logaddexp(0, odds) - truth * odds) + firmness @ (weights - start) ** 2 / 2
+        return (
+            counts @ (np.logaddexp(0, odds) - truth * odds) + firmness @ (weights - start) ** 2 / 2
+        )
 
     weights, lowest = start, loss(start)
     for _ in range(MOST_STEPS):

@@ -27,7 +27,9 @@ class Terms:
             for term, weight in self._terms_of(key)
         ]
         self.of_words = _matrix(cells, (len(analyser.keys), len(self._columns)))
-        self._counted = sparse.csr_array(sparse.diags_array(worth, dtype=np.float32) @ self.of_words)
+        self._counted = sparse.csr_array(
+            sparse.diags_array(worth, dtype=np.float32) @ self.of_words
+        )
         pages = counts.shape[0]
         pages_with = np.bincount(counts.indices, minlength=counts.shape[1]) @ (self.of_words > 0)
         self.idf = np.log((pages + 1) / (np.minimum(pages_with, pages) + 0.5)).astype(np.float32)
