@@ -3,6 +3,7 @@
 from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
+from app.api import reference, routes
 from app.runs.cloud_layout import font_file
 from app.settings import bundled
 from app.web import (
@@ -10,6 +11,7 @@ from app.web import (
     catalogue,
     collections,
     headings,
+    home,
     jobs,
     operations,
     pairs,
@@ -25,6 +27,7 @@ from app.web.security import protect
 NOUNS = (
     accounts,
     collections,
+    home,
     jobs,
     sites,
     pairs,
@@ -46,4 +49,6 @@ def create_application() -> FastAPI:
     application.mount("/static", StaticFiles(directory=bundled("static")))
     for noun in NOUNS:
         application.include_router(noun.router, dependencies=[Depends(check_csrf)])
+    application.include_router(routes.router)
+    application.include_router(reference.router)
     return application

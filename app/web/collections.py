@@ -1,4 +1,4 @@
-"""The list of collections, and each one's home page and settings."""
+"""The list of collections, and each one's settings."""
 
 from typing import Annotated
 from urllib.parse import quote
@@ -9,7 +9,6 @@ from app.accounts.roles import collections_of
 from app.collections import store
 from app.collections.languages import LANGUAGES
 from app.errors import InputError
-from app.jobs.queue import active_jobs
 from app.sites.verdicts import judge_all
 from app.web.access import Db, Here, SignedIn, administrator, curator
 from app.web.responses import redirect, redirect_to, render, root
@@ -31,11 +30,6 @@ def create(
 ) -> Response:
     made = store.create_collection(db, name, description, language)
     return redirect(request, f"/c/{quote(made.slug)}/")
-
-
-@router.get("/c/{collection}/")
-def home(request: Request, db: Db, here: Here) -> Response:
-    return render(request, "collections/home.html", jobs=active_jobs(db, here))
 
 
 @router.get("/c/{collection}/settings", dependencies=[Depends(curator)])

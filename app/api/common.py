@@ -1,0 +1,58 @@
+"""What every route shares: the collection's address, paging, and the shape of an error."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, TypeVar
+
+from fastapi import APIRouter, Depends, Path, Query
+from pydantic import BaseModel, ConfigDict, Field
+
+from app.db import LARGEST_ID
+from app.web.access import api_collection
+
+Item = TypeVar("Item")
+Id = Annotated[int, Path(ge=1, le=LARGEST_ID)]
+Search = Annotated[str, Query(max_length=300, description="Only those that have this text.")]
+
+
+class Body(BaseModel):
+    """A request's body. A key that is mistyped is refused, not ignored."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Problem(BaseModel):
+    """Every error, as RFC 9457 lays it out."""
+
+    type: str
+    title: str
+    status: int
+    detail: str = Field(description="A sentence for a person.")
+    field: str | None = Field(None, description="The parameter or key at fault.")
+
+
+class Paged(BaseModel, Generic[Item]):
+    items: list[Item]
+    total: int
+    offset: int
+    limit: int
+
+
+@dataclass
+class _Paging:
+    offset: Annotated[int, Query(ge=0, le=LARGEST_ID, description="Items to pass over.")] = 0
+    limit: Annotated[int, Query(ge=1, le=1000, description="The most items to give.")] = 100
+
+    def of(self, rows: Sequence[Any], describe: Callable[[Any], Any] = dict) -> dict[str, Any]:
+        items = [describe(row) for row in rows[self.offset : self.offset + self.limit]]
+        return {"items": items, "total": len(rows), "offset": self.offset, "limit": self.limit}
+
+
+Paging = Annotated[_Paging, Depends()]
+
+
+def collection_router(tag: str) -> APIRouter:
+    """Routes that need a reader's token for GET, and a curator's for anything else."""
+    return APIRouter(
+        prefix="/collections/{collection}", tags=[tag], dependencies=[Depends(api_collection)]
+    )

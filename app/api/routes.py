@@ -1,0 +1,9 @@
+"""Puts the JSON API together."""
+
+from fastapi import APIRouter
+
+from app.api import collections, headings, jobs, pairs, runs, sites, studies, topics
+
+router = APIRouter(prefix="/api", generate_unique_id_function=lambda route: route.name)
+for noun in (collections, sites, headings, pairs, runs, topics, studies, jobs):
+    router.include_router(noun.router)

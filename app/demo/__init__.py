@@ -1,0 +1,1 @@
+"""The sample collection: State of the Union messages, under 45 real subject headings."""

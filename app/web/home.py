@@ -1,0 +1,37 @@
+"""A collection's home page."""
+
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from fastapi import Request, Response
+from sqlalchemy.orm import Session
+
+from app.errors import UnavailableError
+from app.runs.finished import open_run
+from app.runs.models import Run
+from app.runs.topics import topics_of
+from app.standing import standing_of
+from app.web.access import Db, Here, collection_router
+from app.web.responses import render
+from app.web.runs.clouds import clouds_in_time
+
+router = collection_router()
+
+TOPICS_SHOWN = 4
+
+
+@router.get("/")
+def home(request: Request, db: Db, here: Here) -> Response:
+    standing = standing_of(db, here)
+    return render(request, "collections/home.html", standing=standing, **_glimpse(db, standing.run))
+
+
+def _glimpse(db: Session, run: Run | None) -> dict[str, Any]:
+    """A few large topics, those with a heading first. A damaged run must not take the page down."""
+    with suppress(UnavailableError):
+        if run:
+            topics = (each for each in topics_of(db, run).values() if each.note.verdict != "junk")
+            shown = islice(sorted(topics, key=lambda topic: not topic.heading), TOPICS_SHOWN)
+            return {"shown": list(shown), "finished": open_run(run), "cloud": clouds_in_time()}
+    return {"shown": []}
