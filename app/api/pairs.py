@@ -8,8 +8,8 @@ from app.collections.store import owned
 from app.corpus.current import current_corpus
 from app.headings.models import Heading
 from app.pairs import editing
-from app.pairs.curated import listed_pairs
 from app.pairs.history import Editor
+from app.pairs.listing import listed_pairs
 from app.web.access import ApiHere, ApiUser, Db
 
 router = collection_router("Pairs")
