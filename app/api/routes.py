@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from app.api import collections, headings, jobs, pairs, runs, sites, studies, topics
+from app.api import collections, headings, jobs, pairs, runs, sites, studies, suggestions, topics
 
 router = APIRouter(prefix="/api", generate_unique_id_function=lambda route: route.name)
-for noun in (collections, sites, headings, pairs, runs, topics, studies, jobs):
+for noun in (collections, sites, headings, pairs, runs, topics, suggestions, studies, jobs):
     router.include_router(noun.router)

@@ -4,19 +4,23 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+import numpy as np
 from sqlalchemy import Select, func, or_, select
 from sqlalchemy.orm import Session
 
-from app.cataloguing.decisions import accepted, in_order
+from app.cataloguing.decisions import accepted, in_force, in_order
 from app.cataloguing.models import Decision
 from app.cataloguing.queue import is_waiting
+from app.cataloguing.suggestions import Suggestions
 from app.collections.models import Collection
 from app.headings.labels import search_words
 from app.headings.models import Heading
 from app.headings.search import MOST_WORDS, having_words
 from app.headings.store import count_headings
+from app.runs.vectors import largest
 from app.sites.models import Site
 
+FIRST_SUGGESTIONS = 3
 SITES_SHOWN = {
     "": "All sites",
     "waiting": "Waiting for review",
@@ -71,6 +75,24 @@ def headings_query(collection: Collection, text: str = "", show: str = "") -> Se
     if show in ("used", "unused"):
         query = query.where(sites > 0 if show == "used" else sites == 0)
     return query.where(having_words(search_words(text)[:MOST_WORDS]))
+
+
+def likely_sites(
+    db: Session, collection: Collection, suggestions: Suggestions, heading: Heading, limit: int
+) -> list[Any]:
+    """Sites on which the heading is undecided and among the first suggestions, the best first."""
+    if (column := suggestions.basis.columns.get(heading.id)) is None:
+        return []
+    scores = suggestions.scores[:, column]
+    among_first = (suggestions.scores > scores[:, None]).sum(axis=1) < FIRST_SUGGESTIONS
+    decided = select(Decision.site_id).where(
+        *in_force(collection), Decision.heading_id == heading.id
+    )
+    undecided = ~np.isin(suggestions.site_ids, db.scalars(decided).all())
+    best = largest(scores * among_first * undecided * ~suggestions.thin, limit)
+    site_ids = suggestions.site_ids[best].tolist()
+    sites = db.execute(select(Site.id, Site.title).where(Site.id.in_(site_ids)))
+    return sorted(sites, key=lambda site: site_ids.index(site.id))
 
 
 def accepted_headings(

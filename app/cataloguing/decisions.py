@@ -56,6 +56,7 @@ class Step(NamedTuple):
     site_id: int
     sites: int
     decisions: int
+    label: str  # of its heading, where it has only one
 
 
 def in_force(collection: Collection) -> tuple[ColumnElement[bool], ...]:
@@ -80,7 +81,19 @@ def in_order(query: Select[Any]) -> Select[Any]:
 
 def decisions_of(db: Session, collection: Collection, site: Site) -> list[tuple[Decision, Heading]]:
     query = select(Decision, Heading).join(Heading).where(*in_force(collection))
-    return list(db.execute(in_order(query.where(Decision.site_id == site.id))).tuples())
+    rows = db.execute(in_order(query.where(Decision.site_id == site.id)))
+    return [(decision, heading) for decision, heading in rows]
+
+
+def described(decision: Decision, heading: Heading) -> dict[str, Any]:
+    return {
+        "id": heading.id,
+        "label": heading.label,
+        "uri": heading.uri,
+        "decision": decision.verdict,
+        "origin": decision.origin,
+        "author": decision.author,
+    }
 
 
 def revision(db: Session, collection: Collection) -> tuple[Any, ...]:
@@ -150,7 +163,8 @@ def last_step(db: Session, collection: Collection, author: str) -> Step | None:
     key = db.scalar(hers.order_by(Decision.id.desc()).limit(1))
     if key is None:
         return None
-    size = select(func.min(Decision.site_id), func.count(Decision.site_id.distinct()), func.count())
+    sites = func.min(Decision.site_id), func.count(Decision.site_id.distinct())
+    size = select(*sites, func.count(), func.min(Heading.label)).join_from(Decision, Heading)
     return Step(key, *db.execute(size.where(Decision.step == key)).one())
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import date, datetime, time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,6 @@ from sqlalchemy.orm import Session, undefer
 
 from app.cataloguing.decisions import Provenance, accepted, in_force, in_order
 from app.cataloguing.in_bulk import unchecked_subjects
-from app.cataloguing.learner import current_suggestions
 from app.cataloguing.marc.records import site_record
 from app.cataloguing.marc.subjects import Subject, lacks_subfield_codes
 from app.cataloguing.marc.writing import as_binary, as_marcmaker, as_xml
@@ -23,7 +23,6 @@ from app.errors import ConflictError, InputError
 from app.files.tables import write_csv
 from app.headings.matching import HeadingIndex
 from app.headings.models import Heading
-from app.runs.store import current_run
 from app.sites.models import Site
 
 DECISION_COLUMNS = ("site", "heading", "uri", "decision", "origin", "author", "decided at")
@@ -31,6 +30,7 @@ _DUBLIN_CORE = (
     "site", "dc.title", "dc.identifier", "dc.description", "dc.language", "dc.type",
     "dc.subject", "subject URIs", "unchecked suggestions",
 )  # fmt: skip
+MOST_UNCHECKED = 10
 
 
 class Form(NamedTuple):
@@ -72,20 +72,26 @@ def export(
     site_ids: Sequence[int] = (),
     every_site: bool = False,
     unchecked: int = 0,
+    since: date | None = None,
 ) -> Export:
-    """The named sites, or else those that have headings.
+    """The named sites, or else those that have headings; with `since`, only if decided on since.
 
     Each site that awaits review gets up to `unchecked` suggestions, marked as such.
     """
     subjects = _accepted_subjects(db, collection, site_ids)
-    for site_id, suggested in _unchecked_subjects(db, collection, unchecked).items():
-        subjects[site_id] += suggested
+    if unchecked:
+        for site_id, suggested in unchecked_subjects(db, collection, unchecked).items():
+            subjects[site_id] += suggested
     query = select(Site).filter_by(collection_id=collection.id).options(undefer(Site.marc))
     query = query.where(Site.id.in_(site_ids)) if site_ids else query
+    if since:
+        lately = Decision.decided_at >= datetime.combine(since, time.min)
+        query = query.where(Site.id.in_(select(Decision.site_id).where(lately)))
     sites = db.scalars(query.order_by(Site.id)).all()
     sites = [site for site in sites if site_ids or every_site or subjects[site.id]]
     if not sites:
-        raise ConflictError("There is nothing to export: no site has an accepted heading yet.")
+        when = f"and a decision since {since}" if since else "yet"
+        raise ConflictError(f"There is nothing to export: no site has an accepted heading {when}.")
     if form.write_marc:
         index = HeadingIndex.of(db, collection)
         content = form.write_marc(site_record(site, subjects[site.id], index) for site in sites)
@@ -103,16 +109,6 @@ def _accepted_subjects(
     for decision, heading in db.execute(in_order(query)):
         subjects[decision.site_id].append(Subject(heading, Provenance.of(decision)))
     return subjects
-
-
-def _unchecked_subjects(
-    db: Session, collection: Collection, count: int
-) -> dict[int, list[Subject]]:
-    if not count:
-        return {}
-    if (run := current_run(db, collection)) is None:
-        raise ConflictError("There are no suggestions until a run has finished.", field="unchecked")
-    return unchecked_subjects(db, collection, current_suggestions(db, run), count)
 
 
 def _dublin_core(site: Site, subjects: Sequence[Subject]) -> list[str]:

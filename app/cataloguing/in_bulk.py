@@ -9,6 +9,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.cataloguing.decisions import Change, Provenance, in_force, record
+from app.cataloguing.learner import current_suggestions
 from app.cataloguing.marc.subjects import Subject
 from app.cataloguing.models import Decision, Origin, Verdict
 from app.cataloguing.queue import is_waiting
@@ -17,6 +18,7 @@ from app.collections.models import Collection
 from app.errors import ConflictError, InputError
 from app.headings.store import all_headings
 from app.runs.snapshot import FrozenHeading
+from app.runs.store import current_run
 from app.sites.models import Site
 
 LEAST_CONFIDENCE = 0.5
@@ -27,6 +29,13 @@ class Proposal(NamedTuple):
     site_title: str
     heading: FrozenHeading
     confidence: float
+
+
+def todays_suggestions(db: Session, collection: Collection) -> Suggestions:
+    """From the current run and every decision so far."""
+    if (run := current_run(db, collection)) is None:
+        raise ConflictError("There are no suggestions until a run has finished.")
+    return current_suggestions(db, run)
 
 
 def proposals(
@@ -84,10 +93,9 @@ def accept_all(
     return len(found)
 
 
-def unchecked_subjects(
-    db: Session, collection: Collection, suggestions: Suggestions, count: int
-) -> dict[int, list[Subject]]:
+def unchecked_subjects(db: Session, collection: Collection, count: int) -> dict[int, list[Subject]]:
     """The best few suggestions of each site that awaits review and has enough evidence."""
+    suggestions = todays_suggestions(db, collection)
     headings = {heading.id: heading for heading in all_headings(db, collection)}
     subjects = defaultdict(list)
     for site_id in _waiting_titles(db, collection).keys() & suggestions.rows.keys():

@@ -17,6 +17,10 @@ from app.jobs.uploads import job_paths
 IMPORT = "import subjects"
 
 
+def import_arguments(author: str, add_headings: bool) -> dict[str, Any]:
+    return {"author": author, "add_headings": add_headings}
+
+
 def _import(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
     """With no paths, it reads the records that the sites came with."""
     collection, report = db.get_one(Collection, job.collection_id), ImportReport()

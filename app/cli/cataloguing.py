@@ -1,5 +1,6 @@
 """`aboutness subjects`, `aboutness suggest` and `aboutness export`."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,11 +27,11 @@ def import_subjects(
     as_json: AsJson = False,
 ) -> None:
     """Import decisions from MARC, or from a table with the columns site and heading."""
-    from app.cataloguing.jobs import IMPORT
+    from app.cataloguing.jobs import IMPORT, import_arguments
     from app.jobs.queue import add_job
     from app.jobs.uploads import named_paths
 
-    arguments = named_paths(paths) | {"author": COMMAND_AUTHOR, "add_headings": add_headings}
+    arguments = named_paths(paths) | import_arguments(COMMAND_AUTHOR, add_headings)
     with opened(collection) as (db, here):
         job = add_job(db, here, IMPORT, "Import subjects", arguments, "/catalogue")
         show_report(run_with_progress(db, job), as_json)
@@ -72,15 +73,19 @@ def export_marc(
     unchecked: Annotated[
         int, typer.Option(min=0, max=10, help="Add so many suggestions to each unreviewed site.")
     ] = 0,
+    since: Annotated[
+        datetime | None,
+        typer.Option(formats=["%Y-%m-%d"], help="Only sites decided on from this day (UTC)."),
+    ] = None,
     collection: CollectionName = None,
     as_json: AsJson = False,
 ) -> None:
     """Write the accepted headings as MARC 21, or as CSV with Dublin Core columns."""
     from app.cataloguing.exporting import export, form_for
 
-    form = form_for(out)
+    form, day = form_for(out), since.date() if since else None
     with opened(collection) as (db, here):
-        made = export(db, here, form, every_site=every_site, unchecked=unchecked)
+        made = export(db, here, form, every_site=every_site, unchecked=unchecked, since=day)
     _write(out, made.content)
     show_fields({"file": str(out), "records": made.records, "subjects": made.subjects}, as_json)
 

@@ -3,7 +3,7 @@
 from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from app.api import reference, routes
+from app.api import annif, reference, routes
 from app.runs.cloud_layout import font_file
 from app.settings import bundled
 from app.web import (
@@ -51,4 +51,5 @@ def create_application() -> FastAPI:
         application.include_router(noun.router, dependencies=[Depends(check_csrf)])
     application.include_router(routes.router)
     application.include_router(reference.router)
+    application.include_router(annif.router)
     return application

@@ -57,7 +57,7 @@ def _fields_by_heading(record: Record, headings: HeadingIndex) -> dict[int, Fiel
 
 
 def _insert(record: Record, field: Field, block_end: str, before: Field | None = None) -> None:
-    """Put it before a given field, or else at its block's end. A record need not be in tag order."""
+    """Put it before a given field, or else at its block's end. Tags need not be in order."""
     if before is not None:
         place = next(at for at, one in enumerate(record.fields) if one is before)
     else:

@@ -1,0 +1,141 @@
+"""Annif's REST API, so that cataloguing clients made for Annif work unchanged.
+
+A project is a collection with its current run. `NAME_12` is the same collection held to run 12.
+"""
+
+import uuid
+from typing import Annotated, Any, NamedTuple
+
+from fastapi import APIRouter, Depends, Query, Request
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field, ValidationError
+
+from app import __version__
+from app.accounts.roles import annif_collections
+from app.cataloguing.learner import current_suggestions
+from app.collections.models import Collection
+from app.errors import ForbiddenError, NotFoundError, UnavailableError
+from app.runs.models import Run
+from app.runs.snapshot import FrozenHeading
+from app.runs.store import current_run, find_run
+from app.web.access import Db, MaybeApiUser
+from app.web.limits import FORM_LIMIT_MB
+
+Json = dict[str, Any]
+
+router = APIRouter(prefix="/v1")
+
+MOST_DOCUMENTS = 32
+
+
+class Options(BaseModel):
+    limit: int = Field(10, ge=1, le=100_000)
+    threshold: float = Field(0, ge=0, le=1)
+
+
+class Asked(Options):
+    text: str
+
+
+class Document(BaseModel):
+    text: str
+    document_id: str | None = None
+
+
+class Batch(BaseModel):
+    documents: list[Document] = Field(min_length=1, max_length=MOST_DOCUMENTS)
+
+
+class Project(NamedTuple):
+    id: str
+    collection: Collection
+    run: Run | None
+
+    def described(self) -> Json:
+        trained_at = self.run.finished_at if self.run else None
+        return {
+            "project_id": self.id,
+            "name": self.collection.name,
+            "language": self.collection.language,
+            "backend": {"backend_id": "aboutness"},
+            "is_trained": trained_at is not None,
+            "modification_time": trained_at and f"{trained_at.isoformat()}+00:00",
+        }
+
+    def results(self, db: Db, text: str, options: Options) -> list[Json]:
+        if self.run is None or self.run.finished_at is None:
+            raise UnavailableError(f"The project “{self.id}” is not trained: no run has finished.")
+        found = current_suggestions(db, self.run).of_text(text, options.limit)
+        return [
+            {
+                "uri": _uri(one.heading),
+                "label": one.heading.label,
+                "score": one.score,
+                "notation": None,
+            }
+            for one in found
+            if one.score >= options.threshold
+        ]
+
+
+def _uri(heading: FrozenHeading) -> str:
+    """Clients need one for every heading. A local heading's stays the same while its label does."""
+    return heading.uri or uuid.uuid5(uuid.NAMESPACE_URL, f"aboutness:{heading.label}").urn
+
+
+def _project(db: Db, user: MaybeApiUser, project_id: str) -> Project:
+    slug, _, number = project_id.partition("_")
+    for collection in annif_collections(db, user):
+        if collection.slug == slug:
+            run = find_run(db, collection, number) if number else current_run(db, collection)
+            return Project(project_id, collection, run)
+    advice = "" if user else " A collection that is not open needs an API token."
+    raise NotFoundError(f"There is no project “{project_id[:200]}”.{advice}")
+
+
+ThisProject = Annotated[Project, Depends(_project)]
+
+
+async def _asked(request: Request, _project: ThisProject) -> Asked:
+    # As route parameters, an empty text would count as missing and one over 1 MB be refused.
+    form = await request.form(max_files=0, max_part_size=FORM_LIMIT_MB * 2**20)
+    try:
+        return Asked.model_validate(dict(form))
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from None
+
+
+@router.get("/")
+def information() -> Json:
+    return {"title": "Aboutness, answering as Annif's REST API", "version": __version__}
+
+
+@router.get("/projects")
+def list_projects(db: Db, user: MaybeApiUser) -> Json:
+    projects = (Project(one.slug, one, current_run(db, one)) for one in annif_collections(db, user))
+    return {"projects": [project.described() for project in projects]}
+
+
+@router.get("/projects/{project_id}")
+def show_project(project: ThisProject) -> Json:
+    return project.described()
+
+
+@router.post("/projects/{project_id}/suggest")
+def suggest(db: Db, project: ThisProject, asked: Annotated[Asked, Depends(_asked)]) -> Json:
+    return {"results": project.results(db, asked.text, asked)}
+
+
+@router.post("/projects/{project_id}/suggest-batch")
+def suggest_batch(
+    db: Db, project: ThisProject, batch: Batch, options: Annotated[Options, Query()]
+) -> list[Json]:
+    return [
+        {"results": project.results(db, one.text, options), "document_id": one.document_id}
+        for one in batch.documents
+    ]
+
+
+@router.post("/projects/{project_id}/learn")
+def learn(_project: ThisProject) -> None:
+    raise ForbiddenError("Aboutness learns from decisions on its own sites. Import them instead.")

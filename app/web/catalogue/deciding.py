@@ -1,0 +1,72 @@
+"""Saving decisions. Each is answered with the site's headings as they now stand."""
+
+from typing import Annotated, Any
+
+from fastapi import Form, Request, Response
+
+from app.accounts.models import User
+from app.cataloguing import decisions
+from app.cataloguing.decisions import TYPED, Provenance
+from app.cataloguing.models import Verdict
+from app.sites.models import Site
+from app.web.access import Db, Here, SignedIn, collection_router
+from app.web.catalogue.finding import ThisSite, source_of
+from app.web.headings.picking import Picked
+from app.web.responses import redirect, render
+
+router = collection_router("/catalogue")
+
+
+def record_of(db: Db, here: Here, site: Site, user: User) -> dict[str, Any]:
+    """What `catalogue/record.html` shows."""
+    decided = decisions.decisions_of(db, here, site)
+    return {"site": site, "decided": decided, "step": decisions.last_step(db, here, user.name)}
+
+
+def _saved(request: Request, db: Db, here: Here, site: Site, user: User) -> Response:
+    db.commit()
+    response = render(request, "catalogue/record.html", **record_of(db, here, site, user))
+    source_of(db, here, patience=0)  # sets the learning going while she reads on
+    return response
+
+
+@router.post("/sites/{site_id}/decide")
+def decide(
+    request: Request,
+    db: Db,
+    here: Here,
+    user: SignedIn,
+    site: ThisSite,
+    heading: Picked,
+    verdict: Annotated[Verdict, Form()] = Verdict.ACCEPTED,
+    run: Annotated[int | None, Form(ge=1)] = None,
+    confidence: Annotated[float | None, Form(ge=0, le=1)] = None,
+) -> Response:
+    """A suggestion's `run` and `confidence` are those that she saw, which may since have moved."""
+    provenance = Provenance.suggested(run, confidence) if run else TYPED
+    decisions.decide(db, here, site, heading, verdict, user.name, provenance)
+    return _saved(request, db, here, site, user)
+
+
+@router.post("/sites/{site_id}/move")
+def move(
+    request: Request,
+    db: Db,
+    here: Here,
+    user: SignedIn,
+    site: ThisSite,
+    heading: Picked,
+    places: Annotated[int, Form()],
+) -> Response:
+    decisions.move(db, here, site, heading, places, user.name)
+    return _saved(request, db, here, site, user)
+
+
+@router.post("/undo")
+def undo(
+    request: Request, db: Db, here: Here, user: SignedIn, step: Annotated[str, Form()]
+) -> Response:
+    site_ids = decisions.undo(db, here, step, user.name)
+    if len(site_ids) > 1:
+        return redirect(request, None, f"Undone on {len(site_ids):,} sites.")
+    return redirect(request, f"/catalogue/sites/{site_ids[0]}", "Undone.")

@@ -1,0 +1,59 @@
+"""The review queue: one site beside its suggestions, and the way to the next."""
+
+from fastapi import Request, Response
+
+from app.cataloguing.browsing import standing
+from app.cataloguing.queue import ORDER_NAMES, pass_over, waiting_sites
+from app.cataloguing.reviewing import Advice, advice_for, first_pages
+from app.web.access import Db, Here, SignedIn, collection_router
+from app.web.catalogue.deciding import record_of
+from app.web.catalogue.finding import ORDER_COOKIE, QueueOrder, ThisSite, source_of
+from app.web.responses import redirect, render, set_cookie
+
+router = collection_router("/catalogue")
+
+A_YEAR = 365 * 24 * 3600
+
+
+@router.get("")
+def first_in_queue(request: Request, db: Db, here: Here, order: QueueOrder) -> Response:
+    source = source_of(db, here)
+    waiting = waiting_sites(db, here, source.suggestions, order)
+    if waiting and not source.is_coming:
+        response = redirect(request, f"/catalogue/sites/{waiting[0]}")
+    else:
+        response = render(request, "catalogue/idle.html", standing=standing(db, here))
+    set_cookie(request, response, ORDER_COOKIE, order, A_YEAR)
+    return response
+
+
+@router.get("/sites/{site_id}")
+def review(
+    request: Request, db: Db, here: Here, user: SignedIn, site: ThisSite, order: QueueOrder
+) -> Response:
+    source = source_of(db, here, patience=0)
+    run, suggestions = source.run, source.suggestions
+    return render(
+        request,
+        "catalogue/review.html",
+        source=source,
+        advice=advice_for(db, run, suggestions, site) if run and suggestions else Advice(),
+        opening=first_pages(db, here, site, 2),
+        standing=standing(db, here),
+        order=order,
+        orders=ORDER_NAMES,
+        **record_of(db, here, site, user),
+    )
+
+
+@router.post("/sites/{site_id}/next")
+def next_site(request: Request, db: Db, here: Here, site: ThisSite, order: QueueOrder) -> Response:
+    waiting = waiting_sites(db, here, source_of(db, here).suggestions, order)
+    others = [site_id for site_id in waiting if site_id != site.id]
+    notice = ""
+    if site.id in waiting:
+        pass_over(db, here, site)
+        notice = "Passed over. It will come up again at the end."
+        if not others:
+            return redirect(request, f"/catalogue/sites/{site.id}", "No other site is waiting.")
+    return redirect(request, f"/catalogue/sites/{others[0]}" if others else "/catalogue", notice)
