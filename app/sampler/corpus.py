@@ -13,6 +13,7 @@ from app.sampler.kernels.draws import Choices, choose_each, new_streams
 from app.sampler.settings import Settings
 from app.sampler.specificity import specific_pairs
 from app.sampler.tokens import Block, lay_out
+from app.sampler.vagueness import sample_presence
 
 
 class Corpus:
@@ -30,6 +31,7 @@ class Corpus:
         self.pairs = specific_pairs(checked_pairs(pairs, counts.shape[1]), counts, settings)
         self.labels_of_word = Choices.of(self.pairs)
         self.usable = self.pairs.T @ counts.sum(axis=0) > 0  # labels with a word in the text
+        self.presence = sample_presence(counts) if settings.moves else None
         self.tokens = lay_out(counts, settings.shards)
         self.size, self.shards = len(self.tokens.words), len(self.tokens.diagonals)
         self.crew = Crew(threads, most=self.shards)

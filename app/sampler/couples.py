@@ -11,6 +11,8 @@ CONTRAST_ROUNDS = 6
 SPLIT_SWEEPS = 3
 WORTH = 2.0  # nats that a topic must gain for each token of the least topic allowed
 WORD_COST = 0.5  # nats a word: each word's side was fitted to these same tokens, which flatters
+VAGUE_MARGIN = 0.5  # further nats a token that the smaller of two vague topics must gain
+VAGUE_SHARE = 0.15  # of all tokens: the most that vague topics are pooled into one
 TWIN_COSINE = 0.6
 TWIN_GAIN = 0.3  # nats a token, above which two topics only look alike through a common word
 
@@ -23,7 +25,8 @@ class Verdict(NamedTuple):
 class Judge:
     """Good until the state's assignments change."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, vague: np.ndarray) -> None:
+        self.vague = vague  # by slot
         self.least_tokens = state.corpus.settings.least_share * state.corpus.size
         self._tokens, self._eta = state.corpus.tokens, float(state.corpus.settings.eta)
         order = np.argsort(state.topics.astype(np.min_scalar_type(state.width)), kind="stable")
@@ -32,7 +35,9 @@ class Judge:
     def pair(self, first: int, second: int) -> Verdict:
         couple = self._couple(np.concatenate([self._members[first], self._members[second]]))
         couple.sides[len(self._members[first]) :] = 1
-        return self._verdict(couple, count_sides(couple), TWIN_COSINE)
+        return self._verdict(
+            couple, count_sides(couple), self.vague[[first, second]].all(), TWIN_COSINE
+        )
 
     def split(self, slot: int, document_scores: np.ndarray, stream: np.ndarray) -> np.ndarray:
         """The tokens that would be better off in a topic of their own; usually none."""
@@ -46,7 +51,7 @@ class Judge:
             second = sweep_sides(couple, second, stream)
         lesser = tokens[couple.sides == (2 * second < len(tokens))]
         # A stricter cosine than for merging, so that a pair does not go back and forth.
-        apart = self._verdict(couple, second, TWIN_COSINE - 0.15).better_apart
+        apart = self._verdict(couple, second, self.vague[slot], TWIN_COSINE - 0.15).better_apart
         return lesser if apart and len(lesser) > self.least_tokens else tokens[:0]
 
     def _couple(self, tokens: np.ndarray) -> Couple:
@@ -59,12 +64,15 @@ class Judge:
             eta=self._eta,
         )
 
-    def _verdict(self, couple: Couple, second: int, twin_cosine: float) -> Verdict:
+    def _verdict(self, couple: Couple, second: int, vague: bool, twin_cosine: float) -> Verdict:
         a, b = couple.n_wk.T.astype(np.float64, order="C")
         gain = gain_apart(couple, second) - WORD_COST * np.count_nonzero(a + b > 0)
         cosine = (a * b).sum() / max(np.sqrt((a * a).sum() * (b * b).sum()), 1)
         twins = cosine > twin_cosine and gain < TWIN_GAIN * len(couple.sides)
-        return Verdict(gain, gain > WORTH * self.least_tokens and not twins)
+        needed = WORTH * self.least_tokens
+        if vague and len(couple.sides) < VAGUE_SHARE * len(self._tokens.words):
+            needed += VAGUE_MARGIN * min(a.sum(), b.sum())
+        return Verdict(gain, gain > needed and not twins)
 
 
 def _main_contrast(couple: Couple, document_scores: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ from app.sampler.couples import Judge
 from app.sampler.dealing import deal_tokens
 from app.sampler.kernels.draws import new_streams
 from app.sampler.state import ROOM, State
+from app.sampler.vagueness import vague_topics
 
 HOME_SHARE = 0.01  # of a topic's tokens, which a heading's words must make up to be at home there
 
@@ -19,7 +20,9 @@ def moves_are_due(state: State, iteration: int) -> bool:
 
 
 def move_topics(state: State, random: np.random.Generator) -> None:
-    n_k, n_wk, judge = state.counts.n_k, state.word_topics(), Judge(state)
+    n_k, n_wk, vague = state.counts.n_k, state.word_topics(), np.zeros(state.width, np.bool_)
+    vague[n_k > 0] = vague_topics(n_wk.T.tocsr()[n_k > 0], state.corpus.presence)
+    judge = Judge(state, vague)
     movable = (n_k > 0) & ~np.isin(state.numbers, list(state.guidance.touched()))
     slight = movable & (n_k < min(judge.least_tokens, n_k.max()))
     slots = np.flatnonzero(movable & ~slight)
@@ -40,12 +43,11 @@ def move_topics(state: State, random: np.random.Generator) -> None:
 def _choose_merges(
     state: State, judge: Judge, slots: np.ndarray, n_wk: sparse.csr_array
 ) -> list[list[int]]:
-    """Each topic is tried with its nearest by words and by documents. The larger survives."""
-    if len(slots) < 2:
-        return []
-    profiles = n_wk[:, slots], sparse.csr_array(state.counts.n_dk[:, slots]).sqrt()
-    tried = [np.column_stack([slots, slots[_nearest(columns)]]) for columns in profiles]
-    pairs = np.unique(np.sort(np.concatenate(tried)), axis=0).tolist()
+    """Each topic is tried with its nearest by words and by documents, and a vague one with the
+    nearest vague one. The larger of two survives."""
+    by_documents = sparse.csr_array(state.counts.n_dk).sqrt()
+    tried = [(n_wk, slots), (by_documents, slots), (by_documents, slots[judge.vague[slots]])]
+    pairs = sorted({pair for profiles, among in tried for pair in _nearest(profiles, among)})
     verdicts = state.corpus.crew.map(lambda i: judge.pair(*pairs[i]), len(pairs))
     merges, taken = [], set()
     for verdict, pair in sorted(zip(verdicts, pairs, strict=True)):
@@ -55,12 +57,16 @@ def _choose_merges(
     return merges
 
 
-def _nearest(columns: sparse.csr_array) -> np.ndarray:
-    columns = columns.astype(np.float64)
+def _nearest(profiles: sparse.csr_array, slots: np.ndarray) -> list[tuple[int, int]]:
+    if len(slots) < 2:
+        return []
+    columns = profiles[:, slots].astype(np.float64)
     products = (columns.T @ columns).toarray()
     closeness = products / np.sqrt(products.diagonal())
     np.fill_diagonal(closeness, -1)
-    return closeness.argmax(axis=1)
+    return [
+        (min(pair), max(pair)) for pair in zip(slots, slots[closeness.argmax(axis=1)], strict=True)
+    ]
 
 
 def _choose_splits(
