@@ -57,7 +57,7 @@ def arrays_file(finished: FinishedRun) -> bytes:
         topic_words=model.word_weights.astype(np.int32).toarray(),
         site_topics=finished.site_shares.astype(np.float32),
         heading_topics=model.label_topics.toarray(),
-        topic_heading_cosines=finished.measures.links,
+        topic_headings=finished.measures.links,
         idf=snapshot.idf,
         beta=model.beta,
         alpha=model.alpha,

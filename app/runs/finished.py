@@ -9,11 +9,12 @@ from scipy import sparse
 from app.errors import NotFoundError
 from app.files.storing import load_arrays, save_arrays
 from app.runs import statistics, topic_map
+from app.runs.linking import linked_headings
 from app.runs.measuring import Measures, as_shares, site_topic_tokens
 from app.runs.models import Run
 from app.runs.snapshot import FORMAT, SNAPSHOT_FILE, load_counts, load_snapshot
 from app.runs.store import require_finished
-from app.runs.vectors import held, largest, linked_headings, top_columns
+from app.runs.vectors import held, largest, top_columns
 from app.sampler.model import Model
 
 MODEL_FILE = "model.npz"

@@ -6,8 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from app.runs import statistics
+from app.runs.linking import linked_headings, resemblance
 from app.runs.snapshot import Snapshot
-from app.runs.vectors import cosines, largest, linked_headings, top_columns, unit_rows
+from app.runs.vectors import cosines, largest, top_columns, unit_rows
 from app.sampler.model import Model
 
 TYPICAL_PAGES = 12
@@ -16,7 +17,7 @@ TYPICAL_PAGES = 12
 class Measures(NamedTuple):
     """Each has a row for each topic."""
 
-    links: np.ndarray  # the cosine with each heading's vector
+    links: np.ndarray  # how much it resembles each heading
     similarity: np.ndarray  # the cosine with each topic
     coherence: np.ndarray
     typical_pages: np.ndarray  # places of the pages that show it best, padded with -1
@@ -35,7 +36,7 @@ def measure(snapshot: Snapshot, counts: sparse.csr_array, model: Model, document
         evidence = np.sqrt(found) @ snapshot.idf[words] / damping
         best = largest(evidence * np.sqrt(shares[:, [row]].toarray()[rows, 0]), TYPICAL_PAGES)
         typical_pages[row, : len(best)] = best
-    links = cosines(topics, unit_rows(snapshot.strengths, snapshot.idf))
+    links = resemblance(snapshot, model.word_weights)
     return Measures(links, cosines(topics, topics), coherence, typical_pages)
 
 

@@ -3,8 +3,6 @@
 import numpy as np
 from scipy import sparse
 
-LINK_THRESHOLD = 0.2
-
 
 def inverse_frequencies(counts: sparse.csr_array) -> np.ndarray:
     """Each word's idf over pages × words. A word on every page still counts a little."""
@@ -24,13 +22,6 @@ def unit_rows(weights: sparse.sparray, idf: np.ndarray) -> sparse.csr_array:
 def cosines(first: sparse.csr_array, second: sparse.csr_array) -> np.ndarray:
     """Between every row of one matrix of unit rows and every row of another."""
     return np.minimum((first @ second.T).toarray(), 1)
-
-
-def linked_headings(links: np.ndarray) -> np.ndarray:
-    """For each topic, the column of the heading that it resembles most, or -1 if none will do."""
-    if not links.shape[1]:
-        return np.full(len(links), -1)
-    return np.where(links.max(axis=1) >= LINK_THRESHOLD, links.argmax(axis=1), -1)
 
 
 def largest(values: np.ndarray, count: int) -> np.ndarray:

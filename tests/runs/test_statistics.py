@@ -87,7 +87,7 @@ def test_idf_goes_by_pages():
     assert vectors.inverse_frequencies(counts) == pytest.approx([log(4 / 3), log(4)])
 
 
-def test_a_link_is_a_cosine_of_idf_weighted_words_above_a_threshold():
+def test_cosines_are_of_idf_weighted_words():
     idf = np.array([1.0, 2.0, 1.0])
     topics = vectors.unit_rows(sparse.csr_array([[3, 2, 0], [1, 0, 20]]), idf)  # (3,4,0), (1,0,20)
     headings = vectors.unit_rows(sparse.csr_array([[1, 0, 0], [0, 0.5, 0], [0, 0, 0]]), idf)
@@ -95,8 +95,6 @@ def test_a_link_is_a_cosine_of_idf_weighted_words_above_a_threshold():
     links = vectors.cosines(topics, headings)
 
     assert links == pytest.approx(np.array([[3 / 5, 4 / 5, 0], [1 / sqrt(401), 0, 0]]))
-    assert vectors.linked_headings(links).tolist() == [1, -1]
-    assert vectors.linked_headings(links[:, :0]).tolist() == [-1, -1]
 
 
 def finished(preset, topics):

@@ -25,17 +25,17 @@ PRESETS = {
     ),
     "heavy": Explained(
         "Heavy supervision",
-        "In every round, half of the headings’ words are sent back. The paper’s HeavilySup.",
+        "In every iteration, half of the headings’ words are sent back. The paper’s HeavilySup.",
     ),
 }
 
 SETTINGS = {
     "supervision": Explained(
         "Supervision, λ",
-        "The chance, from 0 to 1, that a supervised round places a word by its heading.",
+        "The chance, from 0 to 1, that a supervised iteration places a word by its heading.",
     ),
     "sup_lag": Explained(
-        "Rounds between supervision", "1 supervises every round, 20 every twentieth, and 0 none."
+        "Supervise every", "1 supervises every iteration, 20 every twentieth, and 0 none."
     ),
     "initial": Explained(
         "Supervised start", "The chance, from 0 to 1, that a word starts in its heading’s topic."
