@@ -151,7 +151,7 @@ def _add_job(db: Session, runs: Sequence[Run]) -> Job:
         hand_over = update(Run).filter_by(id=run.id, job_id=run.job_id).values(job_id=job.id)
         if not db.scalar(hand_over.returning(Run.id)):
             raise ConflictError(f"Run {run.id} has already been resumed.")
-        db.expire(run, ["job"])
+        db.expire(run, ["job", "job_id"])
     return job
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.runs.finished import FinishedRun
-from app.runs.updating import places
+from app.runs.updating import weights_over
 from app.runs.vectors import cosines, unit_rows
 
 FATES = ("changed", "split", "new", "gone", "kept")
@@ -22,12 +22,9 @@ class Match(NamedTuple):
 
 
 def similarity_between(earlier: FinishedRun, later: FinishedRun) -> np.ndarray:
-    """Earlier topics × later topics. Words are matched by key, as vocabularies may differ."""
-    column = places(earlier.analyser.keys, later.analyser.keys)
-    shared = np.flatnonzero(column >= 0)
-    before = unit_rows(earlier.model.word_weights, earlier.snapshot.idf)
-    after = unit_rows(later.model.word_weights, later.snapshot.idf)
-    return cosines(before[:, column[shared]], after[:, shared])
+    """Earlier topics × later topics, over the later run's words."""
+    before, idf = weights_over(earlier, later.snapshot), later.snapshot.idf
+    return cosines(unit_rows(before, idf), unit_rows(later.model.word_weights, idf))
 
 
 def match_topics(

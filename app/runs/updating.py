@@ -8,7 +8,8 @@ from scipy import sparse
 from sqlalchemy.orm import Session
 
 from app import sampler
-from app.runs.finished import open_run
+from app.runs.finished import FinishedRun, open_run
+from app.runs.linking import linked_headings, resemblance
 from app.runs.models import EditKind, Run, TopicEdit
 from app.runs.notes import edits_of, notes_from
 from app.runs.snapshot import Snapshot
@@ -22,12 +23,13 @@ def updated_chain(
     db: Session, run: Run, snapshot: Snapshot, documents: sparse.csr_array
 ) -> "Chain":
     earlier = open_run(db.get_one(Run, run.earlier_id))
+    edits = [edit for edit in edits_of(db, run) if edit.applied]
     return sampler.Chain.update(
         documents,
         snapshot.pairs,
         run.settings,
         earlier.model,
-        guidance_from([edit for edit in edits_of(db, run) if edit.applied], snapshot),
+        Guidance(homes=ready_homes(earlier, snapshot)).then(guidance_from(edits, snapshot)),
         renumbering(earlier.snapshot, snapshot, run.settings.document),
         run.threads,
         inherit=False,  # an edit that was undone must not come back with the earlier model
@@ -50,6 +52,32 @@ def guidance_from(edits: Sequence[TopicEdit], snapshot: Snapshot) -> Guidance:
         merge=tuple((edit.topic, edit.absorbed) for edit in edits if edit.absorbed),
         protect=tuple(sorted(notes)),
         homes=tuple(homes.items()),
+    )
+
+
+def ready_homes(earlier: FinishedRun, snapshot: Snapshot) -> tuple[tuple[int, int], ...]:
+    """Each new heading that fits an earlier topic best, with that topic.
+
+    Given a topic of its own, such a heading would only tear its words out of the earlier one.
+    """
+    is_new = places(earlier.snapshot.heading_columns, snapshot.heading_columns) < 0
+    if not is_new.any():
+        return ()
+    links = resemblance(snapshot, weights_over(earlier, snapshot))
+    linked = linked_headings(links)
+    return tuple(
+        (column, earlier.numbers[(links[:, column] * (linked == column)).argmax()])
+        for column in np.intersect1d(np.flatnonzero(is_new), linked).tolist()
+    )
+
+
+def weights_over(finished: FinishedRun, snapshot: Snapshot) -> sparse.csr_array:
+    """A run's topics × another snapshot's words, which are matched by key."""
+    was = places(finished.analyser.keys, snapshot.analyser.keys)
+    known = np.flatnonzero(was >= 0)
+    shape = (len(finished.vocabulary), len(was))
+    return finished.model.word_weights @ sparse.csr_array(
+        (np.ones(len(known)), (was[known], known)), shape
     )
 
 

@@ -26,20 +26,19 @@ def test_from_an_empty_installation_to_a_topics_cloud(server, new_page, tmp_path
     page = new_page()
     page.goto(re.search(r"http://\S+/\S{20,}", server.log.read_text())[0])
     page.get_by_label("Name").fill("ana")
-    for field in page.locator("input[type=password]").all():
-        field.fill(PASSWORD)
+    page.get_by_label("Password").fill(PASSWORD)
     page.keyboard.press("Enter")
-    page.get_by_role("heading", name="ollection").first.wait_for()
+    expect(page.get_by_text("No collections yet")).to_be_visible()
     page.get_by_label("Name").fill("Pastimes")
     page.keyboard.press("Enter")
 
     go_to(page, "Sites")
-    page.get_by_role("link", name=re.compile("Import|Add")).first.click()
+    page.get_by_role("link", name="Import sites").first.click()
     sites = [(f"{theme} {number}", theme) for theme in THEMES for number in range(4)]
     pages = [{"site": s, "text": theme_text(theme, (s, n))} for s, theme in sites for n in range(3)]
     upload(page, tmp_path / "sites.jsonl", pages)
     go_to(page, "Headings")
-    page.get_by_role("link", name=re.compile("Import|Add")).first.click()
+    page.get_by_role("link", name="Add headings").first.click()
     headings = [{"label": label, "notes": [note]} for label, note in HEADINGS.values()]
     upload(page, tmp_path / "headings.jsonl", headings)
 

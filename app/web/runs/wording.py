@@ -63,6 +63,10 @@ SETTINGS = {
         "Lets the run find the number of topics, whatever it starts with.",
         {"true": "Yes", "false": "No"},
     ),
+    "least_share": Explained(
+        "Smallest topic",
+        "Merging dissolves a topic that has less than this share of all words.",
+    ),
     "document": Explained(
         "Unit of text",
         "Whether each page has its own mixture of topics, or each site as a whole.",
