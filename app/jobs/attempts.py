@@ -12,9 +12,10 @@ from app.db import now, session
 from app.errors import ConflictError, UnavailableError
 from app.jobs.models import Job, this_process
 from app.jobs.progress import HandedBackError, Progress
-from app.locks import sign_of_life
+from app.locks import is_held, sign_of_life
 
 HEARTBEAT_SECONDS = 0.4
+TAKEN = "This job has already been started."
 
 log = logging.getLogger(__name__)
 
@@ -27,14 +28,17 @@ def still_at(job_id: int, attempt: str) -> ColumnElement[bool]:
 @contextmanager
 def claimed(db: Session, job: Job) -> Iterator[str]:
     """Names a new attempt, and holds the lock of that name, which shows that it is alive."""
+    earlier = db.scalar(select(Job.attempt).filter_by(id=job.id))
+    if earlier and is_held(earlier):  # even a job handed back waits for its last attempt to end
+        raise ConflictError(TAKEN)
     with sign_of_life() as attempt:
         claim = (
             update(Job)
-            .where(Job.id == job.id, Job.state == "queued")
+            .where(Job.id == job.id, Job.state == "queued", Job.attempt == earlier)
             .values(state="running", attempt=attempt, worker=this_process(), heartbeat_at=now())
         )
         if not db.scalar(claim.returning(Job.id)):
-            raise ConflictError("This job has already been started.")
+            raise ConflictError(TAKEN)
         db.commit()
         yield attempt
 

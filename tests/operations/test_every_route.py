@@ -35,7 +35,7 @@ REFUSED = (401, 403, 404)
 
 @pytest.fixture
 def closed(routes):
-    assert PUBLIC | FOR_ANYONE_SIGNED_IN | POSTS_THAT_ONLY_READ <= set(map(str, routes))
+    assert set(map(str, routes)) >= PUBLIC | FOR_ANYONE_SIGNED_IN | POSTS_THAT_ONLY_READ
     return [route for route in routes if str(route) not in PUBLIC]
 
 

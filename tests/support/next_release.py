@@ -1,5 +1,6 @@
 """Stands in for a later release: the same migrations, and one more that rebuilds two tables."""
 
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -44,3 +45,4 @@ if __name__ == "__main__":
     schema.bundled = Path(sys.argv[1]).joinpath
     print("loaded", flush=True)
     schema.migrate()
+    os._exit(0)  # so that a kill meant for the migration does not fall in Python's shutdown

@@ -1,0 +1,179 @@
+"""Simulated curators and participants, who note each write that the server acknowledges."""
+
+import random
+import re
+import threading
+import time
+from collections import defaultdict
+from contextlib import contextmanager
+
+import requests
+from sqlalchemy import select
+
+from app.accounts.people import create_user
+from app.accounts.roles import set_role
+from app.db import session
+from app.headings.models import Heading
+from app.pairs.models import Step
+from app.runs.models import TopicEdit
+from app.sites.models import Site
+from app.study.design import create_study
+from app.study.participants import participants_of, path_of, record_consent
+from app.study.plan import Plan
+from app.study.store import open_study
+from tests.support.visitors import Visitor
+
+SITES_IN_THE_STUDY = 5
+
+
+class Person:
+    """Each write carries a rising serial number, so that its absence can be seen later."""
+
+    def __init__(self, visitor, seed):
+        self.visitor, self.random = visitor, random.Random(seed)
+        self.serial = 0
+        self.acknowledged = 0
+        self.latest = {}  # a page's address → the serial of the last write that it must show
+        self.lost, self.errors, self.unanswered = [], [], 0
+        self.seconds = defaultdict(list)
+
+    def work(self, stop, pause):
+        while not stop.wait(self.random.uniform(0, 2 * pause)):
+            self.serial += 1
+            try:
+                self.act()
+            except requests.HTTPError as error:
+                self.errors.append(str(error))
+            except requests.RequestException:
+                self.unanswered += 1  # the write may or may not have been made
+
+    def read(self, path):
+        """A write that replaces another would hide its loss, so the page is checked before it."""
+        page = self._timed("GET", path).text
+        shown = max(map(int, re.findall(r"simulated-(\d+)", page)), default=0)
+        if shown < self.latest.get(path, 0):
+            self.lost.append(f"{path} shows write {shown}, not {self.latest[path]}")
+
+    def write(self, path, **body):
+        self._timed("POST", path, **body)
+        self.acknowledged += 1
+
+    def _timed(self, method, path, **body):
+        began = time.perf_counter()
+        answer = self.visitor.request(method, path, **body)
+        self.seconds[method].append(time.perf_counter() - began)
+        return answer
+
+    def look_for_writes(self, db):
+        for path in self.latest:
+            self.read(path)
+
+
+class Participant(Person):
+    def __init__(self, visitor, link):
+        super().__init__(visitor, link)
+        self.link = link
+
+    def act(self):
+        question = f"{self.link}/1/{self.random.randint(1, SITES_IN_THE_STUDY)}"
+        self.read(question)
+        picks = {"A": self.random.randint(1, 100)}
+        self.write(question, json={"picks": picks, "comment": f"simulated-{self.serial}"})
+        self.latest[question] = self.serial
+
+
+class Curator(Person):
+    """Has a site of her own to describe. Headings and topics she shares with the others."""
+
+    def __init__(self, visitor, name, site_id, heading_ids, run_id, word):
+        super().__init__(visitor, name)
+        self.name, self.site_id, self.heading_ids = name, site_id, heading_ids
+        self.run_id, self.word = run_id, word
+        self.topic_names, self.weights = set(), set()
+
+    def act(self):
+        self.random.choice([self.describe_site, self.name_topic, self.weigh_word, self.browse])()
+
+    def describe_site(self):
+        page = f"/sites/{self.site_id}"
+        self.read(page)
+        self.write(page, data={"title": self.name, "description": f"simulated-{self.serial}"})
+        self.latest[page] = self.serial
+
+    def name_topic(self):
+        topic = f"/runs/{self.run_id}/topics/{self.random.randint(1, 3)}"
+        self.read(topic)
+        self.write(f"{topic}/name", data={"name": (name := f"{self.name} {self.serial}")})
+        self.topic_names.add(name)
+
+    def weigh_word(self):
+        heading_id = self.random.choice(self.heading_ids)
+        weight = self.random.randint(10**8, 10**9) / 10**9
+        self.read(f"/headings/{heading_id}")
+        form = {"do": "add", "words": self.word, "weight": weight}
+        self.write(f"/pairs/headings/{heading_id}", data=form)
+        self.weights.add(weight)
+
+    def browse(self):
+        self.read(self.random.choice(["/", "/sites", "/headings", "/words", "/runs", "/studies"]))
+
+    def look_for_writes(self, db):
+        super().look_for_writes(db)
+        names = set(db.scalars(select(TopicEdit.text)))
+        weights = {state.get("weight") for state in db.scalars(select(Step.after)) if state}
+        self.lost += [f"the topic's name {name}" for name in self.topic_names - names]
+        self.lost += [f"the weight {weight}" for weight in self.weights - weights]
+
+
+class Crowd:
+    def __init__(self, db, url, run, word, curators, participants):
+        """`word` is any of the collection's words: the curators weigh it."""
+        self.people = [
+            *self._curators(db, url, run, word, curators),
+            *self._participants(db, url, run, participants),
+        ]
+        db.commit()
+
+    def _curators(self, db, url, run, word, count):
+        collection = run.collection
+        sites = db.scalars(select(Site.id).filter_by(collection_id=collection.id)).all()
+        headings = db.scalars(select(Heading.id).filter_by(collection_id=collection.id)).all()
+        for number in range(count):
+            user = create_user(db, f"Simulated curator {number + 1}")
+            set_role(db, user, collection, "curator")
+            visitor = Visitor(f"{url}/c/{collection.slug}", db, user)
+            yield Curator(visitor, user.name, sites[number], headings, run.id, word)
+
+    def _participants(self, db, url, run, count):
+        plan = Plan([str(run.id)], [("simulated", count)], SITES_IN_THE_STUDY, topics=3, seed=0)
+        study = create_study(db, run.collection, plan)
+        open_study(study)
+        for participant in participants_of(db, study):
+            record_consent(participant)
+            yield Participant(Visitor(url), path_of(participant))
+
+    @contextmanager
+    def working(self, pause):
+        """Each waits `pause` seconds on average between actions. Afterwards all is checked."""
+        stop = threading.Event()
+        threads = [threading.Thread(target=each.work, args=(stop, pause)) for each in self.people]
+        for thread in threads:
+            thread.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            for thread in threads:
+                thread.join()
+        with session() as db:
+            for person in self.people:
+                person.look_for_writes(db)
+
+    def total(self, name):
+        return sum(getattr(person, name) for person in self.people)
+
+    def every(self, name):
+        return [item for person in self.people for item in getattr(person, name)]
+
+    def seconds(self, method):
+        return [each for person in self.people for each in person.seconds[method]]
