@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import sys
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -62,8 +62,8 @@ def upgrade(database: Engine, revision: str = "head") -> None:
     command.upgrade(config, revision)
 
 
-def migrate() -> None:
-    """Every process calls this first. Those that start together take turns."""
+def migrate(before_upgrade: Callable[[], None] = lambda: None) -> None:
+    """Makes the tables, or upgrades earlier ones. Processes that start together take turns."""
     with explaining(), holding("migration"):
         with engine().connect() as connection:
             revision = revision_of(connection)
@@ -71,7 +71,5 @@ def migrate() -> None:
         if revision == revisions()[-1]:
             return
         if revision is not None:
-            from app.operations.backing_up import keep_backup
-
-            print(f"Backed up to {keep_backup('before-upgrade')}", file=sys.stderr)
+            before_upgrade()
         upgrade(engine())

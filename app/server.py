@@ -18,7 +18,7 @@ from app.db import session
 from app.errors import UnavailableError
 from app.faults import explaining
 from app.locks import sign_of_life
-from app.schema import migrate
+from app.operations.upgrading import bring_up_to_date
 from app.settings import data_folder, settings
 
 WORKER = [sys.executable, "-m", "app", "worker", "--until-input-ends"]
@@ -31,7 +31,7 @@ def serve(host: str, port: int, *, with_worker: bool = True) -> None:
     # Uvicorn raises the signal again once it has shut down. This lets the worker be stopped too.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with _listening(host, port) as listener, explaining(), sign_of_life():
-        migrate()
+        bring_up_to_date()
         # Uploads wait in a temporary file, and the system's folder for those may be small.
         tempfile.tempdir = str(data_folder("scratch"))
         with _worker() if with_worker else nullcontext():

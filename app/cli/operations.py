@@ -32,10 +32,10 @@ def serve(
 @commands.command()
 def worker(until_input_ends: Annotated[bool, typer.Option(hidden=True)] = False) -> None:
     """Do queued jobs until stopped."""
-    from app.schema import migrate
+    from app.operations.upgrading import bring_up_to_date
     from app.worker import work_forever
 
-    migrate()
+    bring_up_to_date()
     work_forever(until_input_ends=until_input_ends)
 
 

@@ -34,9 +34,9 @@ chosen: ContextVar[str] = ContextVar("collection", default=DEFAULT_COLLECTION)
 def database() -> Iterator[Session]:
     from app.db import session
     from app.jobs.recovery import recover
-    from app.schema import migrate
+    from app.operations.upgrading import bring_up_to_date
 
-    migrate()
+    bring_up_to_date()
     with session() as db:
         recover(db)
         yield db

@@ -18,6 +18,8 @@ PUBLIC = {
     "GET /healthz",
     "MOUNT /static/{path}",
     "MOUNT /static/fonts/{path}",
+    "GET /api",
+    "GET /api/openapi.json",
     "GET /sign-in",
     "POST /sign-in",
     "POST /sign-out",
@@ -28,8 +30,12 @@ FOR_ANYONE_SIGNED_IN = {
     "GET /account",
     "POST /account/password",
     "POST /account/tokens",
+    "GET /api/collections",
 }
-POSTS_THAT_ONLY_READ = {"POST /c/{collection}/runs/{run_id}/try"}
+POSTS_THAT_ONLY_READ = {
+    "POST /c/{collection}/runs/{run_id}/try",
+    "POST /api/collections/{collection}/runs/{run}/infer",
+}
 REFUSED = (401, 403, 404)
 
 
@@ -132,7 +138,7 @@ def test_another_collections_curator_finds_nothing(db, closed, person, ours):
     assert everything_stored(db) == before
 
 
-def test_a_form_without_its_token_is_refused(routes, client, ours):
+def test_a_cookie_without_the_forms_token_changes_nothing(routes, client, ours):
     del client.headers["X-CSRF-Token"]
     changing = [route for route in routes if route.method not in ("GET", "MOUNT")]
     assert let_in(changing, client, ours) == []

@@ -78,7 +78,7 @@ def test_a_runs_lost_files_are_named_and_harm_no_other_page(
             answer = route.send(client, ours)
             if answer.status_code >= 500:
                 assert f"is {state}" in answer.text, route
-                assert re.search("run_id|fragments|catalogue", route.path), route
+                assert re.search("run_id|topics|fragments|catalogue", route.path), route
 
 
 def test_deleting_a_run_or_a_stocked_collection_frees_its_files(client, ours, installation):

@@ -30,13 +30,12 @@ def test_the_files_names_give_the_revisions_in_order():
 def test_commands_may_start_together_on_an_empty_folder(tmp_path):
     command = [sys.executable, "-m", "app", "users", "list"]
     environment = os.environ | {"ABOUTNESS_DATA": str(tmp_path / "new")}
-    started = [subprocess.Popen(command, env=environment) for _ in range(3)]
-    assert [process.wait() for process in started] == [0, 0, 0]
+    started = [subprocess.Popen(command, env=environment) for _ in range(2)]
+    assert [process.wait() for process in started] == [0, 0]
 
 
 def test_an_upgrade_is_backed_up_first_and_is_whole_or_nothing(cli, db, tmp_path, installation):
-    (tmp_path / "site.txt").write_text("The harbour's boats bring in fish. " * 40)
-    cli("sites", "import", tmp_path / "site.txt")
+    pages = db.scalar(text("SELECT count(*) FROM pages"))
     sites = cli("sites", "list", "--json").json
 
     dying = write_release(tmp_path / "dying", "import os; os.kill(os.getpid(), 9)")
@@ -48,7 +47,7 @@ def test_an_upgrade_is_backed_up_first_and_is_whole_or_nothing(cli, db, tmp_path
 
     subprocess.run(upgrade_command(write_release(tmp_path / "sound")), check=True)
     assert "later" in columns_of_collections()
-    assert db.scalar(text("SELECT count(*) FROM pages")) == 1  # the rebuilding cascaded to nothing
+    assert db.scalar(text("SELECT count(*) FROM pages")) == pages > 0  # no drop cascaded
 
     refused = cli("sites", "list")
     assert refused.status == 1

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from app import schema
 from app.db import engine
+from app.operations.upgrading import bring_up_to_date
 from app.settings import bundled
 
 MIGRATION = """
@@ -44,5 +45,5 @@ if __name__ == "__main__":
 
     schema.bundled = Path(sys.argv[1]).joinpath
     print("loaded", flush=True)
-    schema.migrate()
+    bring_up_to_date()
     os._exit(0)  # so that a kill meant for the migration does not fall in Python's shutdown

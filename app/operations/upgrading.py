@@ -1,0 +1,16 @@
+"""Opening an installation that an earlier release may have left."""
+
+import sys
+
+from app.schema import migrate
+
+
+def bring_up_to_date() -> None:
+    """Every process calls this first."""
+    migrate(before_upgrade=_back_up)
+
+
+def _back_up() -> None:
+    from app.operations.backing_up import keep_backup  # most commands never need it
+
+    print(f"Backed up to {keep_backup('before-upgrade')}", file=sys.stderr)
