@@ -58,16 +58,18 @@ def test_a_backup_made_on_sqlite_restores_into_postgres(cli, backup, elsewhere, 
 
 
 def test_a_backup_made_during_writes_is_of_one_moment(cli, elsewhere, tmp_path):
-    stop = threading.Event()
+    begun, stop = threading.Event(), threading.Event()
 
     def write_in_pairs():
         while not stop.wait(0.005):
             with session() as db:
                 made = create_collection(db, f"pair {db.query(Job).count()}")
                 add_job(db, made, "pair", "Pair", {})
+            begun.set()
 
     writer = threading.Thread(target=write_in_pairs)
     writer.start()
+    assert begun.wait(60)
     outcome = cli("backup", tmp_path / "busy.zip")
     stop.set()
     writer.join()
