@@ -85,7 +85,7 @@ def report_of(db: Session, collection: Collection, counts: Counts, found: Findin
             figures = f"{added:,} new, {updated:,} changed, {same:,} already here"
             report.notes.append(f"{thing.capitalize()}s: {figures}.")
     ours = select(Site.included, func.count()).filter_by(collection_id=collection.id)
-    sites = Counter({included: n for included, n in db.execute(ours.group_by(Site.included))})
+    sites = Counter(dict(db.execute(ours.group_by(Site.included)).all()))
     report.notes.append(
         f"Sites in the collection: {sites[True]:,} modelled, {sites[False]:,} left out."
     )

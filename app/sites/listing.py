@@ -26,9 +26,7 @@ class Step(NamedTuple):
 def funnel(db: Session, collection: Collection) -> list[Step]:
     """From all the sites to the modelled ones. Empty for a collection with no sites."""
     tally = select(Site.verdict, func.count()).filter_by(collection_id=collection.id)
-    counts = Counter(
-        {verdict: count for verdict, count in db.execute(tally.group_by(Site.verdict))}
-    )
+    counts = Counter(dict(db.execute(tally.group_by(Site.verdict)).all()))
     steps, left = [], counts.total()
     for verdict in Verdict if left else ():
         if verdict != Verdict.INCLUDED:

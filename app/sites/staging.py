@@ -119,14 +119,20 @@ class Stage:
 
     def add(self, capture: Capture, digest: str) -> None:
         url = one_line(capture.url, 4000)
+        address = url or one_line(capture.path)
         staged = Staged(
-            *map(one_line, (*capture.origin, capture.site, capture.site_title)),
-            identity_of(url or one_line(capture.path)) if url or capture.path else digest,
-            url,
-            one_line(capture.title),
-            capture.captured,
-            *map(one_line, (capture.payload, capture.etag, capture.modified)),
-            digest,
+            file=one_line(capture.origin.file),
+            place=one_line(capture.origin.place),
+            site=one_line(capture.site),
+            site_title=one_line(capture.site_title),
+            identity=identity_of(address) if address else digest,
+            url=url,
+            title=one_line(capture.title),
+            captured=capture.captured,
+            payload=one_line(capture.payload),
+            etag=one_line(capture.etag),
+            modified=one_line(capture.modified),
+            found_digest=digest,
         )
         self._db.execute(f"INSERT INTO pages VALUES ({', '.join('?' * len(staged))})", staged)
 

@@ -15,14 +15,14 @@ from app.sites.merging import hand_over_to_seeds
 from app.sites.models import Kind, Page, Site
 from app.sites.reading.entries import Origin, Revisit, Seed, Skip
 from app.sites.staging import LONGEST_KEY, Stage, Staged, identity_of
-from app.sites.texts import batches, store_texts
+from app.sites.texts import BATCH_CHARACTERS, batches, store_texts
 
 BATCH_PAGES = 200
-BATCH_CHARACTERS = 1_000_000
 LONGEST_DESCRIPTION = 5000
 
 _STORED = ("url", "title", "found_digest", "captured", "payload", "etag", "modified")
 
+Place = tuple[int, str]  # a site's id and a page's identity
 Batch = list[tuple[Staged, str | None]]
 
 
@@ -92,32 +92,33 @@ class Storer:
     def _store_pages(self, stage: Stage, batch: Batch) -> None:
         pages = {(self.directory.for_page(p.site, p.url), p.identity): p for p, _ in batch}
         stored = self._stored(pages)
-        new, changed, touched = [], [], set()
+        outcomes = {place: _outcome(page, stored.get(place)) for place, page in pages.items()}
+        self.counts.update(("page", outcome) for outcome in outcomes.values())
+        for place in [place for place, outcome in outcomes.items() if outcome == "older"]:
+            older = pages.pop(place)
+            reason = "The collection has a later capture of the same page."
+            stage.findings.skip(Skip(Origin(older.file, older.place), reason, routine=True))
+        changed = {place for place in pages if outcomes[place] != "unchanged"}
+        digests = {pages[place].found_digest for place in changed}
+        texts = {p.found_digest: text for p, text in batch if p.found_digest in digests}
+        store_texts(self.db, self.collection, {d: t for d, t in texts.items() if t is not None})
+        self._write(pages, stored)
+        self._describe_sites(pages, {site_id for site_id, _ in changed})
+
+    def _write(self, pages: dict[Place, Staged], stored: dict[Place, Any]) -> None:
+        new, changed = [], []
         for (site_id, identity), page in pages.items():
-            row, old = (
-                {name: getattr(page, name) for name in _STORED},
-                stored.get((site_id, identity)),
-            )
-            outcome = _outcome(page, old)
-            self.counts["page", outcome] += 1
-            if outcome == "older":
-                reason = "The collection has a later capture of the same page."
-                stage.findings.skip(Skip(Origin(page.file, page.place), reason, routine=True))
-            elif old is None:
-                new.append(row | dict(site_id=site_id, identity=identity, by_address=not page.site))
+            row = {name: getattr(page, name) for name in _STORED}
+            if (old := stored.get((site_id, identity))) is None:
+                place = {"site_id": site_id, "identity": identity, "by_address": not page.site}
+                new.append(row | place)
             elif any(getattr(old, name) != value for name, value in row.items()):
                 changed.append(row | {"id": old.id})
-            if outcome in ("added", "updated"):
-                touched.add(site_id)
-        digests = {row["found_digest"] for row in new + changed}
-        texts = {p.found_digest: text for p, text in batch if text is not None}
-        store_texts(self.db, self.collection, {d: texts[d] for d in digests & texts.keys()})
         for statement, rows in ((insert(Page), new), (update(Page), changed)):
             if rows:
                 self.db.execute(statement, rows)
-        self._describe_sites(pages, touched)
 
-    def _stored(self, pages: dict[tuple[int, str], Staged]) -> dict[tuple[int, str], Any]:
+    def _stored(self, pages: dict[Place, Staged]) -> dict[Place, Any]:
         site_ids, identities = map(set, zip(*pages, strict=True))
         rows = self.db.execute(
             select(Page.id, Page.site_id, Page.identity, *(getattr(Page, n) for n in _STORED))
@@ -126,7 +127,7 @@ class Storer:
         )
         return {(row.site_id, row.identity): row for row in rows}
 
-    def _describe_sites(self, pages: dict[tuple[int, str], Staged], touched: set[int]) -> None:
+    def _describe_sites(self, pages: dict[Place, Staged], touched: set[int]) -> None:
         wanted = select(Site).where(Site.id.in_({site_id for site_id, _ in pages}))
         sites = {site.id: site for site in self.db.scalars(wanted)}
         for (site_id, _), page in pages.items():

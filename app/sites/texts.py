@@ -14,6 +14,7 @@ from app.errors import NotFoundError
 from app.sites.models import Page, Site, Text
 
 BATCH_TEXTS = 100
+BATCH_CHARACTERS = 1_000_000  # written in one transaction
 
 Item = TypeVar("Item")
 

@@ -1,5 +1,6 @@
 """Which pages and sites are modelled, and the reason for each that is not."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,12 +10,15 @@ from sqlalchemy.orm import Session
 from app.collections.models import Collection
 from app.collections.store import touch
 from app.sites.cleaning.language import language_name
+from app.sites.cleaning.prose import LEAST_WORDS
 from app.sites.models import Kind, Page, Site, Verdict
-from app.sites.texts import digest_of
+from app.sites.texts import batches, digest_of
 
-LEAST_WORDS = 30
-
-_FACTS = (Page.id, Page.digest, Page.word_count, Page.language, Page.is_error, Page.choice)
+_BATCH_SITES = 40
+_FACTS = (
+    *(Page.id, Page.site_id, Page.digest, Page.word_count, Page.language, Page.is_error),
+    *(Page.choice, Page.included, Page.reason),
+)
 
 
 def follows_seeds(db: Session, collection: Collection) -> bool:
@@ -31,26 +35,33 @@ def judge_all(db: Session, collection: Collection) -> None:
 
 def judge(db: Session, collection: Collection, sites: Sequence[Site]) -> None:
     seeded = any(site.kind == Kind.HOST for site in sites) and follows_seeds(db, collection)
-    for site in sites:
-        pages = db.execute(
-            select(*_FACTS, Page.included, Page.reason).filter_by(site_id=site.id).order_by(Page.id)
-        ).all()
-        kept = _judge_pages(db, collection, site, pages)
-        site.page_count, site.word_count = len(kept), sum(page.word_count for page in kept)
-        site.verdict, site.reason = _verdict(collection, site, bool(pages), seeded)
-        site.included = site.verdict == Verdict.INCLUDED
-        modelled = digest_of(" ".join(page.digest for page in kept)) if site.included else ""
-        if modelled != site.modelled_digest:
-            site.modelled_digest = modelled
+    for batch in batches(sites, _BATCH_SITES):
+        pages = defaultdict(list)
+        theirs = select(*_FACTS).where(Page.site_id.in_([site.id for site in batch]))
+        for page in db.execute(theirs.order_by(Page.id)):
+            pages[page.site_id].append(page)
+        changes: list[dict[str, Any]] = []
+        before = [site.modelled_digest for site in batch]
+        for site in batch:
+            kept = _judge_pages(collection, site, pages[site.id], changes)
+            site.page_count, site.word_count = len(kept), sum(page.word_count for page in kept)
+            site.verdict, site.reason = _verdict(collection, site, bool(pages[site.id]), seeded)
+            site.included = site.verdict == Verdict.INCLUDED
+            modelled = " ".join(page.digest for page in kept)
+            site.modelled_digest = digest_of(modelled) if site.included else ""
+        if changes:
+            db.execute(update(Page), changes)
+        if before != [site.modelled_digest for site in batch]:
             touch(db, collection, "sites")
         db.commit()
 
 
 def _judge_pages(
-    db: Session, collection: Collection, site: Site, pages: Sequence[Any]
+    collection: Collection, site: Site, pages: Sequence[Any], changes: list[dict[str, Any]]
 ) -> list[Any]:
+    """The pages that are kept. Those whose standing is new are added to `changes`."""
     languages = {"", collection.language, site.language}
-    kept, digests, changes = [], set[str](), []
+    kept, digests = [], set[str]()
     for page in pages:
         reason = _page_reason(page, languages, digests)
         if not reason:
@@ -58,8 +69,6 @@ def _judge_pages(
             digests.add(page.digest)
         if (page.included, page.reason) != (not reason, reason):
             changes.append({"id": page.id, "included": not reason, "reason": reason})
-    if changes:
-        db.execute(update(Page), changes)
     return kept
 
 

@@ -1,25 +1,25 @@
 """Which language a text is in, where that can be told."""
 
+import re
 from functools import cache
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
+from resiliparse.parse.lang import detect_fast
 
 from app.collections.languages import LANGUAGES
 
 LEAST_CHARACTERS = 150
 """A shorter page takes its site's language."""
 
-NAMES = LANGUAGES | dict(
-    pair.split("=")
-    for pair in "am=Amharic bg=Bulgarian bn=Bengali bo=Tibetan bs=Bosnian ca=Catalan cs=Czech "
-    "cy=Welsh el=Greek et=Estonian fa=Persian fo=Faroese ga=Irish he=Hebrew hr=Croatian "
-    "hu=Hungarian hy=Armenian id=Indonesian is=Icelandic ja=Japanese km=Khmer ko=Korean la=Latin "
-    "lt=Lithuanian lv=Latvian ms=Malay my=Burmese ne=Nepali no=Norwegian ro=Romanian sk=Slovak "
-    "sl=Slovenian sq=Albanian sr=Serbian sw=Swahili ta=Tamil th=Thai tl=Tagalog ur=Urdu "
-    "vi=Vietnamese".split()
-)
+_OTHERS = """am Amharic bg Bulgarian bn Bengali bs Bosnian ca Catalan cs Czech cy Welsh el Greek
+et Estonian fa Persian fo Faroese ga Irish he Hebrew hr Croatian hu Hungarian hy Armenian
+id Indonesian is Icelandic ja Japanese km Khmer ko Korean la Latin lt Lithuanian lv Latvian
+ms Malay my Burmese ne Nepali no Norwegian ro Romanian sk Slovak sl Slovenian sq Albanian
+sr Serbian sw Swahili ta Tamil th Thai tl Tagalog ur Urdu vi Vietnamese"""
+NAMES = LANGUAGES | dict(re.findall(r"(\w+) (\w+)", _OTHERS))
 
 _SURE = 0.9
+_CLOSE = 450  # English prose scores under this, and text wrongly taken for it mostly over.
 
 
 @cache
@@ -38,17 +38,15 @@ def language_name(code: str) -> str:
 def detect_language(text: str, expected: str) -> str:
     """An ISO 639 code, or "" when the text is too short or too mixed to say.
 
-    A glance or two confirm most pages as `expected`. Only the rest pay for a longer reading.
+    A rough detector, many times as quick, confirms most pages as `expected`. It errs too often to
+    turn a page away, so the rest go to the exact one.
     """
     if len(text) < LEAST_CHARACTERS:
         return ""
-    places = (len(text) // 3, 2 * len(text) // 3) if len(text) > 1500 else (len(text) // 2 - 70,)
-    if all(_sure_of(text[start : start + 140]) == expected for start in places):
+    sample = _spread(text)
+    language, distance = detect_fast(sample)
+    if language == expected and distance < _CLOSE:
         return expected
-    return _sure_of(_spread(text))
-
-
-def _sure_of(sample: str) -> str:
     language, confidence = _identifier().classify(sample)
     return language if confidence >= _SURE else ""
 

@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+LEAST_WORDS = 30
+"""A site with fewer words than this, over all its pages, has too little text to model."""
+
 # Controls, lone surrogates, soft hyphens and byte-order marks. PostgreSQL refuses some of them.
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ud800-\udfff\ufeff]")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
@@ -36,12 +39,21 @@ _LONGEST_ERROR_PAGE = 1000
 
 def tidy(text: str) -> str:
     """One block a line, single spaces, composed characters."""
-    lines = (" ".join(line.split()) for line in _INVISIBLE.sub("", text).splitlines())
-    return unicodedata.normalize("NFC", "\n".join(filter(None, lines)))
+    if not _is_plain(text.replace("\n", " ")):
+        text = "\n".join(filter(None, map(_spaced, text.splitlines())))
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def _is_plain(text: str) -> bool:
+    return "  " not in text and text.isprintable()
+
+
+def _spaced(line: str) -> str:
+    return line.strip() if _is_plain(line) else " ".join(_INVISIBLE.sub("", line).split())
 
 
 def one_line(text: str, limit: int = 1000) -> str:
-    return tidy(text).replace("\n", " ")[:limit]
+    return text and tidy(text).replace("\n", " ")[:limit]
 
 
 def count_words(text: str) -> int:

@@ -3,7 +3,6 @@
 Cleaning always starts again from the text as found, so the order of imports does not matter.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -13,49 +12,72 @@ from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.jobs.progress import Progress
-from app.sites.cleaning import prose
-from app.sites.cleaning.language import detect_language
-from app.sites.cleaning.repeats import SHARING_SITES, Template, find_template, without_template
+from app.sites.cleaning.pages import Cleaned, SiteCleaner, learn_template
+from app.sites.cleaning.repeats import SHARING_SITES, Template
 from app.sites.models import Kind, Page, Site, Verdict
-from app.sites.texts import BATCH_TEXTS, batches, digest_of, store_texts, texts_of
-from app.sites.verdicts import LEAST_WORDS, follows_seeds, judge
+from app.sites.texts import BATCH_CHARACTERS, batches, digest_of, store_texts, texts_of
+from app.sites.verdicts import follows_seeds, judge
 
 SAMPLE_PAGES = 300
 """A site's template is learnt from at most this many of its pages."""
 
+_BATCH_SITES = 20
+_BATCH_PAGES = 1000
 _FINGERPRINT = np.dtype("<u8")
-_POOL_CHARACTERS = 3000
 
 
 def clean_sites(db: Session, collection: Collection, progress: Progress) -> None:
-    ours = select(Site).filter_by(collection_id=collection.id).order_by(Site.id)
-    changed = db.scalars(ours.where(Site.needs_cleaning)).all()
-    templates = {}
-    for done, site in enumerate(changed):
-        progress.update("Finding repeated text", done, len(changed))
-        templates[site.id] = template = _template(db, collection, _pages(db, site))
-        site.edges = np.array(sorted(template.edges), _FINGERPRINT).tobytes()
-        template.edges = set()
-        db.commit()
-    due = list(_due(db, collection))
-    for done, (site_id, shared) in enumerate(due):
-        progress.update("Cleaning", done, len(due))
-        site = db.get_one(Site, site_id)
-        _Cleaning(db, collection, site, shared).run(templates.pop(site_id, None))
-        judge(db, collection, [site])
+    templates = _survey(db, collection, progress)
+    due = dict(_due(db, collection))
+    for number, batch in enumerate(batches(due, _BATCH_SITES)):
+        progress.update("Cleaning", number * _BATCH_SITES, len(due))
+        pages, writer, languages = _pages(db, batch), _Writer(db, collection), {}
+        for site_id in batch:
+            own = pages[site_id]
+            template = templates.pop(site_id, None) or _template(db, collection, own)
+            cleaner = SiteCleaner(template, set(due[site_id].tolist()), collection.language)
+            texts = texts_of(db, collection, (page.found_digest for page in own))
+            for page, cleaned in cleaner.clean(zip(own, texts, strict=True)):
+                writer.add(page, cleaned)
+            languages[site_id] = cleaner.language()
+        writer.flush()
+        sites = db.scalars(select(Site).where(Site.id.in_(batch))).all()
+        for site in sites:
+            site.language, site.shared_edges = languages[site.id], due[site.id].tobytes()
+            site.needs_cleaning = False
+        judge(db, collection, sites)
     judge(db, collection, _misjudged_hosts(db, collection))
 
 
-def _pages(db: Session, site: Site) -> Sequence[Any]:
-    columns = (Page.id, Page.title, Page.found_digest, Page.digest, Page.language)
-    return db.execute(select(*columns).filter_by(site_id=site.id).order_by(Page.id)).all()
+def _survey(db: Session, collection: Collection, progress: Progress) -> dict[int, Template]:
+    """Learns the templates of the changed sites, and stores their edges."""
+    ours = select(Site.id).filter_by(collection_id=collection.id, needs_cleaning=True)
+    changed = db.scalars(ours).all()
+    templates: dict[int, Template] = {}
+    for batch in batches(changed, _BATCH_SITES):
+        progress.update("Finding repeated text", len(templates), len(changed))
+        rows = []
+        for site_id, pages in _pages(db, batch).items():
+            templates[site_id] = template = _template(db, collection, pages)
+            edges, template.edges = np.array(list(template.edges), _FINGERPRINT), set()
+            rows.append({"id": site_id, "edges": edges.tobytes()})
+        db.execute(update(Site), rows)
+        db.commit()
+    return templates
+
+
+def _pages(db: Session, site_ids: Sequence[int]) -> dict[int, list[Any]]:
+    pages: dict[int, list[Any]] = {site_id: [] for site_id in site_ids}
+    columns = (Page.id, Page.site_id, Page.title, Page.found_digest, Page.digest)
+    for page in db.execute(select(*columns).where(Page.site_id.in_(site_ids)).order_by(Page.id)):
+        pages[page.site_id].append(page)
+    return pages
 
 
 def _template(db: Session, collection: Collection, pages: Sequence[Any]) -> Template:
     distinct = sorted({page.found_digest for page in pages} - {digest_of("")})
-    sample = distinct[:SAMPLE_PAGES]  # Digests fall at random, so their first are a fair sample.
-    texts = map(prose.without_cookie_notices, texts_of(db, collection, sample))
-    return find_template(texts, len(sample))
+    # Digests fall at random, so their first are a fair sample.
+    return learn_template(texts_of(db, collection, distinct[:SAMPLE_PAGES]))
 
 
 def _due(db: Session, collection: Collection) -> Iterator[tuple[int, np.ndarray]]:
@@ -74,68 +96,34 @@ def _due(db: Session, collection: Collection) -> Iterator[tuple[int, np.ndarray]
 
 def _misjudged_hosts(db: Session, collection: Collection) -> Sequence[Site]:
     """A seed list makes third parties of the hosts it omits, and no longer of those it names."""
-    is_third_party = Site.verdict == Verdict.THIRD_PARTY
+    misjudged = Site.verdict == Verdict.THIRD_PARTY
     if follows_seeds(db, collection):
-        misjudged = is_third_party != ((Site.kind == Kind.HOST) & Site.choice.is_(None))
-    else:
-        misjudged = is_third_party
+        misjudged = misjudged != ((Site.kind == Kind.HOST) & Site.choice.is_(None))
     return db.scalars(select(Site).filter_by(collection_id=collection.id).where(misjudged)).all()
 
 
-class _Cleaning:
-    """One site's pages, a batch at a time."""
+class _Writer:
+    """Gathers cleaned pages, so that no transaction is open while they are being cleaned."""
 
-    def __init__(self, db: Session, collection: Collection, site: Site, shared: np.ndarray) -> None:
-        self.db, self.collection, self.site, self.shared = db, collection, site, shared
-        self.shared_edges = set(shared.tolist())
-        self.reprints: set[str] = set()
-        self.cleaned: dict[str, dict[str, Any]] = {}  # by the digest of the text as found
-        self.words_by_language: Counter[str] = Counter()
-        self.short_pages = ""  # pooled, since together they can tell a language
+    def __init__(self, db: Session, collection: Collection) -> None:
+        self._db, self._collection = db, collection
+        self._rows: list[dict[str, Any]] = []
+        self._texts: dict[str, str] = {}
+        self._characters = 0
 
-    def run(self, template: Template | None) -> None:
-        pages = _pages(self.db, self.site)
-        template = template or _template(self.db, self.collection, pages)
-        for batch in batches(pages, BATCH_TEXTS):
-            self._clean(batch, template)
-        if pages and self.words_by_language.total() < LEAST_WORDS:
-            # Near copies of one page look like a template around nothing. One of them is the site.
-            del self.cleaned[pages[0].found_digest]
-            self._clean(pages[:1], Template())
-        self.site.language = self._language()
-        self.site.shared_edges, self.site.needs_cleaning = self.shared.tobytes(), False
+    def add(self, page: Any, cleaned: Cleaned) -> None:
+        row = cleaned._asdict() | {"id": page.id}
+        text = row.pop("text")
+        self._rows.append(row)
+        if text is not None and cleaned.digest not in (page.digest, page.found_digest):
+            self._texts[cleaned.digest] = text
+            self._characters += len(text)
+        if len(self._rows) == _BATCH_PAGES or self._characters > BATCH_CHARACTERS:
+            self.flush()
 
-    def _clean(self, pages: Sequence[Any], template: Template) -> None:
-        new_texts: dict[str, str] = {}
-        found = texts_of(self.db, self.collection, (page.found_digest for page in pages))
-        for page, text in zip(pages, found, strict=True):
-            if page.found_digest not in self.cleaned:
-                self.cleaned[page.found_digest] = self._page(page, text, template, new_texts)
-        store_texts(self.db, self.collection, new_texts)
-        self.db.execute(update(Page), [self.cleaned[p.found_digest] | {"id": p.id} for p in pages])
-        self.db.commit()
-
-    def _page(
-        self, page: Any, found: str, template: Template, new_texts: dict[str, str]
-    ) -> dict[str, Any]:
-        text = prose.without_cookie_notices(found)
-        text = without_template(text, template, self.shared_edges, self.reprints)
-        digest = page.found_digest if text == found else digest_of(text)
-        language = page.language
-        if digest != page.digest:
-            language = detect_language(text, self.collection.language)
-        if digest not in (page.digest, page.found_digest):
-            new_texts[digest] = text
-        words, is_error = prose.count_words(text), prose.is_error_page(page.title, text)
-        if not is_error:
-            self.words_by_language[language] += words
-            if not language and len(self.short_pages) < _POOL_CHARACTERS:
-                self.short_pages += text[:300] + "\n"
-        return {"digest": digest, "word_count": words, "language": language, "is_error": is_error}
-
-    def _language(self) -> str:
-        """The language of most of its words."""
-        words = self.words_by_language
-        if unplaced := words.pop("", 0):
-            words[detect_language(self.short_pages, self.collection.language)] += unplaced
-        return max(filter(None, words), key=words.__getitem__, default="")
+    def flush(self) -> None:
+        if self._rows:
+            store_texts(self._db, self._collection, self._texts)
+            self._db.execute(update(Page), self._rows)
+            self._db.commit()
+        self._rows, self._texts, self._characters = [], {}, 0

@@ -68,8 +68,8 @@ class Visit:
             if not depth or self._is_ours(target):
                 self._enqueue(target, depth)
             return
-        if document.tree and not is_leaf:
-            self._follow(list(html.links(document.tree, reply.url)), reply.url, depth)
+        if document.markup and not is_leaf:
+            self._follow(list(html.links(document.markup, reply.url)), reply.url, depth)
         yield self._capture(reply, document)
 
     def _fetch(self, url: str, headers: dict[str, str]) -> Reply:

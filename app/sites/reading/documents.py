@@ -1,11 +1,11 @@
 """From the body of a web page or a file to its title and text."""
 
+import codecs
 import io
 import re
 from dataclasses import dataclass
 
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
-from resiliparse.parse.html import HTMLTree
 from urllib3 import HTTPResponse
 from urllib3.exceptions import DecodeError
 
@@ -25,7 +25,8 @@ _MARKUP = re.compile(r"\s*<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _DATA = re.compile(r'\s*(?:<\?xml|(?:\[\s*)?\{\s*")')
 # Servers often send these as plain text.
 _NOT_PROSE = re.compile(
-    r"/(?:robots|ads|humans)\.txt$|\.(?:m?js|css|json|map|ico|svg|xml|woff2?|ttf|eot|m3u8?|md5)$",
+    r"/(?:robots|ads|humans)\.txt$|/xmlrpc\.php$"
+    r"|\.(?:m?js|css|htc|json|map|ico|svg|xml|woff2?|ttf|eot|m3u8?|md5)$",
     re.IGNORECASE,
 )
 
@@ -34,11 +35,11 @@ _NOT_PROSE = re.compile(
 class Document:
     title: str
     text: str
-    tree: HTMLTree | None = None
+    markup: str = ""
 
     def forwards_to(self, url: str) -> str | None:
         """Where a page that says little but "you are being redirected" sends the browser."""
-        target = self.tree and len(self.text) < 200 and html.refresh_target(self.tree, url)
+        target = self.markup and len(self.text) < 200 and html.refresh_target(self.markup, url)
         return target if target and canonical(target) != canonical(url) else None
 
 
@@ -84,12 +85,15 @@ def is_markup(text: str) -> bool:
 
 
 def from_markup(markup: str) -> Document:
-    tree = html.parse(markup)
-    return Document(tree.title or "", html.main_text(tree), tree)
+    return Document(*html.title_and_text(markup), markup)
 
 
 def _encoding(body: bytes, kind: str, content_type: str) -> str:
-    """As in a browser, the server's word goes before the page's own."""
+    """As in a browser: a byte-order mark, then the server's word, then the page's own."""
+    if body.startswith(codecs.BOM_UTF8):
+        return "utf-8"
+    if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
     declared = _CHARSET.search(content_type)
     encoding = declared and map_encoding_to_html5(declared[1], fallback_utf8=False)
     return encoding or detect_encoding(body, from_html_meta=kind == HTML) or "utf-8"

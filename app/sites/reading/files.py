@@ -7,12 +7,12 @@ from typing import cast
 
 from app.errors import InputError, LimitError
 from app.files.marc import looks_like_marc
-from app.sites.reading.marc import read_site_records
 from app.files.sources import Source
 from app.files.tables import TABLES
 from app.files.text import open_text
 from app.sites.reading import documents, rows
 from app.sites.reading.entries import Capture, Entry, Origin, Skip
+from app.sites.reading.marc import read_site_records
 from app.sites.reading.warc import read_warc
 
 _ARCHIVES = (".warc", ".arc", ".wet")

@@ -4,20 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
+from itertools import filterfalse, groupby
+from typing import Any
 from urllib.parse import urldefrag, urljoin
 
 from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.html import HTMLTree
 
 from app.errors import LimitError
+from app.sites.cleaning.prose import tidy
 
 MAX_NESTING = 1000
 
 _TOO_DEEP = ">".join("*" * (MAX_NESTING + 1))
+_FEW_TAGS = 20_000  # However they nest, this many parse in a second or two.
 _TAG = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)|<(/?)([a-z][\w:-]*+)[^<>]*+(?<!/)>",
-    re.IGNORECASE | re.DOTALL,
+    r"<(?:(?:script|style|!--)(?:[^<>]++|(?<!--)>|<(?!/s[ct]))*+|(/?)([a-z][\w:-]*+)[^<>]*+(?<!/)>)"
 )
 _NEVER_NESTED = frozenset(
     {"a", "area", "br", "col", "dd", "dt", "embed", "hr", "img", "input", "li", "link", "meta"}
@@ -25,43 +27,43 @@ _NEVER_NESTED = frozenset(
 )
 # The extractor runs these elements' words into their neighbours'; a browser sets them apart.
 _UNSEPARATED = re.compile(
-    r"<(?=/?(?:summary|legend|caption|menu|label|img|button|select|svg|time|\w++-\w)"
+    r"<(?=/?(?i:summary|legend|caption|menu|label|img|button|select|svg|time|nav|aside|\w++-\w)"
     r"|(?<=</a><)a\b|(?<=[a-z0-9]</span><)span\b[^<>]*+>[A-Z])"
 )
-_FURNITURE = [
-    "nav",
-    "aside",
-    "body > footer",
-    "[role=navigation]",
-    "[role=contentinfo]",
-    ".screen-reader-text",
-    ".sr-only",
-    ".skip-link",
-    "#wm-ipp",
-    "#onetrust-consent-sdk",
-    "#CybotCookiebotDialog",
-    "#cookie-law-info-bar",
-    *(
+_FURNITURE = (
+    "nav, aside, body > footer, [role=navigation], [role=contentinfo], #wm-ipp, "
+    ".screen-reader-text, .sr-only"
+)
+_COOKIE_BANNERS = (
+    "#onetrust-consent-sdk, #CybotCookiebotDialog, #cookie-law-info-bar, "
+    + ", ".join(
         f"div[{attribute}*=cookie-{name}]"
         for attribute in ("id", "class")
         for name in ("banner", "notice", "consent", "bar")
-    ),
-]
-_BUTTON = re.compile(
-    r"\W*(?:skip to [\w ]+|(?:read|learn|see|show|view) more|continue reading|(?:show )?menu"
+    )
+)
+_BUTTON_OR_MENU = re.compile(
+    r"\W*+(?:skip to [\w ]{1,25}|(?:read|learn|see|show|view) more|continue reading|(?:show )?menu"
     r"|(?:back|return) to (?:the )?top|toggle navigation|share(?: this)?|leave a (?:reply|comment)"
-    r"|(?:no|\d+) (?:comments?|responses?)|loading|permalink|rss)\W*",
+    r"|(?:no|\d+) (?:comments?|responses?)(?: yet)?|loading|permalink|rss|read (?:whole|full) post"
+    r"|(?:older|newer) (?:posts?|entries)|follow|get every new post delivered to your inbox"
+    r"|join [\d,]+ other followers|subscribe to: .{1,20}\(atom\)|tags|tagged|comment)\W*"
+    r"|(?:posted (?:by|in|on)|filed under)\b[^.]{0,80}"
+    r"|.{0,90}\| (?:permalink|leave a comment|(?:no|\d+) comments?)\W*"
+    r"|(?:[^|]{0,45}+\|){3,}+[^|]{0,45}",
     re.IGNORECASE,
 )
+_OFF_SCREEN = re.compile(r"(?:left|top): ?-\d{4}")  # where spammers put their links
+_SHALLOW_LISTS = "body > ul, body > * > ul, body > * > * > ul"
 _LITTLE = 300
 _SENTENCE = 60
 
 
 def parse(markup: str) -> HTMLTree:
     """Parsing and extraction both take time by the square of the depth, so each has a guard."""
-    if markup.count("<") < 3 * MAX_NESTING or not _leaves_too_many_open(markup):
+    if markup.count("<") < _FEW_TAGS or not _leaves_too_many_open(markup):
         tree = HTMLTree.parse(_UNSEPARATED.sub(" <", markup))
-        if tree.document.query_selector(_TOO_DEEP) is None:
+        if tree.document is not None and tree.document.query_selector(_TOO_DEEP) is None:
             return tree
     raise LimitError(f"Its HTML is nested more than {MAX_NESTING:,} elements deep.")
 
@@ -70,7 +72,7 @@ def _leaves_too_many_open(markup: str) -> bool:
     """A rough reading of the tags, so it leaves the parser a margin to decide in."""
     stack: list[str] = []
     open_now: Counter[str] = Counter()
-    for _, closing, name in _TAG.findall(markup.lower()):
+    for closing, name in _TAG.findall(markup.lower()):
         if not name or name in _NEVER_NESTED:
             continue
         if not closing:
@@ -85,7 +87,42 @@ def _leaves_too_many_open(markup: str) -> bool:
     return False
 
 
-def main_text(tree: HTMLTree) -> str:
+def title_and_text(markup: str) -> tuple[str, str]:
+    tree = parse(markup)
+    _remove(tree, _FURNITURE)
+    if "ookie" in markup:
+        _remove(tree, _COOKIE_BANNERS)
+    for element in reversed(_select(tree, "[style*=absolute]")) if "absolute" in markup else ():
+        if _OFF_SCREEN.search(element["style"]):
+            element.text = " "
+    _keep_lists_of_prose(tree)
+    return tree.title or "", _main_text(tree)
+
+
+def _select(tree: HTMLTree, selector: str) -> list[Any]:
+    return [] if tree.document is None else list(tree.document.query_selector_all(selector))
+
+
+def _remove(tree: HTMLTree, selector: str) -> None:
+    """Empties them, and so keeps apart the words on either side."""
+    for element in reversed(_select(tree, selector)):
+        element.text = " "
+
+
+def _keep_lists_of_prose(tree: HTMLTree) -> None:
+    """The extractor takes every bulleted list near the top of the tree for a menu."""
+    for bulleted in _select(tree, _SHALLOW_LISTS):
+        linked = sum(len(link.text) for link in bulleted.query_selector_all("a[href]"))
+        if linked < len(" ".join(bulleted.text.split())) / 3:
+            numbered = tree.create_element("ol")
+            for name in bulleted.attrs:  # They may say that it is hidden.
+                numbered[name] = bulleted[name]
+            for item in list(bulleted.child_nodes):
+                numbered.append_child(item)
+            bulleted.parent.replace_child(numbered, bulleted)
+
+
+def _main_text(tree: HTMLTree) -> str:
     """The page's own content, without menus and buttons."""
     text = _extract(tree, main_content=True)
     if len(text) < _LITTLE:
@@ -93,40 +130,28 @@ def main_text(tree: HTMLTree) -> str:
         everything = _extract(tree, main_content=False).splitlines()
         prose = "\n".join(line for line in everything if len(line) >= _SENTENCE)
         text = prose if len(prose) > 2 * len(text) + _SENTENCE else text
-    lines = (line for line, _ in groupby(filter(None, map(str.strip, text.splitlines()))))
-    return "\n".join(line for line in lines if not _is_menu_or_button(line))
-
-
-def _is_menu_or_button(line: str) -> bool:
-    if len(line) < 40 and _BUTTON.fullmatch(line):
-        return True
-    return (bars := line.count(" | ")) >= 2 and len(line) < 30 * bars
+    lines = [line for line, _ in groupby(tidy(text).split("\n"))]
+    return "\n".join(filterfalse(_BUTTON_OR_MENU.fullmatch, lines))
 
 
 def _extract(tree: HTMLTree, *, main_content: bool) -> str:
-    return extract_plain_text(
-        tree,
-        main_content=main_content,
-        list_bullets=False,
-        alt_texts=False,
-        skip_elements=[",".join(_FURNITURE)],
-    )
+    return extract_plain_text(tree, main_content=main_content, list_bullets=False, alt_texts=False)
 
 
-def links(tree: HTMLTree, url: str) -> Iterator[str]:
+def links(markup: str, url: str) -> Iterator[str]:
     """Where the page leads, in its own order."""
-    if (base := tree.document.query_selector("base[href]")) is not None:
+    tree = parse(markup)
+    for base in _select(tree, "base[href]")[:1]:
         url = _resolved(url, base["href"])
-    for element in tree.document.query_selector_all("frame[src], iframe[src], a[href], area[href]"):
+    for element in _select(tree, "frame[src], iframe[src], a[href], area[href]"):
         yield _resolved(url, element.getattr("href") or element.getattr("src") or "")
 
 
-def refresh_target(tree: HTMLTree, url: str) -> str | None:
-    refresh = tree.document.query_selector("head > meta[http-equiv=refresh i][content]")
-    if refresh is None:
-        return None
-    target = re.match(r"\s*\d\s*[;,]\s*url\s*=\s*['\"]?([^'\"]+)", refresh["content"], re.I)
-    return _resolved(url, target[1]) if target else None
+def refresh_target(markup: str, url: str) -> str | None:
+    for meta in _select(parse(markup), "head > meta[http-equiv=refresh i][content]"):
+        if target := re.match(r"\s*\d\s*[;,]\s*url\s*=\s*['\"]?([^'\"]+)", meta["content"], re.I):
+            return _resolved(url, target[1])
+    return None
 
 
 def _resolved(url: str, link: str) -> str:

@@ -16,7 +16,9 @@ _RESOLVERS = ("/resolve?", "//purl.", "//hdl.handle.net/", "doi.org/")
 def read_site_records(source: Source) -> Iterator[Seed | Skip]:
     damaged: list[Skip] = []
     with source.open() as stream:
-        records = read_marc(stream, source.name, lambda at, why: damaged.append(Skip(Origin(at), why)))
+        records = read_marc(
+            stream, source.name, lambda at, why: damaged.append(Skip(Origin(at), why))
+        )
         for place, record in records:
             yield _seed(record, Origin(place))
     yield from damaged

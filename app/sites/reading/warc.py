@@ -10,16 +10,18 @@ from urllib.parse import urljoin
 from warcio.archiveiterator import ArchiveIterator
 from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
-from warcio.recordloader import ArcWarcRecord
+from warcio.recordloader import ArcWarcRecord, ArcWarcRecordLoader
 
-from app.errors import InputError, LimitError
+from app.errors import InputError
 from app.sites.addresses import is_web_address
 from app.sites.reading import documents
 from app.sites.reading.entries import Capture, Entry, Origin, Redirect, Revisit, Skip
+from app.sites.reading.extracting import Body, extracted
 
 MAX_HEADER_BYTES = 1_000_000
 
 _BLOCK = 65_536
+_CAPTURES = ("response", "resource", "revisit", "conversion")
 _NOT_DIGITS = re.compile(r"\D")
 
 
@@ -44,17 +46,23 @@ class _Source:
 
 def read_warc(stream: io.BufferedIOBase, file: str) -> Iterator[Entry]:
     """`stream` is decompressed already. A cut keeps the records before it, and is reported."""
+    return extracted(_records(stream, file))
+
+
+def _records(stream: io.BufferedIOBase, file: str) -> Iterator[Entry | Body]:
     source, whole = _Source(stream), 0
     try:
-        for record in ArchiveIterator(source, arc2warc=True, block_size=_BLOCK):
+        # Left to read the HTTP headers itself, warcio takes a cut before them for the file's end.
+        records = ArchiveIterator(source, no_record_parse=True, arc2warc=True, block_size=_BLOCK)
+        for record in records:
             source.allowance = (record.length or 0) + MAX_HEADER_BYTES
-            entry = _entry(record, file)
+            entry = _entry(record, file, records.loader)
             if not _is_whole(record):
                 raise ArchiveLoadFailed("cut short")
             whole, source.allowance = whole + 1, MAX_HEADER_BYTES
             if entry:
                 yield entry
-    except (ArchiveLoadFailed, AttributeError):  # The latter is warcio's for a cut header.
+    except (ArchiveLoadFailed, EOFError):
         source.broken = True
     if not whole:
         raise InputError(f"{file} is not a WARC or ARC file, or its first record is damaged.")
@@ -66,14 +74,17 @@ def read_warc(stream: io.BufferedIOBase, file: str) -> Iterator[Entry]:
 def _is_whole(record: ArcWarcRecord) -> bool:
     while record.raw_stream.read(_BLOCK):
         pass
-    return record.length is not None and record.raw_stream.limit == 0
+    return bool(record.rec_headers.get_header("Content-Length")) and record.raw_stream.limit == 0
 
 
-def _entry(record: ArcWarcRecord, file: str) -> Entry | None:
+def _entry(record: ArcWarcRecord, file: str, loader: ArcWarcRecordLoader) -> Entry | Body | None:
     url = record.rec_headers.get_header("WARC-Target-URI", "")
-    if record.rec_type not in ("response", "resource", "revisit") or not is_web_address(url):
+    if record.rec_type not in _CAPTURES or not is_web_address(url):
         return None
     origin = Origin(file, url)
+    record.http_headers = loader.load_http_headers(
+        record.rec_type, url, record.raw_stream, record.length
+    )
     status = record.http_headers.get_statuscode() if record.http_headers else "200"
     if status.startswith("3") and (location := _header(record, "Location")):
         with suppress(ValueError):
@@ -86,30 +97,13 @@ def _entry(record: ArcWarcRecord, file: str) -> Entry | None:
         return Skip(origin, "Not HTML, plain text or PDF: an image, script or the like.", True)
     if record.rec_type == "revisit":
         return _revisit(record, origin)
-    try:
-        return _capture(record, origin, kind)
-    except (InputError, LimitError) as error:
-        return Skip(origin, str(error))
+    capture = Capture(origin, "", url=url, captured=_captured(record), payload=_payload(record))
+    return Body(capture, _body(record, kind), kind, _content_type(record))
 
 
 def _revisit(record: ArcWarcRecord, origin: Origin) -> Revisit:
     refers_to = record.rec_headers.get_header("WARC-Refers-To-Target-URI", "")
     return Revisit(origin, origin.place, _captured(record), _payload(record), refers_to)
-
-
-def _capture(record: ArcWarcRecord, origin: Origin, kind: str) -> Capture | Redirect:
-    url = origin.place
-    document = documents.read_document(_body(record, kind), kind, _content_type(record))
-    if target := document.forwards_to(url):
-        return Redirect(origin, url, target)
-    return Capture(
-        origin,
-        document.text,
-        url=url,
-        title=document.title,
-        captured=_captured(record),
-        payload=_payload(record),
-    )
 
 
 def _body(record: ArcWarcRecord, kind: str) -> bytes:

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from fastapi import Depends, Form, Query, Request, Response
 from sqlalchemy import func, select
 
-from app.sites.cleaning.language import NAMES
 from app.collections.store import owned
 from app.errors import InputError
 from app.jobs.queue import active_jobs
 from app.sites import editing
+from app.sites.cleaning.language import NAMES
 from app.sites.crawling.planning import count_choices
 from app.sites.jobs import CRAWL, IMPORT
 from app.sites.listing import described, funnel, search_sites

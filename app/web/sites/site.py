@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import Depends, Form, Request, Response
 from sqlalchemy import select
 
-from app.sites.cleaning.language import NAMES
 from app.collections.store import owned
 from app.sites import editing
+from app.sites.cleaning.language import NAMES
 from app.sites.listing import removed_text
 from app.sites.models import Alias, Page, Site
 from app.sites.texts import texts_of
