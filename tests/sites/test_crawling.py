@@ -1,0 +1,185 @@
+"""Every server here is one that the test starts on loopback."""
+
+import gzip
+import socket
+
+import pytest
+
+from app.jobs.progress import CancelledError, Progress
+from app.sites.crawling.limits import Limits
+from app.sites.crawling.planning import count_choices, plan_crawl
+from app.sites.importing import add_entries
+from app.sites.reading.entries import Origin, Seed
+from app.worker import run_here
+from tests.sites.support import (
+    dripping,
+    endless,
+    html,
+    prose,
+    redirect_to,
+    sites_by_key,
+    small_site,
+    texts,
+)
+
+
+@pytest.fixture
+def run(db, collection):
+    def crawl_seeds(*seeds, progress=None, **limits):
+        add_entries(db, collection, [Seed(Origin("test"), seed) for seed in seeds])
+        return run_here(db, plan_crawl(db, collection, Limits(**limits)), progress or Progress())
+
+    return crawl_seeds
+
+
+@pytest.fixture
+def forbidden(serve):
+    """A site of our own at a loopback address that the crawler has not been allowed."""
+    try:
+        return serve(small_site("inner"), "127.0.0.2")
+    except OSError:
+        pytest.skip("this system has only one loopback address")
+
+
+def reasons(report):
+    return " ".join(skip["reason"] for skip in report["skipped"])
+
+
+def test_a_crawl_takes_the_home_page_and_those_one_link_away(cli, serve, tmp_path):
+    other = serve(small_site("other"))
+    pages = small_site("home") | {"/too-deep": html(prose("deep"))}
+    pages["/"] = pages["/"].replace("</ul>", f'<a href="{other.url}">x</a><a href="mailto:a">y</a>')
+    site = serve(pages)
+    (tmp_path / "seeds.txt").write_text(site.url)
+    cli("sites", "import", tmp_path / "seeds.txt")
+    report = cli("sites", "crawl", "--json").json
+    assert (report["added"], report["skipped"], other.paths) == (4, [], [])
+    assert site.paths == ["/robots.txt", "/", "/home-0", "/home-1", "/home-2"]
+    assert site.requests[0].headers["User-Agent"].startswith("Aboutness/")
+    [listed] = cli("sites", "list", "--json").json
+    assert (listed["title"], listed["pages"], listed["included"]) == ("Home", 4, True)
+    assert cli("sites", "crawl", "--depth", 2, "--json").json["added"] == 1
+    assert "must be from 0 to 5" in cli("sites", "crawl", "--depth", 9).err
+
+
+def test_robots_txt_is_obeyed_after_redirects_too(run, serve):
+    robots = "User-agent: *\nDisallow:\n\nUser-agent: aboutness\nDisallow: /s-0"
+    site = serve(small_site("s") | {"/robots.txt": robots, "/s-1": redirect_to("/s-0/inner")})
+    report = run(site.url)
+    assert (report["added"], reasons(report).count("robots.txt")) == (2, 2)
+    assert not [path for path in site.paths if path.startswith("/s-0")]
+
+
+def test_a_site_whose_robots_txt_fails_is_not_crawled(run, serve):
+    site = serve(small_site("s") | {"/robots.txt": lambda request: request.answer(503)})
+    assert run(site.url)["added"] == 0
+    assert set(site.paths) == {"/robots.txt"}
+
+
+def test_sites_on_one_host_share_its_pace_and_stay_apart(db, collection, run, serve):
+    pages = {"/robots.txt": "User-agent: *\nCrawl-delay: 0.2"}
+    for name, other in (("ann", "bob"), ("bob", "ann")):
+        pages[f"/{name}/"] = html(prose(name), links=["post", f"/{other}/post", "/terms"])
+        pages[f"/{name}/post"] = html(prose((name, 1)))
+    site = serve(pages)
+    run(f"{site.url}ann/", f"{site.url}bob/")
+    assert texts(db, collection, f"{site.url}bob/") == [prose("bob"), prose(("bob", 1))]
+    assert len(site.requests) == 5
+    assert site.requests[-1].time - site.requests[0].time > 0.6
+
+
+def test_a_passing_failure_is_tried_again(run, serve):
+    statuses = [503, 429, 200]
+    site = serve({"/": lambda request: request.answer(statuses.pop(0), html(prose(1)))})
+    assert run(site.url)["added"] == 1
+
+
+def test_each_failing_site_shows_its_reason_and_holds_up_no_other(db, collection, run, serve):
+    bomb = gzip.compress(bytes(20_000_000), 1)
+    failing = {
+        "seconds allowed": serve({"/": dripping}),
+        "in a loop": serve({"/": redirect_to("/a"), "/a": redirect_to("/")}),
+        "not a web address": serve({"/": redirect_to("mailto:nobody@example.org")}),
+        "larger than the 1 MB": serve({"/": endless}),
+        "It is larger": serve({"/": lambda r: r.answer(200, bomb, Content_Encoding="gzip")}),
+        "status 404": serve({}),
+        "tried 3 times": serve({"/": lambda request: None}),
+    }
+    good = serve(small_site("good"))
+    run(*(site.url for site in failing.values()), good.url, page_seconds=2, megabytes=1)
+    sites = sites_by_key(db, collection)
+    assert [why for why, site in failing.items() if why not in sites[site.url].reason] == []
+    assert sites[good.url].included
+    assert sites[good.url].crawled_at < sites[failing["seconds allowed"].url].crawled_at
+
+
+def test_the_limit_of_pages_is_kept_and_reported(run, serve):
+    report = run(serve(small_site("s", pages=9)).url, pages=3)
+    assert report["added"] == 3
+    assert reasons(report) == "The limit of 3 pages was reached, with 7 more links."
+
+
+def test_a_seed_that_forwards_is_followed(db, collection, run, serve):
+    new = serve(small_site("new"))
+    old = serve({"/": html("", head=f'<meta http-equiv="Refresh" content="0; URL={new.url}">')})
+    run(old.url)
+    assert len(texts(db, collection, old.url)) == 4
+
+
+def test_a_new_crawl_updates_only_what_changed(db, collection, run, serve):
+    def tagged(request):
+        same = request.headers["If-None-Match"] == '"1"'
+        statuses.append(304 if same else 200)
+        request.answer(statuses[-1], "" if same else html(prose("tagged")), ETag='"1"')
+
+    statuses, site = [], serve(small_site("s") | {"/s-0": tagged})
+    run(site.url)
+    revision = collection.sites_revision
+    same = run()
+    assert (same["added"], same["updated"], collection.sites_revision) == (0, 0, revision)
+    site.pages["/s-1"] = html(prose("changed"))
+    del site.pages["/s-2"]
+    assert (run()["updated"], statuses) == (2, [200, 304, 304])
+    assert texts(db, collection, site.url)[1:] == [prose("tagged"), prose("changed")]
+
+
+def test_a_cancelled_crawl_keeps_finished_sites_and_resumes(db, collection, run, serve):
+    class CancelsHalfway(Progress):
+        def update(self, stage, done=0, total=0):
+            self.cancelled = self.cancelled or done == 1
+            super().update(stage, done, total)
+
+    quick, slow = serve(small_site("quick")), serve({"/": dripping})
+    with pytest.raises(CancelledError):
+        run(quick.url, slow.url, progress=CancelsHalfway(), page_seconds=300)
+    assert sites_by_key(db, collection)[quick.url].included
+    assert count_choices(db, collection)["unfinished"] == 1
+    slow.pages, asked = small_site("slow"), len(quick.requests)
+    assert (run()["added"], len(quick.requests)) == (4, asked)
+
+
+def test_loopback_is_refused_unless_it_is_allowed(run, serve, configure):
+    site = serve(small_site("s"))
+    configure(crawl_allowed_ranges="")
+    assert "private or local address" in reasons(run(site.url))
+    assert site.paths == []
+
+
+def test_a_redirect_cannot_leave_the_allowed_range(run, serve, forbidden):
+    report = run(serve({"/": redirect_to(forbidden.url)}).url)
+    assert "private or local address" in reasons(report)
+    assert forbidden.paths == []
+
+
+def test_a_changed_dns_answer_is_checked_again(run, serve, forbidden, monkeypatch):
+    site, resolve = serve(small_site("s")), socket.getaddrinfo
+    answers = iter([site.server_address])
+
+    def fickle(host, port, *arguments, **options):
+        if host == "fickle.test":
+            host, port = next(answers, forbidden.server_address)
+        return resolve(host, port, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", fickle)
+    assert "private or local address" in reasons(run(f"http://fickle.test:{site.server_port}/"))
+    assert (site.paths, forbidden.paths) == (["/robots.txt"], [])

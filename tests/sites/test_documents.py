@@ -1,0 +1,126 @@
+import gzip
+
+import brotlicffi
+import pytest
+
+from app.errors import InputError, LimitError
+from app.sites.reading.documents import (
+    HTML,
+    MAX_BYTES,
+    PDF,
+    PLAIN,
+    decompressed,
+    from_markup,
+    read_document,
+)
+from app.sites.reading.html import MAX_NESTING
+from tests.sites.support import prose
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<div>alpha</div><div>Beta</div>",
+        "<table><tr><td>alpha</td><td>Beta</td></tr></table>",
+        "<ul><li>alpha</li><li>Beta</li></ul>",
+        "alpha<br>Beta",
+        "<details open><summary>alpha</summary>Beta</details>",
+        "<fieldset><legend>alpha</legend>Beta</fieldset>",
+        "<x-card>alpha</x-card><x-card>Beta</x-card>",
+        "<p>alpha<img src=x>Beta</p>",
+        "<p><span>alpha</span><span class=b>Beta</span></p>",
+        "<p><a name=a>alpha</a><a name=b>Beta</a></p>",
+        "alpha<nav>menu</nav>Beta",
+        "<DIV>alpha<SUMMARY>Beta</SUMMARY></DIV>",
+    ],
+)
+def test_words_in_neighbouring_blocks_stay_apart(markup):
+    assert from_markup(markup).text.split() == ["alpha", "Beta"]
+
+
+def test_markup_inside_a_word_does_not_split_it():
+    assert from_markup("<p><span>T</span><span>he</span> un<b>told</b></p>").text == "The untold"
+
+
+@pytest.mark.parametrize("sentences", [1, 9])
+def test_only_the_content_of_a_page_is_kept(sentences):
+    text = prose(1, sentences)
+    page = from_markup(
+        f"""<title>Fish &amp; chips</title><style>p {{}}</style><script>track()</script>
+        <a href="#main">Skip to main content</a><nav><nav>Inner</nav>Outer</nav>
+        <div class="menu"><ul><li><a href=/a>Donate</a><li><a href=/b>Contact</a></ul></div>
+        <p>Home | About us | News | Shop</p><div id="cookie-banner">Your privacy matters</div>
+        <div style="left: -2000px; position: absolute">Cheap pills</div>
+        <div><p>{text}</p><p>{text}</p><a href=/more>Read more »</a></div><footer>© Us</footer>"""
+    )
+    assert (page.title, page.text) == ("Fish & chips", text)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_kept"),
+    [
+        ("No Comments » | Tools | Permalink", False),
+        ("Posted on August 12, 2014 | Leave a comment", False),
+        ("Filed Under: Uncategorized", False),
+        ("Older Posts »", False),
+        ("Posted in Kabul for a year, she saw the prisons for herself.", True),
+    ],
+)
+def test_a_blogs_bylines_and_buttons_go(line, is_kept):
+    assert (line in from_markup(f"<p>{prose(1)}</p><p>{line}</p>").text) == is_kept
+
+
+def test_a_list_on_a_plain_page_is_content_unless_it_is_links_or_hidden():
+    lists = "<ul><li>Our aim</ul><ul><li><a href=/>Donate</a></ul><ul hidden><li>Spam</ul>"
+    assert from_markup(f"<p>{prose(1)}</p>{lists}").text == f"{prose(1)}\nOur aim"
+
+
+def test_an_article_in_a_wrapper_that_looks_like_furniture_is_kept():
+    assert prose(1) in from_markup(f'<div class="sidebar"><p>{prose(1)}</p></div>').text
+
+
+@pytest.mark.parametrize(
+    ("body", "content_type"),
+    [
+        ("<p>Права человека</p>".encode("koi8-r"), "text/html; charset=KOI8-R"),
+        ("<meta charset=windows-1251><p>Права человека</p>".encode("cp1251"), "text/html"),
+        ("<p>Права человека</p>".encode(), "text/html; charset=nonsense"),
+        ("<p>Права человека</p>".encode("utf-16"), ""),
+        ("<p>Права человека</p>".encode("utf-8-sig"), "text/html; charset=iso-8859-1"),
+    ],
+)
+def test_a_page_is_read_in_its_own_encoding(body, content_type):
+    assert read_document(body, HTML, content_type).text == "Права человека"
+
+
+@pytest.mark.parametrize("level", ["<div>", "<ul><li>", "<span></x>", "<font size={}>"])
+@pytest.mark.parametrize("depth", [MAX_NESTING + 1, 100_000])
+def test_html_nested_too_deep_is_refused(level, depth):
+    with pytest.raises(LimitError, match="nested more than 1,000"):
+        from_markup("".join(map(level.format, range(depth))) + "text")
+
+
+def test_long_and_sloppy_html_is_not_taken_for_deep():
+    script = "<script>" + '"<div>", ' * 3000 + "</script><!-- " + "<div> " * 3000 + "-->"
+    rows = "<tr><td><a name=x>cell<br><img src=x><p>more" * 4000
+    assert "end" in from_markup(f"{script}<table>{rows}</table>{'<div>' * 900}end").text
+
+
+@pytest.mark.parametrize(("name", "pack"), [("gzip", gzip.compress), ("br", brotlicffi.compress)])
+def test_decompression_stops_at_the_size_limit(name, pack):
+    assert decompressed(pack(b"text"), name, HTML) == b"text"
+    assert decompressed(b"stored plain", name, HTML) == b"stored plain"
+    assert len(decompressed(pack(bytes(2 * MAX_BYTES[HTML])), name, HTML)) == MAX_BYTES[HTML] + 1
+
+
+@pytest.mark.parametrize(
+    ("body", "kind", "cause"),
+    [
+        (b"%PDF-1.4 and nothing more", PDF, "damaged"),
+        (b'<?xml version="1.0"?><playlist/>', PLAIN, "XML or JSON"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", HTML, "binary"),
+    ],
+)
+def test_what_is_not_a_page_is_refused_with_its_cause(body, kind, cause):
+    with pytest.raises(InputError, match=cause):
+        read_document(body, kind)
