@@ -27,14 +27,15 @@ def is_alive(process):
 
 
 class Server:
-    def __init__(self, log, *options):
+    def __init__(self, log, *options, command=(sys.executable, "-m", "app")):
+        self.command = command
         self.options = options
         self.log = log
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
 
     def start(self):
-        command = [sys.executable, "-m", "app", "serve", "--port", str(self.port), *self.options]
+        command = [*self.command, "serve", "--port", str(self.port), *self.options]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log, start_new_session=True)
         deadline = time.monotonic() + 120
