@@ -1,0 +1,30 @@
+from itertools import islice
+
+from app.demo.loading import load_demo
+from app.demo.messages import PAGE_WORDS, messages, pages_of
+from app.jobs.progress import Progress
+from app.runs.store import current_run, finished_runs
+from app.study.store import summaries
+from app.worker import run_here
+
+
+def test_pages_keep_whole_paragraphs_and_lose_none():
+    long = " ".join(["word"] * PAGE_WORDS)
+    assert list(pages_of(f"one\n\n{long}\n \ntwo\nthree")) == [f"one\n{long}", "two\nthree"]
+
+
+def test_the_demo_has_a_comparison_a_study_and_suggestions_and_loads_once(db, cli):
+    def load():
+        sample = islice(messages(), 0, None, 12)
+        return load_demo(db, sample, lambda job: run_here(db, job, Progress()))
+
+    demo = load()
+    assert load() == demo
+    db.commit()
+    presets = sorted(run.preset for run in finished_runs(db, demo))
+    assert presets == ["hdp", "heavy", "initial", "light", "recommended"]
+    assert current_run(db, demo).preset == "recommended"
+    [study] = summaries(db, demo)
+    assert (study["state"], study["participants"], study["answers"]) == ("open", 7, 6 * 2 * 15)
+    suggested = cli("suggest", 1, "--collection", demo.name, "--json").json
+    assert max(len(site["headings"]) for site in suggested) == 10
