@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -14,5 +15,5 @@ def shared():
     """The folder of real collections and sample files, which lies beside the checkout."""
     folder = Path(__file__).parents[2] / "shared"
     if not folder.is_dir():
-        pytest.skip(f"no sample files at {folder}")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no sample files at {folder}")
     return folder
