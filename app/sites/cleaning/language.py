@@ -51,6 +51,11 @@ def detect_language(text: str, expected: str) -> str:
     return language if confidence >= _SURE else ""
 
 
+def language_odds(text: str) -> dict[str, float]:
+    """How likely each language is, however short the text."""
+    return dict(_identifier().rank(_spread(text)))
+
+
 def _spread(text: str, pieces: int = 8, length: int = 200) -> str:
     step = max(length, len(text) // pieces)
     return "".join(text[start : start + length] for start in range(0, len(text), step))
