@@ -66,7 +66,6 @@ def list_runs(db: Db, here: ApiHere, paging: Paging) -> Any:
 def start_run(db: Db, here: ApiHere, new: NewRun) -> Any:
     run, job = launching.plan_run(db, here, new.preset, new.iterations, changes=new.settings)
     start(db, job)
-    db.refresh(run)
     return _described(run)
 
 

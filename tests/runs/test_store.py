@@ -3,7 +3,7 @@ from sqlalchemy import text
 
 from app.errors import ConflictError
 from app.runs import finished
-from app.runs.launching import plan_update
+from app.runs.launching import plan_run, plan_update
 from app.runs.store import all_runs, delete_run
 from tests.support.themes import train
 
@@ -55,3 +55,9 @@ def test_a_lost_file_gives_a_clear_message_and_harms_nothing_else(
     assert "Delete" in client.get(f"/c/default/runs/{run.id}").text
     assert client.get(f"/c/default/runs/{sound.id}/topics").status_code == 200
     assert client.post(f"/c/default/runs/{run.id}/delete").status_code == 200
+
+
+def test_a_run_is_queued_from_the_moment_it_is_planned(db, themed):
+    run, job = plan_run(db, themed)
+
+    assert (run.state, run.job, run.job_id) == ("queued", job, job.id)
