@@ -1,6 +1,5 @@
 """Which terms make the vocabulary: frequency limits, stop words, and the joining of names."""
 
-from collections.abc import Collection as Several
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from enum import IntEnum, StrEnum
@@ -135,21 +134,3 @@ def store_choices(
 def wanted_words(db: Session, collection: Collection) -> dict[str, str]:
     query = select(WantedWord.key, WantedWord.word).where(WantedWord.collection_id == collection.id)
     return {row.key: row.word for row in db.execute(query)}
-
-
-def want_words(
-    db: Session, collection: Collection, wanted: Mapping[str, str], no_longer: Several[str]
-) -> None:
-    known = wanted_words(db, collection)
-    new = [
-        {"collection_id": collection.id, "key": key, "word": word}
-        for key, word in wanted.items()
-        if key not in known
-    ]
-    if new:
-        db.execute(upsert(db, WantedWord.__table__), new)
-    if gone := known.keys() & no_longer:
-        ours = WantedWord.collection_id == collection.id
-        db.execute(delete(WantedWord).where(ours, WantedWord.key.in_(gone)))
-    if new or gone:
-        touch(db, collection, "words")

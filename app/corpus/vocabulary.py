@@ -1,6 +1,6 @@
 """The vocabulary as a librarian sees it: every term, and what the rules make of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +11,16 @@ from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.corpus.corpus import Corpus
-from app.corpus.rules import Choice, Fate, Rules, Standing, is_stopped, rules_of, word_choices
+from app.corpus.rules import (
+    Choice,
+    Fate,
+    Rules,
+    Standing,
+    is_stopped,
+    rules_of,
+    wanted_words,
+    word_choices,
+)
 from app.sites.models import Site
 
 EXAMPLES = 24
@@ -51,11 +60,14 @@ class Vocabulary:
     corpus: Corpus
     rules: Rules
     choices: Mapping[str, tuple[str, str]]
+    wanted: Set[str]
 
     @cached_property
     def fates(self) -> np.ndarray:
         census = self.corpus.census
         standings = census.standings.copy()
+        wanted = [census.places[key] for key in self.wanted if key in census.places]
+        standings[wanted] = np.maximum(standings[wanted], Standing.PROTECTED)
         for key in self.choices.keys() & census.places.keys():
             standings[census.places[key]] = _CHOSEN[self.choices[key][1]]
         sites = len(self.corpus.site_ids)
@@ -105,7 +117,8 @@ class Vocabulary:
 
 
 def vocabulary_of(db: Session, collection: Collection, corpus: Corpus) -> Vocabulary:
-    return Vocabulary(corpus, rules_of(db, collection), word_choices(db, collection))
+    choices, wanted = word_choices(db, collection), wanted_words(db, collection).keys()
+    return Vocabulary(corpus, rules_of(db, collection), choices, wanted)
 
 
 def sites_using(db: Session, corpus: Corpus, column: int, limit: int) -> list[tuple[Site, int]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, func, select, update
+from sqlalchemy import ColumnElement, delete, func, select, tuple_, update
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
@@ -29,6 +29,16 @@ def all_headings(db: Session, collection: Collection) -> Sequence[Heading]:
 
 def count_headings(db: Session, collection: Collection) -> int:
     return db.scalar(select(func.count()).where(Heading.collection_id == collection.id)) or 0
+
+
+def either_side(db: Session, heading: Heading) -> tuple[Heading | None, Heading | None]:
+    """The headings before and after it in the alphabet."""
+    ours = select(Heading).where(Heading.collection_id == heading.collection_id).limit(1)
+    place, here = tuple_(Heading.key, Heading.id), (heading.key, heading.id)
+    return (
+        db.scalar(ours.where(place < here).order_by(Heading.key.desc(), Heading.id.desc())),
+        db.scalar(ours.where(place > here).order_by(Heading.key, Heading.id)),
+    )
 
 
 def described(heading: Heading) -> dict[str, Any]:

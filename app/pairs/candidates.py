@@ -96,5 +96,5 @@ def _from_text(
     merit = np.sqrt(share[fit] * spread[fit]) * np.log(lift[fit]) ** 2
     ranked = sorted(zip(merit.tolist(), fit.tolist(), strict=True), reverse=True)
     best = [item for item in ranked if corpus.analyser.keys[item[1]] not in passed][:limit]
-    reason = "{:.0f} times as common on pages with this heading’s words"
+    reason = "{:.0f} times as common near this heading’s words"
     return [Offer(corpus.vocabulary[w], heading.id, m, reason.format(lift[w])) for m, w in best]

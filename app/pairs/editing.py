@@ -8,10 +8,12 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
+from app.corpus.corpus import Corpus
 from app.corpus.rules import is_stopped, word_choices
 from app.errors import InputError
 from app.files.tables import read_number
 from app.headings.models import Heading
+from app.pairs.curated import curated_pairs
 from app.pairs.fields import checked_weights, field_weights
 from app.pairs.history import Editor, make_change
 from app.pairs.models import Change
@@ -79,6 +81,23 @@ def block_words(
     return _edit(db, collection, heading, terms, editor, summary, {"blocked": True})
 
 
+def block_everywhere(
+    db: Session, collection: Collection, corpus: Corpus, words: Iterable[str], editor: Editor
+) -> Change:
+    """Unlike a stop word, the word is still modelled. It just guides no topic."""
+    terms = read_terms(collection, words)
+    curated = curated_pairs(db, collection, corpus, [term.key for term in terms])
+    alterations = {
+        Target(Kind.PAIR, heading, term.key): partial(_altered, term, editor, {"blocked": True})
+        for term in terms
+        for heading in curated.claims(term.key)
+    }
+    if not alterations:
+        raise InputError(f"No heading has {quoted(terms)}.", field="words")
+    summary = f"Blocked {quoted(terms)} for every heading"
+    return make_change(db, collection, editor, summary, alterations)
+
+
 def unblock_words(
     db: Session, collection: Collection, heading: Heading, words: Iterable[str], editor: Editor
 ) -> Change:
@@ -114,12 +133,16 @@ def _edit(
     summary: str,
     values: Mapping[str, Any],
 ) -> Change:
-    def altered(term: Term, state: State) -> State:
-        edit = replace(Edit(**state) if state else Edit(term.word), credit=editor.credit, **values)
-        return None if edit.is_empty else asdict(edit)
-
-    alterations = {Target(Kind.PAIR, heading.id, t.key): partial(altered, t) for t in terms}
+    alterations = {
+        Target(Kind.PAIR, heading.id, term.key): partial(_altered, term, editor, values)
+        for term in terms
+    }
     return make_change(db, collection, editor, summary, alterations)
+
+
+def _altered(term: Term, editor: Editor, values: Mapping[str, Any], state: State) -> State:
+    edit = replace(Edit(**state) if state else Edit(term.word), credit=editor.credit, **values)
+    return None if edit.is_empty else asdict(edit)
 
 
 def _refuse_stop_words(db: Session, collection: Collection, terms: Sequence[Term]) -> None:

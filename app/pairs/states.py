@@ -9,8 +9,8 @@ from sqlalchemy import bindparam, delete, insert, select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
-from app.corpus.current import latest_corpus
-from app.corpus.rules import Rules, rules_of, store_choices, store_rules, want_words, word_choices
+from app.corpus.rules import Rules, rules_of, store_choices, store_rules, word_choices
+from app.corpus.wanting import want_words
 from app.errors import InputError
 from app.pairs.curated import load_edits
 from app.pairs.fields import field_weights, store_weights
@@ -74,11 +74,7 @@ def _write_pairs(db: Session, collection: Collection, states: States) -> None:
             )
         if not all(edit.blocked for edit in edits.values()):
             paired[key] = word
-    # Asking only for what the vocabulary lacks lets most edits leave the corpus up to date.
-    corpus = latest_corpus(collection)
-    known = corpus.analyser.columns if corpus else {}
-    lacking = {key: word for key, word in paired.items() if key not in known}
-    want_words(db, collection, lacking, no_longer=keys - paired.keys())
+    want_words(db, collection, paired, no_longer=keys - paired.keys())
 
 
 def _read_dismissals(db: Session, collection: Collection, keys: set[str]) -> States:

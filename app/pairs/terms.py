@@ -62,7 +62,7 @@ def read_terms(collection: Collection, typed: Iterable[str]) -> list[Term]:
 
 def quoted(terms: Sequence[Term]) -> str:
     """For a sentence: “a”, “b” and 3 more."""
-    shown = [f"“{term.word}”" for term in terms[: 3 if len(terms) < 5 else 2]]
-    if len(terms) > len(shown):
-        shown.append(f"“{terms[3].word}”" if len(terms) == 4 else f"{len(terms) - 2:,} more")
+    shown = [f"“{term.word}”" for term in terms]
+    if len(shown) > 4:
+        shown[2:] = [f"{len(terms) - 2:,} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

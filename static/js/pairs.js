@@ -8,52 +8,72 @@ const STEPS = { ArrowDown: 1, ArrowUp: -1, j: 1, k: -1 };
 const started = new WeakSet();
 
 const pause = () => new Promise((resolve) => setTimeout(resolve, PAUSE));
-const rowOf = (control) => control.closest("[data-rows] > tbody > tr, [data-rows] > li");
+const ROWS = "[data-rows] > tbody > tr:has([data-key])";
 const isTextBox = (control) => control.matches("input:not([type=checkbox]), textarea, select");
+const passagesBelow = (row) => (row.nextElementSibling?.className === "shown-passages" ? row.nextElementSibling : null);
 
-/** Goes to the same control of the next row that has any. */
-function step(row, from, direction) {
-  const next = (each) => (direction > 0 ? each.nextElementSibling : each.previousElementSibling);
-  let target = next(row);
-  while (target && !target.querySelector("[data-key]")) target = next(target);
-  activate(target?.querySelector(`[data-key="${from.dataset.key}"]`) ?? target?.querySelector("[data-key]"), false);
+/** Goes to the same control of the next row, which may be in the next table. */
+function step(from, direction) {
+  const rows = [...document.querySelectorAll(ROWS)];
+  const row = rows[rows.indexOf(from.closest(ROWS)) + direction];
+  const like = (key) => row?.querySelector(`[data-key="${key}"]`);
+  const target = like(from.dataset.key) ?? like("w") ?? like("a") ?? row?.querySelector("[data-key]");
+  focus(row ? target : direction < 0 && document.querySelector("[data-above-rows]"));
 }
 
-function activate(control, press) {
+function focus(control) {
   if (!control) return;
   control.focus();
   if (isTextBox(control)) control.select();
-  else if (press) control.click();
 }
 
-// Letters act only while the focus is in the editor, and never while something is being typed.
+/** Waits for changes still on their way, or it would undo the one before. */
+async function undo() {
+  while (document.querySelector("form[aria-busy=true]")) await pause();
+  document.querySelector('[data-key="u"]')?.click();
+}
+
+// Letters act only while the focus is in the editor, and never while a word is being typed.
 document.addEventListener("keydown", (event) => {
   const { target, key } = event;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const row = rowOf(target);
-  const isLetter = /^[a-z]$/.test(key) && (row || !isTextBox(target));
-  const scope = key === "u" ? target.closest("[data-shortcuts]") : row;
-  const control = isLetter && scope?.querySelector(`[data-key="${key}"]`);
-  if (row && key in STEPS) step(row, target, STEPS[key]);
-  else if (control && !event.repeat) activate(control, true);
-  else return;
+  const row = target.closest(ROWS);
+  const isCommand = /^[a-z]$/.test(key) && !event.repeat && (row || !isTextBox(target));
+  const control = isCommand && row?.querySelector(`[data-key="${key}"]`);
+  if (row ? key in STEPS : key === "ArrowDown" && "aboveRows" in target.dataset) step(target, STEPS[key]);
+  else if (isCommand && key === "u" && target.closest("[data-shortcuts]")) undo();
+  else if (key === "Escape" && target.form?.matches(".weight")) abandon(target);
+  else if (control) {
+    focus(control);
+    if (!isTextBox(control)) control.click();
+  } else return;
   event.preventDefault();
 });
 
+function abandon(box) {
+  box.form.reset();
+  box.form.querySelector(".error")?.remove();
+  for (const name of ["aria-invalid", "data-typed"]) box.removeAttribute(name);
+  box.select();
+}
+
+document.addEventListener("input", ({ target }) => target.toggleAttribute("data-typed", true));
+
 document.addEventListener("change", ({ target }) => {
-  if (target.form?.matches(".weight")) target.form.requestSubmit();
+  if (target.form?.matches(".weight") && isAltered(target)) target.form.requestSubmit();
   if (!target.dataset.ticks) return;
-  for (const box of document.querySelectorAll(`[form="${target.dataset.ticks}"]`)) box.checked = target.checked;
+  for (const box of document.querySelectorAll(`[form="${target.dataset.ticks}"]`)) {
+    box.checked = box.toggleAttribute("data-typed", target.checked);
+  }
 });
 
 document.addEventListener("click", async ({ target }) => {
   if (!target.dataset?.passages) return;
-  const row = rowOf(target);
-  const opening = target.ariaExpanded !== "true";
-  target.ariaExpanded = opening;
-  if (!opening) return row.nextElementSibling.remove();
+  const row = target.closest("tr");
+  target.ariaExpanded = !passagesBelow(row);
+  if (passagesBelow(row)) return passagesBelow(row).remove();
   const cell = element("td", { colSpan: row.cells.length }, "Looking…");
-  row.after(element("tr", {}, cell));
+  row.after(element("tr", { className: "shown-passages" }, cell));
   const found = await getDocument(target.dataset.passages).then((page) => page.querySelector(".passages"), (error) => error.message);
   cell.replaceChildren(found ?? "No passage was found.");
 });
@@ -76,9 +96,12 @@ function showPreviews(form) {
   preview();
 }
 
+function isAltered(box) {
+  return ["checkbox", "radio"].includes(box.type) ? box.checked !== box.defaultChecked : box.value !== box.defaultValue;
+}
+
 function isInUse(part) {
-  const altered = (box) => (["checkbox", "radio"].includes(box.type) ? box.checked !== box.defaultChecked : box.value !== box.defaultValue);
-  return part.querySelector("[aria-busy=true], [aria-expanded=true], .error") || [...part.querySelectorAll("input, textarea")].some(altered);
+  return part.querySelector("[aria-busy=true], [aria-expanded=true], .error") || [...part.querySelectorAll("input, textarea")].some(isAltered);
 }
 
 /** Shows the new counts once they are ready, but never over something half done. */
@@ -98,5 +121,10 @@ function enliven() {
   }
 }
 
-document.addEventListener("refreshed", enliven);
+document.addEventListener("refreshed", () => {
+  const { activeElement } = document;
+  if (activeElement.dataset.key === "w" && !isAltered(activeElement)) activeElement.select();
+  for (const button of document.querySelectorAll("[data-passages]")) button.ariaExpanded = Boolean(passagesBelow(button.closest("tr")));
+  enliven();
+});
 enliven();

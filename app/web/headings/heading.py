@@ -12,6 +12,7 @@ from app.headings.models import Heading
 from app.headings.neighbours import neighbours_of
 from app.headings.record import Kind
 from app.headings.refreshing import refresh_from_authority, refresh_from_loc
+from app.headings.store import either_side
 from app.web.access import Db, Here, SignedIn, collection_router, curator
 from app.web.headings.fields import HeadingFields, Text
 from app.web.listing import Listing
@@ -42,6 +43,7 @@ def show(
         "headings/heading.html",
         heading=heading,
         neighbours=neighbours_of(db, heading),
+        either_side=either_side(db, heading),
         in_authority_file=in_authority_file,
         at_loc=is_lc_uri(heading.uri),
         **editor_context(db, here, heading, prepared, listing),

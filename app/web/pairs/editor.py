@@ -93,6 +93,14 @@ def add_to_picked(
     return changed(request, editing.add_words(db, here, heading, words, editor))
 
 
+@router.post("/pairs/block")
+def block_everywhere(
+    request: Request, db: Db, here: Here, editor: Editing, prepared: Prepared, words: Words
+) -> Response:
+    corpus = prepared.required_corpus
+    return changed(request, editing.block_everywhere(db, here, corpus, words, editor))
+
+
 @router.get("/fragments/heading/{heading_id:int}/passages")
 def passages(request: Request, db: Db, here: Here, prepared: Prepared, heading_id: int) -> Response:
     corpus = prepared.required_corpus

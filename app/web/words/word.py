@@ -19,7 +19,7 @@ from app.web.words.preparing import Prepared
 
 router = collection_router()
 
-SITES_SHOWN = 10
+SITES_SHOWN = 6
 
 
 @router.get("/words/{word}")

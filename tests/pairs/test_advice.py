@@ -1,0 +1,60 @@
+"""Candidate words, and the list of what needs attention."""
+
+import pytest
+
+from app.corpus.current import current_corpus
+from app.headings.record import HeadingRecord
+from app.headings.store import add_headings, heading_labelled
+from app.pairs.attention import coverage_of, deprecated_headings
+from app.pairs.candidates import Offer, candidates, dismiss, offer
+from app.pairs.editing import add_words, set_weight
+from app.pairs.history import Editor, undo
+from app.pairs.listing import heading_vector, pairs_of_heading
+from tests.support.themes import THEMES
+
+
+def test_candidates_come_from_the_headings_company_until_settled(db, themed):
+    corpus, bees = current_corpus(db, themed), heading_labelled(db, themed, "Bees")
+
+    def offered():
+        pairs = pairs_of_heading(db, themed, corpus, bees)
+        vector, settled = heading_vector(pairs, corpus), [pair.key for pair in pairs]
+        return [found.word for found in candidates(db, bees, corpus, vector, settled, 6)]
+
+    first, second, *_ = words = offered()
+    assert len(words) == 6
+    assert set(words) <= set(THEMES["bees"].split()) - {"bee", "honey", "hive", "pollen", "swarm"}
+
+    add_words(db, themed, bees, [first], Editor("Ada"))
+    dismissal = dismiss(db, themed, bees, [second], Editor("Ada"))
+    offer(db, themed, "runs", [Offer(word, bees.id, 1, "") for word in (second, "Looms", "moth")])
+    assert offered()[0] == "Looms"
+    assert not {first, second, "moth"} & set(offered())
+    undo(db, themed, dismissal.id, "Ada")
+    assert second in offered()
+
+
+def test_the_papers_two_figures(db, collection, headings):
+    coverage = coverage_of(db, collection, current_corpus(db, collection))
+    # Of 16 terms, baton, café, cellar, punishment and secret have no heading.
+    assert coverage.share_of_vocabulary == 11 / 16
+    assert coverage.headings_per_word == pytest.approx(14 / 11)
+
+
+def test_each_concern_is_listed_until_it_is_dealt_with(db, collection, headings, edit):
+    records = [
+        HeadingRecord("Glasnost", deprecated=True),
+        HeadingRecord("Batons", related=["Police"]),
+        HeadingRecord("Truncheons", variants=["Batons"], related=["Police"]),
+    ]
+    add_headings(db, collection, records)
+    glasnost, batons, truncheons = (heading_labelled(db, collection, r.label) for r in records)
+    corpus = current_corpus(db, collection)
+    coverage, police = coverage_of(db, collection, corpus), corpus.analyser.find("police")
+    assert coverage.wordless_headings == [glasnost.id]
+    assert deprecated_headings(db, collection) == [glasnost]
+    assert list(coverage.common_words) == list(coverage.shared_words) == [police]
+    assert coverage.near_duplicates == [(batons.id, truncheons.id, pytest.approx(1))]
+
+    edit(set_weight, "Police", "police", 1)
+    assert list(coverage_of(db, collection, corpus).shared_words) == []
