@@ -99,7 +99,7 @@ def test_previews_show_the_effect_and_save_nothing(headings, read):
 
 
 def test_a_stop_word_shows_at_once_while_the_words_are_counted_again(headings, read, post, work):
-    assert post("/vocabulary/choices", do="stop", words="baton, cafés").is_success
+    assert post("/vocabulary/choices", do="stop", words="batons, Café").is_success
     page = read("/words?show=stopped&q=bat")
     assert "baton Stop word" in page
     assert "Counting the words again" in page

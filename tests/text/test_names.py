@@ -23,7 +23,7 @@ NAMES = {"nelson mandela", "sri lanka", "amnesty international"}
 @pytest.fixture
 def model(installation):
     if not spacy_is_available(settings().spacy_model):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+        (pytest.fail if os.environ.get("ABOUTNESS_SPACY_MODEL") else pytest.skip)(
             "no spaCy model: install the extra `names`, and set ABOUTNESS_SPACY_MODEL"
         )
     return settings().spacy_model
