@@ -67,6 +67,8 @@ def undo(
     request: Request, db: Db, here: Here, user: SignedIn, step: Annotated[str, Form()]
 ) -> Response:
     site_ids = decisions.undo(db, here, step, user.name)
+    db.commit()
+    source_of(db, here)  # a heading that is no longer rejected is to be suggested again
     if len(site_ids) > 1:
         return redirect(request, None, f"Undone on {len(site_ids):,} sites.")
     return redirect(request, f"/catalogue/sites/{site_ids[0]}", "Undone.")

@@ -1,0 +1,89 @@
+import pytest
+from sqlalchemy import select
+
+from app.cataloguing import decisions
+from app.cataloguing.learner import current_suggestions
+from app.cataloguing.models import Verdict
+from app.collections.store import create_collection, find_collection
+from app.db import session
+from app.headings.models import Heading
+from app.headings.record import HeadingRecord
+from app.headings.store import add_heading
+from app.runs.store import current_run
+from app.sites.importing import add_entries
+from app.sites.models import Site
+from app.sites.reading.entries import Capture, Origin
+from tests.support.themes import HEADINGS, add_themes, theme_text, train
+
+MORE_SITES = range(5, 9)
+
+
+@pytest.fixture(scope="session")
+def with_run(migrated, tmp_path_factory):
+    """The themes, with eight sites to each heading: enough to calibrate and leave some waiting."""
+    with migrated.copied_to(tmp_path_factory.mktemp("catalogue") / "data") as copy:
+        with copy.in_use(), session() as db:
+            collection = create_collection(db, "default")
+            add_themes(db, collection)
+            names = [(theme, f"{theme}-{number}") for theme in HEADINGS for number in MORE_SITES]
+            pages = [Capture(Origin(key), theme_text(t, key, 50), key, key) for t, key in names]
+            add_entries(db, collection, pages)
+            db.commit()
+            train(db, collection)
+        yield copy
+
+
+@pytest.fixture
+def installation(request, migrated, tmp_path):
+    """A test that asks for `catalogue` starts with a finished run."""
+    start = request.getfixturevalue("with_run") if "catalogue" in request.fixturenames else migrated
+    with start.copied_to(tmp_path / "data") as copy, copy.in_use() as folder:
+        yield folder
+
+
+class Catalogue:
+    """The collection, with sites by their keys and headings by their labels."""
+
+    def __init__(self, db):
+        self.db, self.collection = db, find_collection(db, "default")
+        self.run = current_run(db, self.collection)
+
+    def site(self, key):
+        return self.db.scalars(select(Site).filter_by(key=key)).one()
+
+    def heading(self, label):
+        return self.db.scalars(select(Heading).filter_by(label=label)).one()
+
+    def add_heading(self, label, **fields):
+        add_heading(self.db, self.collection, HeadingRecord(label, **fields))
+        self.db.commit()
+
+    def decide(self, key, label, verdict="accepted", author="ana", provenance=decisions.TYPED):
+        site, heading = self.site(key), self.heading(label)
+        decisions.decide(
+            self.db, self.collection, site, heading, Verdict(verdict), author, provenance
+        )
+        self.db.commit()
+
+    def decided(self, key, verdict="accepted"):
+        held = decisions.decisions_of(self.db, self.collection, self.site(key))
+        return [heading.label for decision, heading in held if decision.verdict == verdict]
+
+    def undo(self, author="ana"):
+        step = decisions.last_step(self.db, self.collection, author)
+        decisions.undo(self.db, self.collection, step.key, author)
+        self.db.commit()
+
+    def calibrate(self):
+        for theme, (label, _) in HEADINGS.items():
+            for number in range(1, 7):
+                self.decide(f"{theme}-{number}", label)
+        assert self.suggestions().is_calibrated
+
+    def suggestions(self):
+        return current_suggestions(self.db, self.run)
+
+
+@pytest.fixture
+def catalogue(db):
+    return Catalogue(db)
