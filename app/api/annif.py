@@ -15,6 +15,7 @@ from app.accounts.roles import annif_collections
 from app.cataloguing.learner import current_suggestions
 from app.collections.models import Collection
 from app.errors import ForbiddenError, NotFoundError, UnavailableError
+from app.headings.store import count_headings
 from app.runs.models import Run
 from app.runs.snapshot import FrozenHeading
 from app.runs.store import current_run, find_run
@@ -29,21 +30,23 @@ MOST_DOCUMENTS = 32
 
 
 class Options(BaseModel):
-    limit: int = Field(10, ge=1, le=100_000)
+    limit: int = Field(10, ge=0, le=2**31 - 1)
     threshold: float = Field(0, ge=0, le=1)
 
 
 class Asked(Options):
     text: str
+    metadata_title: str = ""
 
 
 class Document(BaseModel):
     text: str
     document_id: str | None = None
+    metadata: dict[str, str] = {}
 
 
 class Batch(BaseModel):
-    documents: list[Document] = Field(min_length=1, max_length=MOST_DOCUMENTS)
+    documents: list[Document] = Field(max_length=MOST_DOCUMENTS)
 
 
 class Project(NamedTuple):
@@ -51,21 +54,23 @@ class Project(NamedTuple):
     collection: Collection
     run: Run | None
 
-    def described(self) -> Json:
+    def described(self, db: Db) -> Json:
         trained_at = self.run.finished_at if self.run else None
         return {
             "project_id": self.id,
             "name": self.collection.name,
             "language": self.collection.language,
             "backend": {"backend_id": "aboutness"},
+            "vocab": _vocabulary(db, self.collection),
+            "vocab_language": self.collection.language,
             "is_trained": trained_at is not None,
             "modification_time": trained_at and f"{trained_at.isoformat()}+00:00",
         }
 
-    def results(self, db: Db, text: str, options: Options) -> list[Json]:
+    def results(self, db: Db, text: str, title: str, options: Options) -> list[Json]:
         if self.run is None or self.run.finished_at is None:
             raise UnavailableError(f"The project “{self.id}” is not trained: no run has finished.")
-        found = current_suggestions(db, self.run).of_text(text, options.limit)
+        found = current_suggestions(db, self.run).of_text(text, options.limit, title)
         return [
             {
                 "uri": _uri(one.heading),
@@ -76,6 +81,15 @@ class Project(NamedTuple):
             for one in found
             if one.score >= options.threshold
         ]
+
+
+def _vocabulary(db: Db, collection: Collection) -> Json:
+    return {
+        "vocab_id": collection.slug,
+        "languages": [collection.language],
+        "size": count_headings(db, collection),
+        "loaded": True,
+    }
 
 
 def _uri(heading: FrozenHeading) -> str:
@@ -110,20 +124,25 @@ def information() -> Json:
     return {"title": "Aboutness, answering as Annif's REST API", "version": __version__}
 
 
+@router.get("/vocabs")
+def list_vocabularies(db: Db, user: MaybeApiUser) -> Json:
+    return {"vocabs": [_vocabulary(db, one) for one in annif_collections(db, user)]}
+
+
 @router.get("/projects")
 def list_projects(db: Db, user: MaybeApiUser) -> Json:
     projects = (Project(one.slug, one, current_run(db, one)) for one in annif_collections(db, user))
-    return {"projects": [project.described() for project in projects]}
+    return {"projects": [project.described(db) for project in projects]}
 
 
 @router.get("/projects/{project_id}")
-def show_project(project: ThisProject) -> Json:
-    return project.described()
+def show_project(db: Db, project: ThisProject) -> Json:
+    return project.described(db)
 
 
 @router.post("/projects/{project_id}/suggest")
 def suggest(db: Db, project: ThisProject, asked: Annotated[Asked, Depends(_asked)]) -> Json:
-    return {"results": project.results(db, asked.text, asked)}
+    return {"results": project.results(db, asked.text, asked.metadata_title, asked)}
 
 
 @router.post("/projects/{project_id}/suggest-batch")
@@ -131,7 +150,10 @@ def suggest_batch(
     db: Db, project: ThisProject, batch: Batch, options: Annotated[Options, Query()]
 ) -> list[Json]:
     return [
-        {"results": project.results(db, one.text, options), "document_id": one.document_id}
+        {
+            "results": project.results(db, one.text, one.metadata.get("title", ""), options),
+            "document_id": one.document_id,
+        }
         for one in batch.documents
     ]
 
