@@ -16,6 +16,7 @@ from app.errors import InputError
 from app.files.report import ImportReport
 from app.files.sources import Source, folder_members
 from app.headings.matching import Fit, HeadingIndex
+from app.headings.record import HeadingRecord
 from app.headings.store import add_headings
 from app.jobs.progress import Progress
 from app.sites.models import Site
@@ -51,8 +52,9 @@ def import_subjects(
     add_missing_headings: bool = False,
 ) -> None:
     """Nothing is stored until all has been read, so an unreadable file changes nothing."""
-    located = list(_with_sites(SiteFinder(db, collection), statements, report))
     index = HeadingIndex.of(db, collection)
+    statements = (_rejoined(index, one) for one in statements)
+    located = list(_with_sites(SiteFinder(db, collection), statements, report))
     if add_missing_headings:
         wanted = (one.heading for _, one in located if one.verdict == Verdict.ACCEPTED)
         missing = [one for one in wanted if not index.match(one.label, one.uri)]
@@ -62,6 +64,13 @@ def import_subjects(
             index = HeadingIndex.of(db, collection)
     said = _with_headings(index, located, report)
     record(db, collection, list(_changes(db, collection, said, report)), author)
+
+
+def _rejoined(index: HeadingIndex, statement: Statement) -> Statement:
+    match = index.match(statement.cut_from) if statement.cut_from else None
+    if match is None or match.fit == Fit.SHORTENED:
+        return statement
+    return statement._replace(heading=HeadingRecord(statement.cut_from))
 
 
 def _with_sites(

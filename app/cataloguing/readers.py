@@ -1,5 +1,6 @@
 """Sites' subjects from MARC records and from tables."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from app.headings.readers.marc import subject_heading
 from app.headings.record import HeadingRecord
 
 VALUE_SEPARATOR = "||"  # between the values of one Dublin Core cell, as DSpace writes them
+_LIST_MARKS = re.compile(r"[;|\n]")  # between headings as people type them
 
 _COLUMNS = {
     "site": ("site key", "website", "seed", "url", "address", "dc.identifier"),
@@ -38,6 +40,7 @@ class Statement(NamedTuple):
     heading: HeadingRecord
     verdict: Verdict
     provenance: Provenance = IMPORTED
+    cut_from: str = ""  # what looked like a list of headings, but may be one heading's label
 
 
 def read_subjects(source: Source, report: ImportReport) -> Iterator[Statement]:
@@ -77,4 +80,13 @@ def _row_statements(row: Row) -> list[Statement]:
     if not (row["site"] and labels):
         raise InputError(f"The row names no {'heading' if row['site'] else 'site'}.")
     uri = row["uri"] if len(labels) == 1 else None
-    return [Statement(row.place, row["site"], HeadingRecord(one, uri), verdict) for one in labels]
+    return [
+        Statement(row.place, row["site"], HeadingRecord(part, uri), verdict, cut_from=whole)
+        for label in labels
+        for part, whole in ([(label, "")] if uri else _cut(label))
+    ]
+
+
+def _cut(text: str) -> list[tuple[str, str]]:
+    parts = [part for part in _LIST_MARKS.split(text) if part.strip()]
+    return [(part, text) for part in parts] if len(parts) > 1 else [(text, "")]
