@@ -104,9 +104,8 @@ def test_browsing_shows_what_is_used_and_what_is_not(client, catalogue):
     bees, site = catalogue.heading("Bees").id, catalogue.site("bees-1").id
 
     def listed(name, **query):
-        assert text(client, f"{HERE}/{name}", **query).count('scope="row"') == len(
-            rows := text(client, f"{HERE}/{name}.csv", **query).splitlines()[1:]
-        )
+        rows = text(client, f"{HERE}/{name}.csv", **query).splitlines()[1:]
+        assert text(client, f"{HERE}/{name}", **query).count('scope="row"') == len(rows)
         return [row.split(",")[0] for row in rows]
 
     assert listed("headings", show="unused") == ["Astronomy", "Bread", "Railways"]
