@@ -17,7 +17,7 @@ MAX_RECORD_BYTES = 99_999
 MAX_ELEMENTS_IN_RECORD = 100_000
 END_OF_FIELD, END_OF_RECORD = b"\x1e", b"\x1d"
 
-_LEADER = re.compile(rb"(?=(\d{5})[a-z][a-z].{3}22\d{5})", re.DOTALL)
+_LEADER = re.compile(rb"(?=(\d{5})[a-z ]{2}.{3}22\d{5})", re.DOTALL)
 _MARCMAKER = re.compile(rb"^=(LDR|\d{3})  ", re.MULTILINE)
 _MARCXML = re.compile(rb"<([\w.-]+:)?(leader|controlfield|datafield)[\s>]")
 _BARE_RECORD = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>)?\s*(?=<(?:[\w.-]+:)?record[\s>])")

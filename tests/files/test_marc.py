@@ -123,3 +123,9 @@ def test_any_damage_gives_records_a_report_or_a_clear_error(data, at, noise):
     except AboutnessError as error:
         labels = [str(error)]
     assert len(labels) <= 2
+
+
+def test_a_leader_with_no_status_or_type_is_still_marc():
+    blank = ONE[:5] + b"  " + ONE[7:]
+    assert looks_like_marc(blank)
+    assert read(blank + TWO) == (["One", "Two"], [])
