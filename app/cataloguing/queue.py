@@ -56,4 +56,4 @@ def _merit(suggestions: Suggestions | None, order: Order) -> dict[int, float]:
 
 def pass_over(db: Session, collection: Collection, site: Site) -> None:
     new = upsert(db, Skip).values(collection_id=collection.id, site_id=site.id, skipped_at=now())
-    db.execute(new.on_conflict_do_update(["site_id"], set_={"skipped_at": now()}))
+    db.execute(new.on_conflict_do_update(index_elements=["site_id"], set_={"skipped_at": now()}))
