@@ -1,16 +1,19 @@
-"""Loading and searching an authority file of LCSH's size: `python -m benchmarks.authority`.
+"""Loading and searching a file of LCSH's size, and editing pairs: `python -m benchmarks.authority`.
 
 The records are generated, in the form of LC's bulk MADS/RDF (gzipped JSON-LD, a record a line).
+Searches and edits go over HTTP to `aboutness serve`.
 """
 
 import argparse
 import gzip
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,84 +22,22 @@ import numpy as np
 import requests
 
 from app.accounts import signing_in
+from app.accounts.people import create_user
 from app.collections.store import create_collection
+from app.corpus.current import current_corpus
 from app.db import session
-from app.headings.authority.file import authority_path
+from app.headings.authority.file import authority_file, authority_path
 from app.headings.labels import search_key
+from app.headings.store import add_headings
 from app.settings import settings
+from app.sites.importing import add_entries
 from app.web.access import SIGN_IN_COOKIE
+from benchmarks.made_up import Labels, pages, uri, write_bulk
 from tests.support.server import Server
 
-SYLLABLES = [first + vowel for first in "bcdfghlmnprstv" for vowel in ("a", "e", "i", "on", "ur")]
-WORDS = 60_000
 TYPED_HEADINGS = 25
-
-
-class Labels:
-    """Made-up headings whose words, like real ones, range from everywhere to once."""
-
-    def __init__(self, size):
-        random = np.random.default_rng(0)
-        words = ["".join(random.choice(SYLLABLES, 2 + rank % 3)) for rank in range(WORDS)]
-        weights = 1 / np.arange(5, WORDS + 5)
-        self.drawn = random.choice(WORDS, (size, 5), p=weights / weights.sum())
-        self.words = words
-
-    def parts(self, number):
-        words = [self.words[rank] for rank in self.drawn[number]]
-        main = " ".join(words[: 1 + number % 3]).capitalize()
-        return [main] if number % 3 and number % 2 else [main, " ".join(words[3:]).capitalize()]
-
-    def __getitem__(self, number):
-        return "--".join(self.parts(number))
-
-
-def bulk_line(labels, number):
-    def uri(of):
-        return f"http://example.org/authorities/subjects/x{of}"
-
-    def text(value):
-        return {"@language": "en", "@value": value}
-
-    def blank(name, kind, **properties):
-        nodes.append({"@id": f"_:n{number}{name}", "@type": kind} | mads(**properties))
-        return {"@id": f"_:n{number}{name}"}
-
-    def mads(**properties):
-        return {f"madsrdf:{name}": value for name, value in properties.items()}
-
-    def term(name, kind, field, value):
-        element = blank(f"{name}e", "madsrdf:TopicElement", elementValue=text(value))
-        properties = {field: text(value), "elementList": {"@list": [element]}}
-        return blank(name, [f"madsrdf:{kind}", "madsrdf:Topic"], **properties)
-
-    parts, parent = labels.parts(number), number // 7
-    nodes = [{"@id": uri(parent)} | mads(authoritativeLabel=text(labels[parent]))] if number else []
-    turned = " ".join(reversed(labels[number].replace("--", " ").split()))
-    variants = [f"{turned} ({labels.words[number % 999 + n]})" for n in range(number % 3)]
-    note = text(" ".join(labels[number // n] for n in range(2, 8)))
-    record = mads(
-        authoritativeLabel=text(labels[number]),
-        componentList={
-            "@list": [
-                term(f"c{n}", "Authority", "authoritativeLabel", p) for n, p in enumerate(parts)
-            ]
-        },
-        hasVariant=[term(f"v{n}", "Variant", "variantLabel", v) for n, v in enumerate(variants)],
-        hasBroaderAuthority={"@id": uri(parent)},
-        hasSource=blank("s", "madsrdf:Source", citationNote=note, citationStatus="found"),
-        adminMetadata=[blank(f"a{n}", "ri:RecordInfo", status="revised") for n in range(2)],
-        isMemberOfMADSScheme={"@id": "http://example.org/authorities/subjects"},
-    )
-    record["bflc:marcKey"] = "150  $a" + "$x".join(parts)
-    nodes.append({"@id": uri(number), "@type": ["madsrdf:Authority", "madsrdf:Topic"]} | record)
-    context, path = "http://example.org/context.json", f"/authorities/subjects/x{number}"
-    return json.dumps({"@context": context, "@graph": nodes, "@id": path}) + "\n"
-
-
-def write_bulk(path, labels, size):
-    with gzip.open(path, "wt", compresslevel=1) as bulk:
-        bulk.writelines(bulk_line(labels, number) for number in range(size))
+EDITED_HEADINGS = 40
+EDITS = {"add": "Adding a word", "weigh": "Setting a weight", "block": "Blocking a pair"}
 
 
 def load(path, data):
@@ -126,43 +67,75 @@ def keystrokes(labels, size):
     return [text[:end] for text in typed for end in range(1, min(len(text), 16) + 1)]
 
 
-def percentile_95(action, queries):
-    times = []
-    for query in queries:
-        began = time.perf_counter()
-        action(query)
-        times.append(1000 * (time.perf_counter() - began))
-    return np.percentile(times, 95)
+def milliseconds(action, *arguments, **options):
+    began = time.perf_counter()
+    action(*arguments, **options)
+    return 1000 * (time.perf_counter() - began)
 
 
-def time_searches(folder, queries):
-    with session() as db:
-        create_collection(db, "default")
-        user = signing_in.create_user(db, "benchmark", "a long password", is_administrator=True)
-        secret = signing_in.sign_in(db, user)
-    with Server(folder / "server.log") as server, requests.Session() as browser:
-        browser.cookies[SIGN_IN_COOKIE] = secret
-        for name, path in (("search box", "search.json"), ("search page", "add")):
-            address = f"{server.url}/c/default/headings/{path}"
-            slow = percentile_95(
-                lambda text, address=address: browser.get(
-                    address, params={"q": text}
-                ).raise_for_status(),
-                queries,
-            )
-            print(f"The {name}, 95th percentile over HTTP: {slow:.0f} ms (target: 200)")
+def report(name, times, target=" (target: 200)"):
+    median, slow = np.percentile(times, [50, 95])
+    print(f"{name}: median {median:.0f} ms, 95th percentile {slow:.0f} ms{target}")
+
+
+def stock_collection(labels, sites, headings):
+    """Gives a sign-in's secret, and some headings' ids, each with a word of the sites."""
+    with session() as db, authority_file() as authority:
+        collection = create_collection(db, "default")
+        add_entries(db, collection, pages(labels, sites))
+        records = [authority.with_uri(uri(number)) for number in range(headings)]
+        ids = [heading.id for heading in add_headings(db, collection, records)]
+        db.commit()
+        words = current_corpus(db, collection).vocabulary
+        print(f"Editing {headings:,} headings, with {sites:,} sites and {len(words):,} terms")
+        random = np.random.default_rng(3)
+        chosen = [random.choice(some, EDITED_HEADINGS, replace=False) for some in (ids, words)]
+        user = create_user(db, "benchmark", "a long password", is_administrator=True)
+        return signing_in.sign_in(db, user), list(zip(*chosen, strict=True))
+
+
+def time_searches(browser, home, queries):
+    for name, path in (("The search box", "search.json"), ("The search page", "add")):
+        address = f"{home}/headings/{path}"
+        report(name, [milliseconds(browser.get, address, params={"q": q}) for q in queries])
     with closing(sqlite3.connect(authority_path())) as file:
         scan = "SELECT key FROM terms WHERE key LIKE ? ORDER BY length(key) LIMIT 20"
-        slow = percentile_95(
-            lambda text: file.execute(scan, (f"%{text}%",)).fetchall(), queries[::8]
-        )
-    print(f"For comparison, a LIKE scan of the same terms, without HTTP: {slow:.0f} ms")
+        times = [milliseconds(file.execute, scan, (f"%{q}%",)) for q in queries[::8]]
+    report("For comparison, a LIKE scan of the same terms, without HTTP", times, "")
+
+
+def time_edits(browser, home, edited):
+    """An edit is timed until it shows: the change is posted, and the page is fetched again."""
+
+    def edit(page, path, **form):
+        browser.post(home + path, data=form)
+        browser.get(page)
+
+    times = defaultdict(list)
+    for heading, word in edited:
+        page = f"{home}/headings/{heading}"
+        token = re.search(r'name="csrf" value="(.+?)"', browser.get(page).text)[1]
+        browser.headers.update({"X-Requested-With": "fetch", "X-CSRF-Token": token})
+        for do, name in EDITS.items():
+            form = {"do": do, "words": word, "weight": "0.3" if do == "weigh" else ""}
+            times[name].append(milliseconds(edit, page, f"/pairs/headings/{heading}", **form))
+        undo = re.search(r"/pairs/history/\d+/undo", browser.get(page).text)[0]
+        times["Undoing"].append(milliseconds(edit, page, undo))
+    # Last, as each of these has the worker count the words again while the next is made.
+    for heading, word in edited:
+        page, path = f"{home}/headings/{heading}", f"/pairs/headings/{heading}"
+        times["Making a stop word"].append(milliseconds(edit, page, path, do="stop", words=word))
+    for name, taken in times.items():
+        report(name, taken)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=int, default=500_000)
-    size = parser.parse_args().records
+    parser.add_argument("--sites", type=int, default=300)
+    parser.add_argument("--headings", type=int, default=2_000)
+    options = parser.parse_args()
+    size = options.records
     labels = Labels(size)
     with TemporaryDirectory() as name:
         folder, pace = Path(name), []
@@ -178,10 +151,15 @@ def main():
                 f"peak memory {peak:.0f} MB (target: under 1,000)"
             )
         print(f"CPU a record, at full size over a fifth: {pace[1] / pace[0]:.2f} (linear: 1)")
-        os.environ["ABOUTNESS_DATA"] = str(data)
+        os.environ.update(ABOUTNESS_DATA=str(data), ABOUTNESS_LOC_URL="http://127.0.0.1:1")
         settings.cache_clear()
         print(f"The authority file takes {authority_path().stat().st_size / 1e6:.0f} MB")
-        time_searches(folder, keystrokes(labels, size))
+        secret, edited = stock_collection(labels, options.sites, options.headings)
+        with Server(folder / "server.log") as server, requests.Session() as browser:
+            browser.cookies[SIGN_IN_COOKIE] = secret
+            browser.hooks["response"] = lambda answer, **_: answer.raise_for_status()
+            time_searches(browser, f"{server.url}/c/default", keystrokes(labels, size))
+            time_edits(browser, f"{server.url}/c/default", edited)
 
 
 if __name__ == "__main__":
