@@ -98,7 +98,7 @@ def rules_of(db: Session, collection: Collection) -> Rules:
 
 def store_rules(db: Session, collection: Collection, rules: Rules) -> None:
     new = upsert(db, WordSettings).values(collection_id=collection.id, **asdict(rules))
-    db.execute(new.on_conflict_do_update(["collection_id"], set_=asdict(rules)))
+    db.execute(new.on_conflict_do_update(index_elements=["collection_id"], set_=asdict(rules)))
     touch(db, collection, "words")
 
 

@@ -136,5 +136,7 @@ def _store(db: Session, collection: Collection, rows: Mapping[int, Mapping[str, 
         present = db.scalars(select(Heading.id).where(Heading.id.in_(ids)))
         values = [{"collection_id": collection.id, "heading_id": h, **rows[h]} for h in present]
         if values:
-            db.execute(new.on_conflict_do_update(["heading_id"], set_=renewed), values)
+            db.execute(
+                new.on_conflict_do_update(index_elements=["heading_id"], set_=renewed), values
+            )
             db.commit()

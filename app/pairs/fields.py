@@ -57,7 +57,9 @@ def checked_weights(weights: Mapping[str, float]) -> dict[str, float]:
 
 def store_weights(db: Session, collection: Collection, weights: Mapping[str, float]) -> None:
     new = upsert(db, FieldWeights).values(collection_id=collection.id, weights=weights)
-    db.execute(new.on_conflict_do_update(["collection_id"], set_={"weights": weights}))
+    db.execute(
+        new.on_conflict_do_update(index_elements=["collection_id"], set_={"weights": weights})
+    )
 
 
 def strengths(counts: FieldCounts, weights: Mapping[str, float]) -> dict[str, float]:
