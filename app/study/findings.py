@@ -33,14 +33,14 @@ def _compared(row: Json) -> str:
     low, high = interval
     if low < 1e-9 and high > -1e-9:
         return (
-            f"The answers do not show that either run {other} or run {run} matches people's "
+            f"The answers do not show that either run {other} or run {run} matches people’s "
             f"choices better: F for run {run} could be anywhere from {abs(low):.2f} lower to "
             f"{abs(high):.2f} higher. That is no proof that they are equally good."
         )
     better, worse = (run, other) if low > 0 else (other, run)
     least, most = sorted(map(abs, interval))
     return (
-        f"Run {better} matched people's choices better than run {worse}: its F was "
+        f"Run {better} matched people’s choices better than run {worse}: its F was "
         f"{abs(row['f']):.2f} higher (95% interval {least:.2f} to {most:.2f})."
     )
 
@@ -52,7 +52,7 @@ def _matched(row: Json) -> str:
         return f"In run {row['run']}, every answer says that no topic fits."
     sentence = (
         f"In run {row['run']}, the model had assigned {row['precision']:.0%} of the topics that "
-        f"people chose, and people chose {row['recall']:.0%} of the model's (F {row['f']:.2f})."
+        f"people chose, and people chose {row['recall']:.0%} of the model’s (F {row['f']:.2f})."
     )
     if (between := row["f_between_participants"]) is not None:
         sentence += f" Between two people, F was {between:.2f}."
@@ -65,7 +65,7 @@ def _cautions(study: Study, results: Json, responses: Sequence[Response]) -> Ite
     if results["participants"] < FEW_PARTICIPANTS:
         yield (
             f"Fewer than {FEW_PARTICIPANTS} participants have answered, "
-            "so any interval is rough and tends to be too narrow."
+            "so any interval is only a rough guide."
         )
     if len(study.conditions) > 1 and not _is_balanced(study, responses):
         yield "The runs did not come first equally often, so practice may favour one of them."

@@ -11,7 +11,7 @@ We are a group of neighbours who grow vegetables and fruit on what was once a ra
 may ask for a plot, and beginners are welcome.
 
 In spring we sow beans, lettuce and tomatoes under glass. By summer the beds need watering every \
-evening, and the harvest runs on until the first frost. We make our own compost, and save seed \
+evening, and the harvest lasts until the first frost. We make our own compost, and save seed \
 from one season to the next.""",
     "This month in the beds": """\
 Now is the time to prune the apple trees and dig compost into the soil. Garlic and onions can be \

@@ -78,7 +78,7 @@ def test_the_sentence_names_a_better_run_only_when_the_interval_excludes_zero(db
             answer(db, study, number, condition, [0], [1], [2])
     assert "do not show" in results(db, study)["findings"]["shown"][0]
     assign(second, [0, 3], [1, 3], [3])
-    better = f"Run {first.run_id} matched people's choices better than run {second.run_id}"
+    better = f"Run {first.run_id} matched people’s choices better than run {second.run_id}"
     assert results(db, study)["findings"]["shown"][0].startswith(better)
 
 
