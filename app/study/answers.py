@@ -1,11 +1,11 @@
 """What makes an answer, and saving it so that a repeat or a late arrival does no harm."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from sqlalchemy import case
+from sqlalchemy import Insert, case
 from sqlalchemy.orm import Session
 
 from app.db import upsert
@@ -38,7 +38,7 @@ class Reply:
         return self.picks is not None and None not in self.picks.values()
 
 
-def check_picks(picks: Mapping[str, float | None], topic_count: int) -> None:
+def _check_picks(picks: Mapping[str, float | None], topic_count: int) -> None:
     if len(picks) > MOST_PICKS:
         raise InputError("This is a fourth topic: a site may have at most three.")
     if not picks.keys() <= set(LETTERS[:topic_count]):
@@ -50,12 +50,16 @@ def check_picks(picks: Mapping[str, float | None], topic_count: int) -> None:
         raise InputError("A percentage must be from 1 to 100.")
 
 
-def _checked(reply: Reply, topic_count: int) -> dict[str, Any]:
-    check_picks(reply.picks or {}, topic_count)
+def check_reply(reply: Reply, topic_count: int) -> None:
+    _check_picks(reply.picks or {}, topic_count)
     if len(reply.comment) > LONGEST_COMMENT:
         raise InputError(f"A comment may have {LONGEST_COMMENT:,} characters.", field="comment")
     if not reply.seconds >= 0 or reply.stamp < 0:
         raise InputError("A time must be zero or more.")
+
+
+def _checked(reply: Reply, topic_count: int) -> dict[str, Any]:
+    check_reply(reply, topic_count)
     return asdict(reply) | {
         "comment": reply.comment.replace("\0", "").encode(errors="replace").decode(),
         "seconds": min(reply.seconds, LONGEST_LOOK),
@@ -75,12 +79,11 @@ def save_answers(
         for item_id, reply in replies.items()
     ]
     if rows:
-        db.execute(
-            _keeping_the_later(db, ("picks", "complete", "comment", "origin", "stamp")), rows
-        )
+        db.execute(_keeping_the_later(db), rows)
 
 
-def _keeping_the_later(db: Session, columns: Sequence[str]) -> Any:
+def _keeping_the_later(db: Session) -> Insert:
+    columns = ("picks", "complete", "comment", "origin", "stamp")
     insert = upsert(db, Answer.__table__)
     new, old = insert.excluded, insert.table.c
     values = {name: case((new.stamp > old.stamp, new[name]), else_=old[name]) for name in columns}

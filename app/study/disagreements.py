@@ -9,6 +9,8 @@ from app.study.answers import MOST_PICKS
 from app.study.models import Condition, Item
 from app.study.responses import Response
 
+SIDES = ("both", "only_model", "only_people")  # who chose a topic for a site
+
 
 def disputed_sites(responses: Sequence[Response]) -> list[dict[str, Any]]:
     about: dict[Item, list[Response]] = defaultdict(list)
@@ -35,19 +37,13 @@ def _site(item: Item, responses: Sequence[Response]) -> dict[str, Any]:
 def disputed_topics(responses: Sequence[Response]) -> list[dict[str, Any]]:
     counts: dict[Condition, Counter[tuple[int, str]]] = defaultdict(Counter)
     for response in responses:
-        chosen, assigned = response.picks.keys(), set(response.item.assigned)
-        for topic in chosen | assigned:
-            side = (
-                "only_model"
-                if topic not in chosen
-                else "both"
-                if topic in assigned
-                else "only_people"
-            )
-            counts[response.sitting.condition][topic, side] += 1
+        chosen, assigned = set(response.picks), set(response.item.assigned)
+        sides = (chosen & assigned, assigned - chosen, chosen - assigned)
+        for side, topics in zip(SIDES, sides, strict=True):
+            counts[response.sitting.condition].update((topic, side) for topic in topics)
     rows: list[dict[str, Any]] = [
         {"run": condition.run_id, "topic": cloud.topic, "name": cloud.name}
-        | {side: count[cloud.topic, side] for side in ("both", "only_model", "only_people")}
+        | {side: count[cloud.topic, side] for side in SIDES}
         for condition, count in counts.items()
         for cloud in condition.clouds
     ]

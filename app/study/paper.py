@@ -15,7 +15,7 @@ from app.files.report import ImportReport
 from app.files.sources import Source
 from app.files.tables import Row, read_number, read_table
 from app.jobs.progress import Progress
-from app.study.answers import LONGEST_COMMENT, MOST_PICKS, Reply, check_picks, save_answers
+from app.study.answers import MOST_PICKS, Reply, check_reply, save_answers
 from app.study.models import Answer, Item, Origin, Participant, Study
 from app.study.participants import participants_of
 from app.study.sittings import Sitting, sittings_of
@@ -68,7 +68,7 @@ def import_answers(
         changed = {
             item_id: reply
             for item_id, reply in replies.items()
-            if _count(sheets.stored.get((participant.id, item_id)), reply, report)
+            if _note_if_new(sheets.stored.get((participant.id, item_id)), reply, report)
         }
         save_answers(db, participant, changed, Origin.PAPER)
         db.commit()
@@ -89,18 +89,15 @@ def _filled_rows(source: Source, report: ImportReport) -> list[Row]:
     return [row for row in rows if row["topic"] != UNFILLED or row["percent"]]
 
 
-def _count(stored: Answer | None, reply: Reply, report: ImportReport) -> bool:
-    """Notes the reply in the report, and says whether it is news."""
+def _note_if_new(stored: Answer | None, reply: Reply, report: ImportReport) -> bool:
+    """Counts the reply in the report, unless an earlier import brought just the same."""
     if stored is None or not stored.complete:
         report.added += 1
-    elif (stored.picks, stored.comment, stored.origin) != (
-        reply.picks,
-        reply.comment,
-        Origin.PAPER,
-    ):
-        report.updated += 1
-    else:
+        return True
+    is_same = (stored.picks, stored.comment) == (reply.picks, reply.comment)
+    if is_same and stored.origin == Origin.PAPER:
         return False
+    report.updated += 1
     return True
 
 
@@ -180,7 +177,6 @@ def _extended(so_far: Reply | None, sitting: Sitting, row: Row) -> Reply:
         if percent is None:
             raise InputError(f"The percentage must be a number, not “{row['percent'][:100]}”.")
         picks[letter] = percent
-        check_picks(picks, len(sitting.clouds))
-    if len(row["comment"]) > LONGEST_COMMENT:
-        raise InputError(f"A comment may have {LONGEST_COMMENT:,} characters.")
-    return Reply(picks, row["comment"] or (so_far.comment if so_far else ""))
+    reply = Reply(picks, row["comment"] or (so_far.comment if so_far else ""))
+    check_reply(reply, len(sitting.clouds))
+    return reply

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -23,7 +24,7 @@ class Sitting:
             raise NotFoundError("There is no such sitting.")
 
     @property
-    def _schedule(self) -> dict:
+    def _schedule(self) -> dict[str, Any]:
         return self.participant.schedule[self.number - 1]
 
     @property

@@ -70,11 +70,7 @@ def described(db: Session, study: Study, server: str = "") -> dict[str, Any]:
         for condition in study.conditions
     ]
     participants = [
-        {
-            "participant": each.code,
-            "group": each.group,
-            "link": link_of(each, server),
-        }
+        {"participant": each.code, "group": each.group, "link": link_of(each, server)}
         for each in participants_of(db, study)
     ]
     return {
