@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from app.errors import InputError, LimitError
 from app.files.report import ImportReport
 from app.files.sources import Source
-from app.files.tables import Row, read_number, read_table
+from app.files.tables import SPREADSHEETS, Row, read_number, read_table
 from app.jobs.progress import Progress
 from app.study.answers import MOST_PICKS, Reply, check_reply, save_answers
 from app.study.models import Answer, Item, Origin, Participant, Study
@@ -81,7 +81,8 @@ def _filled_rows(source: Source, report: ImportReport) -> list[Row]:
         raise LimitError(f"{source.name}: a table of answers may have {MOST_ROWS:,} rows.")
     # A spreadsheet keeps a cell that shows 100% as 1, which would pass for 1%.
     percents = [percent for row in rows if (percent := read_number(row["percent"]))]
-    if percents and 0 < min(percents) < 1 and max(percents) <= 1:
+    are_small = percents and min(percents) > 0 and max(percents) <= 1
+    if are_small and (min(percents) < 1 or source.suffix in SPREADSHEETS):
         raise InputError(
             f"{source.name}: the percentages look like fractions. Write 50 for half, not 0.5, "
             "and in a spreadsheet format the column as plain numbers."
@@ -112,6 +113,8 @@ class _Sheets:
         self.replies: Replies = defaultdict(dict)
 
     def take(self, row: Row) -> None:
+        if empty := [name for name in ("participant", "run", "site") if not row[name]]:
+            raise InputError(f"The {empty[0]} is missing. Every row needs one.")
         sitting = self._sitting(row)
         item, participant = _item(sitting, row["site"]), sitting.participant
         stored = self.stored.get((participant.id, item.id))
@@ -141,7 +144,7 @@ def _item(sitting: Sitting, name: str) -> Item:
     found = [item for item in sitting.items if item.key == name] or [
         item
         for item in sitting.items
-        if name and _loosely(name) in map(_loosely, (item.key, item.title, item.url))
+        if _loosely(name) in map(_loosely, (item.key, item.title, item.url))
     ]
     if len(found) > 1:
         raise InputError(f"“{name[:100]}” could be any of {len(found)} sites. Give the site's key.")
@@ -157,7 +160,7 @@ def _loosely(name: str) -> str:
 def _letter(sitting: Sitting, name: str) -> str:
     number = _numbered(name, "topic")
     for letter, cloud in sitting.clouds.items():
-        if name.upper() == letter or number == cloud.topic:
+        if name.upper() in (letter, f"TOPIC {letter}") or number == cloud.topic:
             return letter
     raise InputError(f"Unknown topic: “{name[:100]}” is not on offer in this run.")
 
@@ -174,6 +177,8 @@ def _extended(so_far: Reply | None, sitting: Sitting, row: Row) -> Reply:
         letter = _letter(sitting, row["topic"])
         if letter in picks:
             raise InputError(f"Topic {row['topic']} is named twice for this site.")
+        if not row["percent"]:
+            raise InputError(f"Topic {row['topic']} has no percentage.")
         if percent is None:
             raise InputError(f"The percentage must be a number, not “{row['percent'][:100]}”.")
         picks[letter] = percent

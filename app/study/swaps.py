@@ -70,10 +70,16 @@ def swap_topic(db: Session, study: Study, run: int, old: int, new: int | None = 
             _apply(db, study, [(condition, material, sites, wanted)])
             condition.rejected_topics = [*condition.rejected_topics, old]
             return
-    raise ConflictError(
-        f"{'No topic can' if new is None else f'Topic {new} cannot'} take its place: {RULE}. "
-        "Try swapping a site that has this topic."
-    )
+    raise ConflictError(_obstacle(condition, material, old, new))
+
+
+def _obstacle(condition: Condition, material: Material, old: int, new: int | None) -> str:
+    """Which half of the rule stops a topic's swap, and what to do about it."""
+    for item in condition.items:
+        if item.assigned == [old] and new not in material.assigned[item.site_id]:
+            return f"“{item.title}” would have none of its topics on offer. Swap that site instead."
+    cause = "no other topic to offer" if new is None else f"no topic {new}"
+    return f"These sites have {cause}. Swap a site first, to bring in other topics."
 
 
 def _apply(db: Session, study: Study, changes: Sequence[Change]) -> None:

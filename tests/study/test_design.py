@@ -101,7 +101,7 @@ def test_swaps_keep_the_rule_until_the_study_opens(db, make_study, runs):
         swaps.swap_site(db, study, *sites_of(first)[:2])
 
     before = set(topics_of(first))
-    with pytest.raises(ConflictError, match="Topic 999 cannot"):
+    with pytest.raises(ConflictError, match=r"Swap (that|a) site"):
         swaps.swap_topic(db, study, first.run_id, min(before), 999)
     theirs = [Material.behind(db, study, first).assigned[site] for site in sites_of(first)]
     old = next(
@@ -118,6 +118,17 @@ def test_swaps_keep_the_rule_until_the_study_opens(db, make_study, runs):
         swaps.swap_site(db, study, sites_of(first)[0])
     with pytest.raises(ConflictError, match="no longer change"):
         reword(db, study, Wording("Another"))
+
+
+def test_a_topic_that_cannot_be_swapped_says_why(db, make_study):
+    study = make_study(sites=1, topics=1)
+    first = study.conditions[0]
+    with pytest.raises(ConflictError, match=f"“{first.items[0].title}” would have none"):
+        swaps.swap_topic(db, study, first.run_id, topics_of(first)[0], 999)
+    study = make_study(sites=1, topics=2)
+    first = study.conditions[0]
+    with pytest.raises(ConflictError, match="no topic 999"):
+        swaps.swap_topic(db, study, first.run_id, topics_of(first)[0], 999)
 
 
 def test_an_open_study_outlives_its_sites_and_holds_its_runs(db, themed, study, runs, link, client):
