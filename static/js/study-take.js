@@ -59,7 +59,8 @@ async function save() {
     const refused = error.status < 500;
     say("bad", refused ? `Not saved. ${error.message}` : OFFLINE);
     clearTimeout(timer);
-    timer = setTimeout(save, refused ? 5 * RETRY_AFTER : RETRY_AFTER);
+    // Under a revoked link nothing is held any more, so another try would seem to succeed.
+    if (error.status !== 404) timer = setTimeout(save, refused ? 5 * RETRY_AFTER : RETRY_AFTER);
     return false;
   }
 }
