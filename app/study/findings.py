@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from app.study.answers import MOST_PICKS
 from app.study.models import Study
 from app.study.plan import EVERYONE
 from app.study.responses import Response
@@ -73,10 +74,21 @@ def _cautions(study: Study, results: Json, responses: Sequence[Response]) -> Ite
         yield "Each run had its own sites, so a difference may be due to the sites."
     if len(study.conditions) > 2:
         yield "Several pairs of runs are compared, so one pair may differ by chance."
+    if crowded := ", ".join(_crowded(study)):
+        yield (
+            "Where a site has more topics than the three that a person may choose, "
+            f"recall and F cannot reach 1. Such sites: {crowded}."
+        )
     yield (
         f"The study covers {study.site_count} sites and {study.topic_count} topics a run. "
         "It does not test the other topics, or the headings that are linked to them."
     )
+
+
+def _crowded(study: Study) -> Iterator[str]:
+    for condition in study.conditions:
+        if count := sum(len(item.assigned) > MOST_PICKS for item in condition.items):
+            yield f"{count} in run {condition.run_id}"
 
 
 def _is_balanced(study: Study, responses: Sequence[Response]) -> bool:

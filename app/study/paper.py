@@ -64,6 +64,8 @@ def import_answers(
             "A refused row leaves the rest of its answer standing. "
             "Mend the row, and import the whole file again."
         )
+    if not report.skipped and not sheets.replies:
+        report.notes.append("No row of the table is filled in.")
     for participant, replies in sheets.replies.items():
         changed = {
             item_id: reply

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from random import Random
 from typing import Any
+from urllib.parse import urlsplit
 
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
@@ -50,6 +51,11 @@ def path_of(participant: Participant) -> str:
 def link_of(participant: Participant, server: str = "") -> str | None:
     """It starts with the installation's public address or, where none is set, with `server`."""
     return participant.secret and (settings().url or server).rstrip("/") + path_of(participant)
+
+
+def links_are_local(server: str) -> bool:
+    """Whether they would fail on anyone else's computer."""
+    return urlsplit(settings().url or server).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 def order_of(participant: Participant) -> Order:

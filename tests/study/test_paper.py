@@ -81,6 +81,7 @@ def test_each_bad_row_is_refused_with_its_line_and_cause(db, study, table, link,
     assert picks == [dict(zip(topics, (50, 20, 10), strict=True)), {}, {}]
 
     assert import_answers(db, study, [table(HEADER, f"P1,{run},{two},A,70")]).updated == 1
+    assert "filled in" in import_answers(db, study, [table(HEADER)]).notes[0]
     with pytest.raises(InputError, match="fractions"):
         import_answers(db, study, [table(HEADER, f"P1,{run},{one},A,0.5", f"P1,{run},{two},A,1")])
 

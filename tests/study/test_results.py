@@ -82,6 +82,15 @@ def test_the_sentence_names_a_better_run_only_when_the_interval_excludes_zero(db
     assert results(db, study)["findings"]["shown"][0].startswith(better)
 
 
+def test_a_run_with_more_topics_than_a_person_may_choose_gets_a_caution(db, study):
+    first, second = study.conditions
+    assign(first, [0, 1, 2, 3], [0, 1, 2], [0])
+    assign(second, [0, 1, 2], [1], [3])
+    answer(db, study, 1, first, [0])
+    [caution] = [each for each in results(db, study)["findings"]["cautions"] if "recall" in each]
+    assert caution.endswith(f"Such sites: 1 in run {first.run_id}.")
+
+
 @pytest.mark.parametrize("case", ["no answers", "one participant", "only none fits"])
 def test_what_is_undefined_says_so(db, study, client, cli, case):
     for condition in study.conditions:

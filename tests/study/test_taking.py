@@ -105,3 +105,12 @@ def test_a_reader_sees_progress_and_results_but_no_link(db, themed, study, clien
     for page in ("/links.csv", "/paper", "/participants/1/sheets"):
         assert reader.get(address + page).status_code == 403
     assert reader.post(f"{address}/preview").status_code == 403
+
+
+def test_the_organiser_is_warned_of_links_that_only_she_can_open(study, client, configure):
+    address = f"/c/default/studies/{study.id}"
+    assert "only on this computer" in client.get(address).text
+    configure(url="https://library.example.org")
+    page = client.get(address).text
+    assert "only on this computer" not in page
+    assert 'value="https://library.example.org/take/' in page

@@ -27,6 +27,7 @@ def progress(request: Request, db: Db, study: TheStudy) -> Response:
         everyone={each: sittings_of(each) for each in everyone},
         answered=answered_in(db, study),
         link_of=partial(participants.link_of, server=str(request.base_url)),
+        links_are_local=participants.links_are_local(str(request.base_url)),
     )
 
 
