@@ -14,11 +14,12 @@ from app import __version__
 from app.accounts.roles import annif_collections
 from app.cataloguing.learner import current_suggestions
 from app.collections.models import Collection
-from app.errors import ForbiddenError, NotFoundError, UnavailableError
+from app.errors import ForbiddenError, InputError, NotFoundError, NotSignedInError, UnavailableError
 from app.headings.store import count_headings
 from app.runs.models import Run
 from app.runs.snapshot import FrozenHeading
 from app.runs.store import current_run, find_run
+from app.sites.cleaning.language import language_odds
 from app.web.access import Db, MaybeApiUser
 from app.web.limits import FORM_LIMIT_MB
 
@@ -27,6 +28,7 @@ Json = dict[str, Any]
 router = APIRouter(prefix="/v1")
 
 MOST_DOCUMENTS = 32
+MOST_LANGUAGES = 5
 
 
 class Options(BaseModel):
@@ -47,6 +49,11 @@ class Document(BaseModel):
 
 class Batch(BaseModel):
     documents: list[Document] = Field(max_length=MOST_DOCUMENTS)
+
+
+class InSomeLanguage(BaseModel):
+    text: str
+    languages: list[str] = Field(min_length=1, max_length=MOST_LANGUAGES)
 
 
 class Project(NamedTuple):
@@ -161,3 +168,17 @@ def suggest_batch(
 @router.post("/projects/{project_id}/learn")
 def learn(_project: ThisProject) -> None:
     raise ForbiddenError("Aboutness learns from decisions on its own sites. Import them instead.")
+
+
+@router.post("/detect-language")
+def detect_language(db: Db, user: MaybeApiUser, asked: InSomeLanguage) -> Json:
+    """Clients use it to choose a project. The language `null` stands for all the others."""
+    if not (user or annif_collections(db, user)):
+        raise NotSignedInError("No collection is open, so this needs an API token.")
+    odds = language_odds(asked.text)
+    if unknown := set(asked.languages) - odds.keys():
+        raise InputError(f"“{min(unknown)[:20]}” is not a language that can be detected.")
+    scores: dict[str | None, float] = {code: odds[code] for code in asked.languages}
+    scores[None] = max(1 - sum(scores.values()), 0)
+    best_first = sorted(scores.items(), key=lambda pair: -pair[1])
+    return {"results": [{"language": code, "score": score} for code, score in best_first]}

@@ -22,6 +22,8 @@ def test_annif_client_works_unchanged(catalogue, token, server):
     batch = annif.suggest_batch("default_1", documents, limit=1)
     found = {one["document_id"]: [result["label"] for result in one["results"]] for one in batch}
     assert found == {"baking": ["Bread"], "railways": ["Railways"]}
+    french = "Les abeilles rapportent le nectar à la ruche, où elles en font du miel."
+    assert annif.detect_language(french, ["en", "fr"])["results"][0]["language"] == "fr"
     with pytest.raises(ValueError, match="needs an API token"):
         AnnifClient(f"{server.url}/v1/").suggest("default", "honey")
 
@@ -30,9 +32,12 @@ def test_only_an_opened_collection_answers_without_a_token(db, catalogue, strang
     create_collection(db, "private")
     db.commit()
     assert stranger.get("/v1/projects").json() == {"projects": []}
+    asked = {"text": "honey", "languages": ["en", "xx"]}
+    assert stranger.post("/v1/detect-language", json=asked).status_code == 401
     configure(annif_open_collections="default")
     assert stranger.post(f"{PROJECT}/suggest", data={"text": "honey hive"}).json()["results"]
     assert [one["vocab_id"] for one in stranger.get("/v1/vocabs").json()["vocabs"]] == ["default"]
+    assert "“xx”" in stranger.post("/v1/detect-language", json=asked).json()["detail"]
     assert stranger.get("/v1/projects/private").status_code == 404
 
 
