@@ -10,9 +10,12 @@ from sqlalchemy import delete, update
 
 from app.cataloguing import decisions
 from app.cataloguing.decisions import Provenance
+from app.cataloguing.marc.records import site_record
 from app.cataloguing.models import Decision
 from app.files.marc import read_marc
+from app.headings.matching import HeadingIndex
 from app.headings.record import Kind
+from app.sites.models import Site
 
 SUGGESTED = Provenance("suggested", "aboutness 1.0, run 1", date(2026, 12, 25), 0.875)
 AWKWARD = "Føroya {deild} costs $5 \\ <b>&\x1f\x1e\n ქართული"
@@ -62,6 +65,21 @@ def test_subjects_get_their_tags_sources_and_provenance(decided, export, configu
         r"=883  1\$81\p$aaboutness 1.0, run 1$c0.88$d20261225$qXxU",
     ]
     assert [len(bees[tag].data) for tag in ("006", "007", "008")] == [18, 14, 40]
+
+
+@pytest.mark.parametrize(
+    ("title", "language", "written", "code"),
+    [
+        ("“The Hive” (Kent)", "en", "05$a“The Hive” (Kent).", "eng"),
+        ("L’abeille.", "fr", "02$aL’abeille.", "fre"),
+        ("A chi serve?", "it", "00$aA chi serve?.", "ita"),
+        ("Theory", "", "00$aTheory.", "und"),
+    ],
+)
+def test_a_title_ends_in_a_stop_and_files_after_its_article(title, language, written, code):
+    site = Site(id=1, key="bees", title=title, language=language, description="")
+    record = site_record(site, [], HeadingIndex([]))
+    assert (lines(record, "245"), record["008"].data[35:38]) == ([f"=245  {written}"], code)
 
 
 def test_yaz_reads_the_same_records_from_binary_and_xml(decided, export):

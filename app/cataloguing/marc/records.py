@@ -5,13 +5,13 @@ from itertools import count
 
 from pymarc import Field, Indicators, Record, Subfield
 
+from app.cataloguing.marc.languages import characters_not_filed, marc_language
 from app.cataloguing.marc.subjects import (
     Subject,
     catalogued_in,
     link_numbers,
     provenance_field,
     subject_field,
-    with_final_stop,
 )
 from app.db import now
 from app.headings.labels import clean_text
@@ -24,12 +24,6 @@ LONGEST_TEXT_BYTES = 9_000
 
 # Language material, an integrating resource, in Unicode, at the abbreviated level.
 _LEADER = "00000nai a22000003  4500"
-_ARTICLES = ("the ", "an ", "a ")
-_LANGUAGES = {
-    "ar": "ara", "da": "dan", "de": "ger", "en": "eng", "es": "spa", "fi": "fin",
-    "fr": "fre", "hi": "hin", "it": "ita", "ka": "geo", "nl": "dut", "pl": "pol",
-    "pt": "por", "ru": "rus", "sv": "swe", "tr": "tur", "uk": "ukr", "zh": "chi",
-}  # fmt: skip
 
 
 def site_record(site: Site, subjects: Sequence[Subject], headings: HeadingIndex) -> Record:
@@ -69,8 +63,8 @@ def _insert(record: Record, field: Field, block_end: str, before: Field | None =
 
 def _minimal_record(site: Site) -> Record:
     agency = settings().organisation_code
-    language = _LANGUAGES.get(site.language, "und")
-    title = with_final_stop(_clipped(site.title))
+    language = marc_language(site.language)
+    title = _clipped(site.title).removesuffix(".") + "."  # whatever other mark it ends with
     fields = [
         Field("001", data=f"aboutness{site.id:08d}"),
         Field("003", data=agency) if agency else None,
@@ -81,7 +75,7 @@ def _minimal_record(site: Site) -> Record:
         Field("008", data=f"{now():%y%m%d}uuuuuuuuuxx uu w o    ||    2{language} d"),
         _field("035", "  ", a=_clipped(KEY_PREFIX + site.key)),
         _field("040", "  ", a=agency, c=agency),
-        _field("245", f"0{_characters_not_filed(title, language)}", a=title),
+        _field("245", f"0{characters_not_filed(title, language)}", a=title),
         _field("300", "  ", a="1 online resource"),
         _field("336", "  ", a="text", b="txt", source="rdacontent"),
         _field("337", "  ", a="computer", b="c", source="rdamedia"),
@@ -95,11 +89,6 @@ def _minimal_record(site: Site) -> Record:
 def _field(tag: str, indicators: str, source: str = "", **values: str) -> Field | None:
     subfields = [Subfield(code, text) for code, text in (values | {"2": source}).items() if text]
     return Field(tag, Indicators(*indicators), subfields) if subfields else None
-
-
-def _characters_not_filed(title: str, language: str) -> int:
-    articles = _ARTICLES if language == "eng" else ()
-    return next((len(article) for article in articles if title.lower().startswith(article)), 0)
 
 
 def _clipped(text: str) -> str:

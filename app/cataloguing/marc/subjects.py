@@ -53,7 +53,7 @@ class Catalogued(NamedTuple):
 def subject_field(heading: Heading, link: int | None = None) -> Field:
     # Without its record's codes, a subdivided label stays whole in $a: $x or $z would be a guess.
     *parts, (code, last) = heading.subfields or [["a", heading.label]]
-    subfields = [*(Subfield(*part) for part in parts), Subfield(code, with_final_stop(last))]
+    subfields = [*(Subfield(*part) for part in parts), Subfield(code, _with_final_stop(last))]
     if link:
         subfields.insert(0, _link(link))
     if heading.uri:
@@ -69,7 +69,7 @@ def lacks_subfield_codes(heading: Heading) -> bool:
     return SUBDIVIDER in heading.label and not heading.subfields
 
 
-def with_final_stop(text: str) -> str:
+def _with_final_stop(text: str) -> str:
     return text if text.endswith((".", ")", "?", "!", "-", '"')) else f"{text}."
 
 
