@@ -59,6 +59,14 @@ class Step(NamedTuple):
     label: str  # of its heading, where it has only one
 
 
+class Revision(NamedTuple):
+    """Differs whenever the decisions do: after a new one, an undo, or a merging of sites."""
+
+    rows: int
+    newest: int | None
+    sum_of_sites: int | None
+
+
 def in_force(collection: Collection) -> tuple[ColumnElement[bool], ...]:
     """The conditions that pick the decisions that hold."""
     later = aliased(Decision)
@@ -96,10 +104,9 @@ def described(decision: Decision, heading: Heading) -> dict[str, Any]:
     }
 
 
-def revision(db: Session, collection: Collection) -> tuple[Any, ...]:
-    """Differs whenever the decisions do: after a new one, an undo, or a merging of sites."""
+def revision(db: Session, collection: Collection) -> Revision:
     totals = select(func.count(), func.max(Decision.id), func.sum(Decision.site_id))
-    return tuple(db.execute(totals.where(Decision.collection_id == collection.id)).one())
+    return Revision(*db.execute(totals.where(Decision.collection_id == collection.id)).one())
 
 
 def decide(

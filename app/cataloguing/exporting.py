@@ -130,6 +130,14 @@ def decisions_table(db: Session, collection: Collection) -> bytes:
     return write_csv(DECISION_COLUMNS, ([*row[:-1], f"{row[-1]:%Y-%m-%d %H:%M}"] for row in rows))
 
 
+def sample_record(db: Session, collection: Collection) -> str:
+    """That of the site which was last given a heading, as text."""
+    latest = select(Decision.site_id).where(*accepted(collection)).order_by(Decision.id.desc())
+    if site_ids := db.scalars(latest.limit(1)).all():
+        return export(db, collection, FORMS["mrk"], site_ids=site_ids).content.decode()
+    return ""
+
+
 def uncoded_headings(db: Session, collection: Collection) -> list[Heading]:
     """Accepted headings whose subdivisions cannot be given their own subfields."""
     used = select(Decision.heading_id).where(*accepted(collection))

@@ -4,9 +4,11 @@ import pytest
 from sqlalchemy import select
 
 from app.cataloguing import decisions
+from app.cataloguing.learner import Recent
 from app.pairs.models import Candidate
 from app.sites.importing import add_entries
 from app.sites.reading.entries import Capture, Origin
+from app.web.catalogue import finding
 from tests.support.themes import theme_text
 from tests.support.waiting import eventually
 
@@ -24,7 +26,7 @@ def desk(catalogue, key):
 
 
 def suggested(page):
-    return re.findall(r'id="suggestion-\d+"[^>]*>([^<]+)', page)
+    return re.findall(r'id="suggestion-\d+"[^>]*>([^<\n]+)', page)
 
 
 def test_every_page_of_an_empty_collection_says_what_to_do(client, collection):
@@ -37,6 +39,7 @@ def test_sites_can_be_catalogued_by_hand_before_any_run(client, themed):
     assert "No suggestions yet" in page.text
     assert "Looms" in client.post(f"{page.url}/decide", data={"label": "Looms"}).text
     assert "Looms" in text(client, f"{HERE}/records", form="mrk", since="")
+    assert "$aLooms." in text(client, f"{HERE}/export")
 
 
 def test_a_suggestion_comes_with_its_evidence(client, catalogue):
@@ -130,6 +133,17 @@ def test_quality_and_bulk_acceptance_wait_for_calibration(client, catalogue):
     assert catalogue.decided("bees-7") == ["Bees"]
     client.post(f"{HERE}/undo", data={"step": re.search(r'"step" value="(\w+)', after)[1]})
     assert catalogue.decided("bees-7") == []
+
+
+def test_pages_wait_for_what_an_import_teaches(client, catalogue, monkeypatch):
+    before = Recent(catalogue.suggestions(), is_current=False)
+    monkeypatch.setattr(finding, "recent_suggestions", lambda *_: before)  # a slow learner
+    catalogue.decide("bees-8", "Bees")
+    assert suggested(text(client, desk(catalogue, "bees-7")))[0] == "Bees"
+    assert "data-working" in text(client, f"{HERE}/quality")
+    catalogue.calibrate()
+    catalogue.decide("baking-8", "Bread")
+    assert "data-working" in text(client, desk(catalogue, "bees-7"))
 
 
 def test_an_uploaded_table_is_imported(client, catalogue, work):

@@ -61,6 +61,7 @@ def choose_export(request: Request, db: Db, here: Here) -> Response:
         "catalogue/export.html",
         standing=standing(db, here),
         formats=exporting.FORMS,
+        sample=exporting.sample_record(db, here),
         uncoded=exporting.uncoded_headings(db, here),
         can_suggest=current_run(db, here) is not None,
     )

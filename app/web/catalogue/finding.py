@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from app.cataloguing.decisions import revision
 from app.cataloguing.learner import PATIENCE_SECONDS, recent_suggestions
 from app.cataloguing.queue import ORDER_NAMES, Order
 from app.cataloguing.suggestions import Suggestions
@@ -16,6 +17,7 @@ from app.sites.models import Site
 from app.web.access import Db, Here
 
 ORDER_COOKIE = "aboutness_queue_order"
+MOST_DECISIONS_BEHIND = 25
 
 
 @dataclass(frozen=True)
@@ -33,12 +35,15 @@ class Source:
 
 
 def source_of(db: Db, here: Here, patience: float = PATIENCE_SECONDS) -> Source:
+    """Suggestions that lag by a few decisions will do, but not those from before an import."""
     if (run := current_run(db, here)) is None:
         return Source()
     try:
-        return Source(run, *recent_suggestions(db, run, patience))
+        known, is_current = recent_suggestions(db, run, patience)
     except AboutnessError as error:
         return Source(run, problem=str(error))
+    behind = 0 if is_current or not known else abs(revision(db, here).rows - known.revision.rows)
+    return Source(run, known if behind <= MOST_DECISIONS_BEHIND else None, is_current)
 
 
 def _site(db: Db, here: Here, site_id: int) -> Site:
