@@ -3,7 +3,7 @@ import "./forms.js";
 import "./headings-picker.js";
 import { getDocument } from "./requests.js";
 
-const POLL_EVERY = 500;
+const POLL_EVERY = 250;
 const started = new WeakSet();
 
 function showLocalTime(time) {
