@@ -77,6 +77,7 @@ class Simulated:
                 time.sleep(self.random.uniform(0.5, 1.5))
                 self.request("save", step, so_far)
         for _ in range(STAMPEDES):
+            self.connection.close()  # the server would drop it while she waits for the others
             together.wait()
             self.request("stampede", step, picks)
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 from sqlalchemy.orm import Session
@@ -36,7 +37,13 @@ class Reading:
 
 
 def picture_of(cloud: Cloud) -> Picture:
-    return Picture.of([Placed(*fields) for fields in cloud.layout])
+    return _drawn(tuple(map(tuple, cloud.layout)))
+
+
+@lru_cache(maxsize=512)
+def _drawn(layout: tuple[tuple[Any, ...], ...]) -> Picture:
+    """Every page of a sitting has the same clouds, and drawing them was half of its cost."""
+    return Picture.of([Placed(*fields) for fields in layout])
 
 
 def pictures_of(sitting: Sitting) -> dict[str, Picture]:
