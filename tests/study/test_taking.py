@@ -90,6 +90,7 @@ def test_a_draft_opens_only_to_a_preview_which_never_counts(db, make_study, stra
     assert stranger.get(f"{hers}/1/1").status_code == 409
 
     preview = client.post(f"/c/default/studies/{study.id}/preview").url.path
+    assert f'href="/c/default/studies/{study.id}/design"' in client.get(preview).text
     client.post(f"{preview}/consent", data={"agree": "true"}, follow_redirects=False)
     assert client.post(f"{preview}/2/1", json={"picks": {"A": 50}}).status_code == 200
     assert results(db, study)["answers"] == 0

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Coroutine
 from dataclasses import asdict
 from typing import Annotated, Any
+from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
+from sqlalchemy.orm import Session
 
+from app.collections.models import Collection
 from app.errors import AboutnessError, InputError, NotFoundError
 from app.study import answers, practice, questions
 from app.study.answers import Reply
@@ -65,6 +68,14 @@ def _show(request: Request, page: str, her: Participant, **context: Any) -> Resp
     )
 
 
+def _way_back(db: Session, her: Participant) -> str | None:
+    """Only the organiser's preview has one."""
+    if not her.is_preview:
+        return None
+    slug = db.get_one(Collection, her.study.collection_id).slug
+    return f"{root()}/c/{quote(slug)}/studies/{her.study_id}/design"
+
+
 @router.get("")
 def welcome(request: Request, db: Db, her: Her) -> Response:
     answered = answered_by(db, her)
@@ -73,6 +84,7 @@ def welcome(request: Request, db: Db, her: Her) -> Response:
         "welcome",
         her,
         code=her.code,
+        way_back=_way_back(db, her),
         consent=her.study.consent,
         has_begun=her.is_preview or her.study.opened_at is not None,
         has_consented=her.consented_at is not None,
