@@ -22,11 +22,13 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 _POINTS_ELSEWHERE = re.compile(
-    r"\bentered under\b|\b(?:additional|second) (?:subject )?(?:heading|entry)\b"
+    r"\b(?:entered|found) (?:here and also )?under\b|\b(?:additional|second) (?:subject )?"
+    r"(?:heading|entry)\b|\bin headings for\b|^th(?:is|e) heading (?:is|may be)\b"
     r"|\b(?:the|this|free-floating) subdivision\b|^see (?:also|under)\b|^for works\b"
     r"|\bheadings? (?:is|are|may be) (?:also )?(?:assigned|subdivided)\b|\bsubdivided by\b",
     re.IGNORECASE,
 )
+_OTHER_WORKS = re.compile(r"\bworks (?:on|about|discussing|dealing with)\b|\bcollectively\b")
 _BETWEEN_SENTENCES = re.compile(r"(?:(?<=[.?!])|(?<=\.\]))\s+(?=[A-Z])")
 
 
@@ -71,4 +73,4 @@ def describing_sentences(note: str) -> Iterator[str]:
     for sentence in _BETWEEN_SENTENCES.split(note.strip()):
         described = _OPENING.sub("", sentence)
         if described != sentence or not _POINTS_ELSEWHERE.search(sentence):
-            yield described
+            yield _OTHER_WORKS.sub("", described)

@@ -20,6 +20,7 @@ COMMON_IN_SITES = 0.8
 FEWEST_SITES = 3  # with fewer, being in all of them says nothing
 MANY_HEADINGS = 5
 ALIKE = 0.8
+OWN_NAME_WEIGHT = 0.8  # what is offered to a heading that has lost its name
 
 
 class LabelledWord(NamedTuple):
@@ -89,16 +90,38 @@ class Coverage:
         columns = ids[cosines.row[close]], ids[cosines.col[close]], cosines.data[close]
         return list(zip(*(column.tolist() for column in columns), strict=True))
 
+    def outweighed(self, derived: Derived) -> list[tuple[int, LabelledWord]]:
+        """Headings named by one term that goes mostly to a heading of another name.
+
+        A long record thins out its own name, so the best described headings lose theirs first.
+        """
+        columns, lost = self.corpus.analyser.columns, []
+        names = {
+            h: list(derived.counts.get(h, {}).get("label", ())) for h in self.pairs.heading_ids
+        }
+        for heading, name in names.items():
+            # A heading with no weight at all had the word taken away on purpose.
+            if len(name) == 1 and name[0] in columns and heading in self._split(columns[name[0]]):
+                word = self.described(columns[name[0]])
+                if names[word.main_heading] != name:
+                    lost.append((heading, word))
+        return sorted(lost, key=lambda item: -item[1].occurrences)
+
     def described(self, word: int) -> LabelledWord:
-        weights = self.pairs.weights
-        cells = slice(weights.indptr[word], weights.indptr[word + 1])
+        split = self._split(word)
         return LabelledWord(
             self.corpus.vocabulary[word],
             int(self.corpus.word_counts[word]),
             float(self.corpus.site_shares[word]),
-            int(self.headings_by_word[word]),
-            self.pairs.heading_ids[weights.indices[cells][weights.data[cells].argmax()]],
+            len(split),
+            max(split, key=split.__getitem__),
         )
+
+    def _split(self, word: int) -> dict[int, float]:
+        """By heading's id."""
+        weights, ids = self.pairs.weights, self.pairs.heading_ids
+        cells = range(weights.indptr[word], weights.indptr[word + 1])
+        return {ids[weights.indices[cell]]: weights.data[cell] for cell in cells}
 
     def labelled_only_here(self, other: "Coverage") -> list[str]:
         """Commonest first."""

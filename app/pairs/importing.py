@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.corpus.current import current_corpus
+from app.errors import InputError
 from app.files.report import ImportReport
 from app.files.sources import Source
 from app.headings.matching import HeadingIndex
@@ -31,6 +32,8 @@ def import_pairs(
     report = ImportReport()
     reader = PairReader(corpus.analyser, HeadingIndex.of(db, collection), author, report)
     by_word = _gathered(reader, paths, progress)
+    if not by_word and not report.skipped:
+        raise InputError("No pairs were found: there are no rows under the header.")
     editor = Editor(author, "from a file", seen=history_mark(db, collection))
     curated = curated_pairs(db, collection, corpus)
     changed = [states for rows in by_word.values() if (states := _changes(curated, rows, reader))]

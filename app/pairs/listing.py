@@ -1,6 +1,6 @@
 """Pairs one by one, with where each came from: for a heading, for a word, and for download."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -79,6 +79,28 @@ def pairs_of_heading(
     return sorted(
         pairs, key=lambda p: ("label" not in p.fields, bool(p.fields), -own.get(p.key, 0), p.word)
     )
+
+
+def leading_words(
+    db: Session, collection: Collection, corpus: Corpus, heading_ids: Sequence[int]
+) -> dict[int, list[str]]:
+    """Each heading's words that the sites have: those that weigh most in its vector first."""
+    derived, columns = derived_pairs(db, collection, corpus), corpus.analyser.columns
+    keys = {heading: set(derived.by_heading.get(heading, ())) for heading in heading_ids}
+    edited = select(PairEdit.heading_id, PairEdit.key).where(PairEdit.heading_id.in_(heading_ids))
+    for heading, key in db.execute(edited):
+        keys[heading].add(key)
+    curated = Curated(derived, load_edits(db, collection, set().union(*keys.values())))
+
+    def ranked(heading: int) -> list[str]:
+        found = [
+            (-strength * corpus.idf[columns[key]], corpus.analyser.term(key))
+            for key in keys[heading]
+            if key in columns and (strength := curated.strengths(key).get(heading))
+        ]
+        return [term for _, term in sorted(found)]
+
+    return {heading: ranked(heading) for heading in heading_ids}
 
 
 def heading_vector(pairs: Iterable[Pair], corpus: Corpus) -> dict[int, float]:

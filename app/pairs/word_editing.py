@@ -80,6 +80,8 @@ def import_stop_words(
             report.skip(place, str(error))
         if len(terms) + len(report.skipped) > MOST_AT_ONCE:
             raise LimitError(f"{place}: a stop list may have {MOST_AT_ONCE:,} entries.")
+    if not terms and not report.skipped:
+        raise InputError("No words were found: the list is empty.")
     choices = word_choices(db, collection)
     new = [
         term for term in terms.values() if not is_stopped(term.key, choices, collection.language)

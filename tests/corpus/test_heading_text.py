@@ -19,7 +19,8 @@ def test_a_label_is_read_as_people_would_say_it(label, own, parts):
 
 def test_a_note_loses_its_stock_opening_and_its_directions_to_other_headings():
     note = (
-        "Here are entered general works on patrols. They keep order. "
-        "Works on gaols are entered under Prisons."
+        "Here are entered general works on patrols, and works on watchmen. They keep order. "
+        "Works on gaols are entered under Prisons. Older ones may be found under Constables. "
+        "This heading may be divided by place."
     )
-    assert list(describing_sentences(note)) == [" on patrols.", "They keep order."]
+    assert list(describing_sentences(note)) == [" on patrols, and  watchmen.", "They keep order."]

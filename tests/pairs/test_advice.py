@@ -5,8 +5,9 @@ import pytest
 from app.corpus.current import current_corpus
 from app.headings.record import HeadingRecord
 from app.headings.store import add_headings, heading_labelled
-from app.pairs.attention import coverage_of, deprecated_headings
+from app.pairs.attention import OWN_NAME_WEIGHT, coverage_of, deprecated_headings
 from app.pairs.candidates import Offer, candidates, dismiss, offer
+from app.pairs.derivation import derived_pairs
 from app.pairs.editing import add_words, set_weight
 from app.pairs.history import Editor, undo
 from app.pairs.listing import heading_vector, pairs_of_heading
@@ -58,3 +59,19 @@ def test_each_concern_is_listed_until_it_is_dealt_with(db, collection, headings,
 
     edit(set_weight, "Police", "police", 1)
     assert list(coverage_of(db, collection, corpus).shared_words) == []
+
+
+def test_a_heading_that_loses_its_name_is_listed_until_it_has_it_back(db, collection, edit):
+    add_headings(db, collection, [HeadingRecord("Police (Mounted)"), HeadingRecord("Tortures")])
+
+    def lost():
+        corpus = current_corpus(db, collection)
+        derived = derived_pairs(db, collection, corpus)
+        return [
+            (derived.headings[heading].label, derived.headings[word.main_heading].label)
+            for heading, word in coverage_of(db, collection, corpus).outweighed(derived)
+        ]
+
+    assert lost() == [("Police", "Police (Mounted)")]  # 2/5 against 1/2
+    edit(set_weight, "Police", "police", OWN_NAME_WEIGHT)
+    assert lost() == []

@@ -89,6 +89,11 @@ def test_every_entry_of_a_stop_list_applies(cli, send, name, content):
     assert before - words() == {"guard", "café", "secret", "cellar"}
 
 
+def test_a_file_with_nothing_in_it_is_no_success(send):
+    assert "No pairs were found" in send("pairs import", "none.csv", "word,heading,weight\n").err
+    assert "No words were found" in send("words stop", "none.txt", "# Ours\n").err
+
+
 def test_limits_are_set_by_command(cli, headings):
     assert cli("words", "rules", "--least-count", 2, "--json").json["least_count"] == 2
     words = cli("words", "list", "--json").json

@@ -9,6 +9,7 @@ from app.headings.store import add_heading
 HOME = "/c/default"
 SCRIPTED = {"X-Requested-With": "fetch"}
 PAGES = [
+    "/headings",
     "/words",
     "/words/police",
     "/vocabulary/stop-words",
@@ -59,9 +60,18 @@ def test_a_reader_sees_every_page_but_can_change_nothing(collection, headings, c
 def test_a_heading_shows_its_words_with_origin_frequency_and_passages(headings, read):
     prisons = headings["Prisons"].id
     page = read(f"/headings/{prisons}")
-    assert "police shared with 2 headings related terms 3 in 3 sites" in page
+    assert "police related terms 2 other headings 3 in 3 sites" in page
     assert "2 words of the record that no site has gaol warden" in page
     assert "have a guard for each cell" in read(f"/fragments/heading/{prisons}/passages")
+
+
+def test_the_list_of_headings_shows_each_ones_words_as_edited(headings, read, post):
+    assert "Police cop , patrol , police officers , police " in read("/headings")
+    address = f"/pairs/headings/{headings['Torture'].id}"
+    post(address, do="block", words="torture, police, pain, electric shock")
+    assert "Torture None" in read("/headings")
+    post(address, do="add", words="cellars")
+    assert "Torture cellar Local" in read("/headings")
 
 
 def test_a_heading_leads_to_its_neighbours_in_the_alphabet(client, headings):

@@ -16,10 +16,12 @@ from app.headings.reviewing import count_awaiting_review
 from app.headings.search import MOST_WORDS, having_words
 from app.headings.store import all_headings, count_headings, dependants, remove_headings
 from app.jobs.queue import active_jobs, add_job, start
+from app.pairs.listing import leading_words
 from app.web.access import Db, Here, collection_router, curator
 from app.web.listing import Listing
 from app.web.responses import download_csv, redirect, render, show_job
 from app.web.templating import counted
+from app.web.words.preparing import Prepared
 
 router = collection_router("/headings")
 
@@ -34,15 +36,21 @@ ORDERS = {"label": Heading.key, "vocabulary": Heading.vocabulary, "added": Headi
 
 
 @router.get("")
-def index(request: Request, db: Db, here: Here, listing: Listing, show: str = "") -> Response:
+def index(
+    request: Request, db: Db, here: Here, prepared: Prepared, listing: Listing, show: str = ""
+) -> Response:
     wanted = having_words(search_words(listing.q)[:MOST_WORDS])
     query = select(Heading).where(Heading.collection_id == here.id, wanted)
     if show in FILTERS:
         query = query.where(FILTERS[show])
+    shown, corpus = listing.of_query(db, query, ORDERS, "label"), prepared.corpus
+    ids = [heading.id for heading in shown.rows]
     return render(
         request,
         "headings/index.html",
-        shown=listing.of_query(db, query, ORDERS, "label"),
+        shown=shown,
+        prepared=prepared,
+        words=leading_words(db, here, corpus, ids) if corpus and corpus.digests else {},
         show=show,
         total=count_headings(db, here),
         doubtful=count_awaiting_review(db, here),

@@ -15,12 +15,14 @@ router = collection_router("/pairs")
 def show(request: Request, db: Db, here: Here, prepared: Prepared, all_of: str = "") -> Response:
     if (corpus := prepared.corpus) is None:
         return render(request, "pairs/attention.html", prepared=prepared)
+    coverage, derived = attention.coverage_of(db, here, corpus), derived_pairs(db, here, corpus)
     return render(
         request,
         "pairs/attention.html",
         prepared=prepared,
-        coverage=attention.coverage_of(db, here, corpus),
-        headings=derived_pairs(db, here, corpus).headings,
+        coverage=coverage,
+        outweighed=coverage.outweighed(derived),
+        headings=derived.headings,
         deprecated=attention.deprecated_headings(db, here),
         limits=attention,
         all_of=all_of,
