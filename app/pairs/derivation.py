@@ -7,6 +7,7 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -77,6 +78,15 @@ def derive(heading: Heading, analyser: Analyser, kept: Container[str] = ()) -> F
     return {field: Counter(filter(counts, keys)) for field, keys in terms.items() if keys}
 
 
+class _Reading(NamedTuple):
+    """How records are read. Most changes to a corpus leave its `digest` as it was."""
+
+    analyser: Analyser
+    kept: set[str]
+    digest: str
+
+
+_readings: WeakKeyDictionary[Corpus, _Reading] = WeakKeyDictionary()
 _remembered: dict[str, tuple[object, Derived]] = {}
 
 
@@ -84,21 +94,20 @@ def derived_pairs(db: Session, collection: Collection, corpus: Corpus) -> Derive
     """Today's records, read with the phrases of `corpus`. Only changed ones are read again."""
     revision = db.scalar(select(Collection.headings_revision).where(Collection.id == collection.id))
     weights = field_weights(db, collection)
-    place, stamp = str(collection.folder()), (corpus.stamp, revision, weights)
+    reading = _readings.get(corpus) or _readings.setdefault(corpus, _reading(corpus))
+    place, stamp = str(collection.folder()), (reading.digest, revision, weights)
     remembered = _remembered.get(place)
     if remembered is None or remembered[0] != stamp:
         headings = sorted(all_headings(db, collection), key=lambda heading: heading.id)
         labels = {heading.id: Labelled(heading.label, heading.uri) for heading in headings}
-        counts = _stored_counts(db, collection, headings, corpus)
+        counts = _stored_counts(db, collection, headings, reading)
         remembered = _remembered[place] = (stamp, Derived(labels, counts, weights))
     return remembered[1]
 
 
 def _stored_counts(
-    db: Session, collection: Collection, headings: list[Heading], corpus: Corpus
+    db: Session, collection: Collection, headings: list[Heading], reading: _Reading
 ) -> dict[int, FieldCounts]:
-    reader, kept = _reader(corpus)
-    method = _digest(VERSION, reader.language, sorted(reader.phrases), sorted(kept))
     query = select(Derivation.heading_id, Derivation.digest, Derivation.counts)
     rows = db.execute(query.where(Derivation.collection_id == collection.id))
     stored = {(heading_id, digest): counts for heading_id, digest, counts in rows}
@@ -106,22 +115,23 @@ def _stored_counts(
     changed = {}
     for heading in headings:
         record = [getattr(heading, field) for field in _RECORD_FIELDS]
-        digest = _digest(method, record, heading.description)
+        digest = _digest(reading.digest, record, heading.description)
         if (heading.id, digest) in stored:
             counts[heading.id] = stored[heading.id, digest]
         else:
-            counts[heading.id] = derive(heading, reader, kept)
+            counts[heading.id] = derive(heading, reading.analyser, reading.kept)
             changed[heading.id] = {"digest": digest, "counts": counts[heading.id]}
     _store(db, collection, changed)
     return counts
 
 
-def _reader(corpus: Corpus) -> tuple[Analyser, set[str]]:
+def _reading(corpus: Corpus) -> _Reading:
     """Joins only phrases that the pages have, so that any other falls back on its words."""
     analyser = corpus.analyser
     phrases = {key: term for key, term in analyser.phrases.items() if key in corpus.census.places}
     kept = {key for key in analyser.keys if is_standard_stop_word(key, analyser.language)}
-    return Analyser([], phrases, analyser.language), kept
+    digest = _digest(VERSION, analyser.language, sorted(phrases), sorted(kept))
+    return _Reading(Analyser([], phrases, analyser.language), kept, digest)
 
 
 def _digest(*parts: object) -> str:

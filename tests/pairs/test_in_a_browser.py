@@ -3,7 +3,6 @@ from playwright.sync_api import expect
 from app.runs.finished import open_run
 from app.runs.store import find_run
 from tests.support.browser import assert_accessible
-from tests.support.themes import topic_about
 
 RECORD = r"""=LDR  00000nz  a2200000n  4500
 =001  local-1
@@ -19,7 +18,7 @@ def test_a_record_is_imported_and_edited_and_the_run_reflects_the_edits(db, them
     page.locator("input[type=file]").set_input_files(tmp_path / "weaving.mrk")
     page.get_by_role("button", name="Import").click()
     page.get_by_role("link", name="Continue").click()
-    page.get_by_role("link", name="Weaving").click()
+    page.get_by_role("link", name="Weaving", exact=True).click()
     press, latest = page.keyboard.press, page.locator("#latest")
 
     page.get_by_label("Add words or phrases").fill("Tapestries")
@@ -58,11 +57,10 @@ def test_a_record_is_imported_and_edited_and_the_run_reflects_the_edits(db, them
     page.goto("/c/default/runs/new")
     page.get_by_label("Iterations", exact=True).fill("30")
     page.get_by_role("button", name="Start the run").click()
-    page.wait_for_url("**/runs/1")
-    expect(page.locator("main .tag.good")).to_have_text("Finished")
+    page.get_by_role("link", name="Weaving").first.click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Weaving")
+    expect(page.locator("#picture").get_by_text("tapestry", exact=True)).to_be_visible()
     finished = open_run(find_run(db, themed, "latest"))
     weaving = finished.snapshot.pairs.toarray()[:, -1]
     weights = {"tapestry": 1, "coal": 0, "loom": 1, "telescope": 0, "wool": 0.9, "yarn": 1}
     assert {word: weaving[finished.analyser.find(word)] for word in weights} == weights
-    page.goto(f"/c/default/runs/1/topics/{topic_about(finished, 'tapestry')}")
-    expect(page.get_by_role("heading", level=1)).to_contain_text("Weaving")
