@@ -1,4 +1,5 @@
 import gzip
+from html import unescape
 
 import brotlicffi
 import pytest
@@ -13,7 +14,7 @@ from app.sites.reading.documents import (
     from_markup,
     read_document,
 )
-from app.sites.reading.html import MAX_NESTING
+from app.sites.reading.markup import MAX_NESTING
 from tests.sites.support import prose
 
 
@@ -30,12 +31,27 @@ from tests.sites.support import prose
         "<p>alpha<img src=x>Beta</p>",
         "<p><span>alpha</span><span class=b>Beta</span></p>",
         "<p><a name=a>alpha</a><a name=b>Beta</a></p>",
+        "<p><span class=label>alpha</span>Beta</p>",
+        "<p><a href=/up>alpha</a><b>Beta</b></p>",
         "alpha<nav>menu</nav>Beta",
         "<DIV>alpha<SUMMARY>Beta</SUMMARY></DIV>",
     ],
 )
 def test_words_in_neighbouring_blocks_stay_apart(markup):
     assert from_markup(markup).text.split() == ["alpha", "Beta"]
+
+
+@pytest.mark.parametrize(
+    "mark", [" – ", " &ndash; ", ",\xa0", ",&nbsp;", "&#160;(", " 中 ", " né "]
+)
+def test_a_short_text_between_two_tags_is_kept(mark):
+    text = from_markup(f"<p>We read <a href=/a>copyright</a>{mark}<em>access</em></p>").text
+    assert text.split() == f"We read copyright{unescape(mark)}access".split()
+
+
+def test_icons_and_invitations_to_read_on_go():
+    markup = "<p><i>&#xe001;</i> It began … <a href=/more>Continue reading →</a></p>"
+    assert from_markup(markup).text == "It began …"
 
 
 def test_markup_inside_a_word_does_not_split_it():
@@ -62,6 +78,10 @@ def test_only_the_content_of_a_page_is_kept(sentences):
         ("No Comments » | Tools | Permalink", False),
         ("Posted on August 12, 2014 | Leave a comment", False),
         ("Filed Under: Uncategorized", False),
+        ("This entry was posted on May 1. You can follow any responses to this entry.", False),
+        ("Terms of Use | Privacy Policy", False),
+        ("© 2012 The Society. All rights reserved.", False),
+        ("Copyright law changed in 1976.", True),
         ("Older Posts »", False),
         ("Posted in Kabul for a year, she saw the prisons for herself.", True),
     ],

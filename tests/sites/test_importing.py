@@ -4,8 +4,10 @@ import json
 import pytest
 
 from app.errors import InputError
+from app.files.sources import Source
 from app.jobs.progress import CancelledError, Progress
 from app.sites.importing import import_sites
+from app.sites.reading.files import read_file
 from app.sites.texts import modelled_pages, text_of
 from tests.sites.support import html, json_lines, prose, sites_by_key, texts, zipped
 
@@ -94,7 +96,9 @@ def test_a_cancelled_import_changes_nothing(db, collection, tmp_path):
     ("name", "content", "cause"),
     [
         ("headings.jsonl", '{"label": "Torture"}', "nothing in it is a page or a seed"),
-        ("empty.jsonl", "", "It is empty"),
+        ("empty.jsonl", "\n", "It is empty"),
+        ("failed-export.txt", "", "it is empty"),
+        ("array.json", '[{"site": "a", "text": "Words"}]', "Save it as JSON Lines"),
         ("subjects.csv", "heading,note\nTorture,none", "no columns “site” and “text”"),
         ("texts.csv", "text\nSome words", "needs a column “site” or “url”"),
         ("photo.jpg", "x", "not read from this kind of file"),
@@ -125,6 +129,20 @@ def test_archs_page_csv(db, collection, load, tmp_path):
     )
     load(path)
     assert texts(db, collection, "a.example") == [long]
+
+
+@pytest.mark.parametrize(
+    ("typed", "captured"),
+    [
+        ("20140813", "20140813"),
+        ("20140813.0", "20140813"),
+        ("2014-08-13T09:30:05Z", "20140813093005"),
+        ("20/08/2014", ""),
+    ],
+)
+def test_a_crawl_date_is_read_from_the_year_down(typed, captured):
+    [page] = read_file(Source.typed("a.csv", f"crawl_date,site,text\n{typed},a,Words"))
+    assert page.captured == captured
 
 
 FOLDER = {

@@ -8,6 +8,8 @@ import zipfile
 import pytest
 
 from app.errors import InputError, LimitError
+from app.sites.reading.documents import from_markup
+from app.sites.reading.html import links
 from tests.sites.support import Warc, prose, sites_by_key, zipped
 
 CAPPED = """
@@ -57,6 +59,14 @@ def test_bombs_are_refused_under_a_memory_cap(db, collection, tmp_path):
         assert name in line
         assert cause in line
     assert sites_by_key(db, collection) == {}
+
+
+def test_a_page_of_many_links_and_lists_is_read():
+    """Taken node by node from the parser, these would take many minutes."""
+    items = "".join(f"<li>Item number {n} <a href=/{n}>x</a><nav>menu</nav>" for n in range(5000))
+    document = from_markup(f"<ul>{items}</ul>")
+    assert "Item number 4999" in document.text
+    assert len(set(links(document.markup, "http://a.example/"))) == 5000
 
 
 def test_small_bombs_in_one_zip_count_together(db, collection, load, tmp_path):

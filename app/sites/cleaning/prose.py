@@ -6,8 +6,8 @@ import unicodedata
 LEAST_WORDS = 30
 """A site with fewer words than this, over all its pages, has too little text to model."""
 
-# Controls, lone surrogates, soft hyphens and byte-order marks. PostgreSQL refuses some of them.
-_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ud800-\udfff\ufeff]")
+# Controls, soft hyphens, lone surrogates, icons and byte-order marks. PostgreSQL refuses some.
+_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ud800-\uf8ff\ufeff]")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _COOKIE_NOTICE = re.compile(
     r"\b(?:(?:web ?)?site|we) (?:also |only |may )?(?:uses?|stores?|sets?) (?:[\w-]+,? ){0,3}"
@@ -27,6 +27,7 @@ _ERROR = re.compile(
     r"\W*(?:(?:oops|sorry|error|http)\W+)*(?:40[134]|410|50[0-4])?\W*(?:error\W+)?"
     r"(?:(?:page |file |object )?not found|forbidden|access denied|unauthorized|bad gateway"
     r"|internal server error|service (?:temporarily )?unavailable|just a moment|account suspended"
+    r"|(?:re)?captcha(?: security check)?|attention required|checking your browser"
     r"|(?:th(?:e|at|is) )page (?:you .{5,25} )?(?:can.?n?o?t|could ?n.t|does ?n.t|was not) "
     r"(?:be found|exist|found)|page (?:non trouvée|introuvable)|página no encontrada"
     r"|seite nicht gefunden|(?:this|the) domain (?:\S+ )?(?:is|may be) for sale"

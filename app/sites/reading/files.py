@@ -26,7 +26,8 @@ class UnknownFormatError(InputError):
 
 def read_file(source: Source, place: Sequence[str] = ()) -> Iterator[Entry]:
     """`place` is the file's path in its folder or ZIP, the first part of which names its site."""
-    head = _head(source)
+    if not (head := _head(source)):
+        raise InputError(f"{source.name}: it is empty.")
     if source.suffix in _ARCHIVES or head.startswith((b"WARC/", b"filedesc://")):
         return _read_archive(source)
     if source.suffix in _MARC or looks_like_marc(head):

@@ -1,7 +1,6 @@
 """The readable text of an HTML page. The markup itself is never stored."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import filterfalse, groupby
@@ -11,25 +10,9 @@ from urllib.parse import urldefrag, urljoin
 from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.html import HTMLTree
 
-from app.errors import LimitError
 from app.sites.cleaning.prose import tidy
+from app.sites.reading.markup import parse
 
-MAX_NESTING = 1000
-
-_TOO_DEEP = ">".join("*" * (MAX_NESTING + 1))
-_FEW_TAGS = 20_000  # However they nest, this many parse in a second or two.
-_TAG = re.compile(
-    r"<(?:(?:script|style|!--)(?:[^<>]++|(?<!--)>|<(?!/s[ct]))*+|(/?)([a-z][\w:-]*+)[^<>]*+(?<!/)>)"
-)
-_NEVER_NESTED = frozenset(
-    {"a", "area", "br", "col", "dd", "dt", "embed", "hr", "img", "input", "li", "link", "meta"}
-    | {"option", "p", "param", "source", "td", "th", "tr", "wbr"}
-)
-# The extractor runs these elements' words into their neighbours'; a browser sets them apart.
-_UNSEPARATED = re.compile(
-    r"<(?=/?(?i:summary|legend|caption|menu|label|img|button|select|svg|time|nav|aside|\w++-\w)"
-    r"|(?<=</a><)a\b|(?<=[a-z0-9]</span><)span\b[^<>]*+>[A-Z])"
-)
 _FURNITURE = (
     "nav, aside, body > footer, [role=navigation], [role=contentinfo], #wm-ipp, "
     ".screen-reader-text, .sr-only"
@@ -49,42 +32,18 @@ _BUTTON_OR_MENU = re.compile(
     r"|(?:older|newer) (?:posts?|entries)|follow|get every new post delivered to your inbox"
     r"|join [\d,]+ other followers|subscribe to: .{1,20}\(atom\)|tags|tagged|comment)\W*"
     r"|(?:posted (?:by|in|on)|filed under)\b[^.]{0,80}"
+    r"|this entry was posted (?:by|in|on)\b.{0,400}"
+    r"|\W*+(?:(?:sign|log) ?(?:in|out)|(?:(?:terms of (?:use|service)|privacy policy)\W*+)+)\W*"
+    r"|(?:copyright )?© ?\d{4}[^.]{0,80}\.?(?: all rights reserved\.?)?"
     r"|.{0,90}\| (?:permalink|leave a comment|(?:no|\d+) comments?)\W*"
     r"|(?:[^|]{0,45}+\|){3,}+[^|]{0,45}",
     re.IGNORECASE,
 )
+_READ_ON = re.compile(r"(?<=[….\]]) (?:Continue reading|Read [Mm]ore)[ →»›>.…]*$", re.MULTILINE)
 _OFF_SCREEN = re.compile(r"(?:left|top): ?-\d{4}")  # where spammers put their links
 _SHALLOW_LISTS = "body > ul, body > * > ul, body > * > * > ul"
 _LITTLE = 300
 _SENTENCE = 60
-
-
-def parse(markup: str) -> HTMLTree:
-    """Parsing and extraction both take time by the square of the depth, so each has a guard."""
-    if markup.count("<") < _FEW_TAGS or not _leaves_too_many_open(markup):
-        tree = HTMLTree.parse(_UNSEPARATED.sub(" <", markup))
-        if tree.document is not None and tree.document.query_selector(_TOO_DEEP) is None:
-            return tree
-    raise LimitError(f"Its HTML is nested more than {MAX_NESTING:,} elements deep.")
-
-
-def _leaves_too_many_open(markup: str) -> bool:
-    """A rough reading of the tags, so it leaves the parser a margin to decide in."""
-    stack: list[str] = []
-    open_now: Counter[str] = Counter()
-    for closing, name in _TAG.findall(markup.lower()):
-        if not name or name in _NEVER_NESTED:
-            continue
-        if not closing:
-            stack.append(name)
-            open_now[name] += 1
-            if len(stack) > 2 * MAX_NESTING:
-                return True
-        elif open_now[name]:
-            while (closed := stack.pop()) != name:
-                open_now[closed] -= 1
-            open_now[name] -= 1
-    return False
 
 
 def title_and_text(markup: str) -> tuple[str, str]:
@@ -100,7 +59,12 @@ def title_and_text(markup: str) -> tuple[str, str]:
 
 
 def _select(tree: HTMLTree, selector: str) -> list[Any]:
-    return [] if tree.document is None else list(tree.document.query_selector_all(selector))
+    return [] if tree.document is None else _listed(tree.document.query_selector_all(selector))
+
+
+def _listed(nodes: Any) -> list[Any]:
+    """Iterating over the parser's lists builds the whole list again for each node."""
+    return list(nodes.values())
 
 
 def _remove(tree: HTMLTree, selector: str) -> None:
@@ -112,12 +76,12 @@ def _remove(tree: HTMLTree, selector: str) -> None:
 def _keep_lists_of_prose(tree: HTMLTree) -> None:
     """The extractor takes every bulleted list near the top of the tree for a menu."""
     for bulleted in _select(tree, _SHALLOW_LISTS):
-        linked = sum(len(link.text) for link in bulleted.query_selector_all("a[href]"))
+        linked = sum(len(link.text) for link in _listed(bulleted.query_selector_all("a[href]")))
         if linked < len(" ".join(bulleted.text.split())) / 3:
             numbered = tree.create_element("ol")
             for name in bulleted.attrs:  # They may say that it is hidden.
                 numbered[name] = bulleted[name]
-            for item in list(bulleted.child_nodes):
+            for item in _listed(bulleted.child_nodes):
                 numbered.append_child(item)
             bulleted.parent.replace_child(numbered, bulleted)
 
@@ -130,7 +94,10 @@ def _main_text(tree: HTMLTree) -> str:
         everything = _extract(tree, main_content=False).splitlines()
         prose = "\n".join(line for line in everything if len(line) >= _SENTENCE)
         text = prose if len(prose) > 2 * len(text) + _SENTENCE else text
-    lines = [line for line, _ in groupby(tidy(text).split("\n"))]
+    text = tidy(text)
+    if "Continue reading" in text or " Read " in text:
+        text = _READ_ON.sub("", text)
+    lines = [line for line, _ in groupby(text.split("\n"))]
     return "\n".join(filterfalse(_BUTTON_OR_MENU.fullmatch, lines))
 
 

@@ -34,7 +34,9 @@ SEED_COLUMNS = {
 }
 
 _NO_VALUE = "NO DATA OF THIS TYPE"  # as Archive-It's reports fill an empty cell
-_STAMP = re.compile(r"(?:19|20)\d{6,}")
+_DATE = re.compile(
+    r"((?:19|20)\d\d)\D?([01]\d)\D?([0-3]\d)(?:[T ]?(\d\d):?(\d\d):?(\d\d)?)?", re.ASCII
+)
 
 
 class _Skips(ImportReport):
@@ -45,6 +47,10 @@ class _Skips(ImportReport):
 
 
 def read_page_lines(source: Source) -> Iterator[Entry]:
+    if any(line.startswith("[") or line == "{" for _, line in islice(_listed(source), 1)):
+        raise InputError(
+            f"{source.name}: it is one JSON document. Save it as JSON Lines, with one page a line."
+        )
     skips = _Skips()
     for place, record in read_json_lines(source, skips):
         yield _json_entry(Origin(place), record)
@@ -131,7 +137,7 @@ def _page(origin: Origin, cells: Mapping[str, str]) -> Capture | Skip:
         except LimitError as error:
             return Skip(origin, str(error))
         text, title = document.text, title or document.title
-    stamp = _STAMP.match(re.sub(r"\D", "", cells.get("crawl_date", "")))
+    date = _DATE.match(cells.get("crawl_date", "").strip())
     return Capture(
         origin,
         text,
@@ -139,7 +145,7 @@ def _page(origin: Origin, cells: Mapping[str, str]) -> Capture | Skip:
         site_title=cells.get("site_title", ""),
         url=url if site else address or "",
         title=title,
-        captured=stamp[0][:14] if stamp else "",
+        captured="".join(date.groups("")) if date else "",
     )
 
 
