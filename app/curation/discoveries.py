@@ -7,12 +7,26 @@ from app.curation.editing import TopicEditor
 from app.headings.models import Heading
 from app.headings.offers import headings_for_words
 from app.headings.search import Hit, with_ids
+from app.runs.finished import FinishedRun
 from app.runs.inspecting import ranked_words
 from app.runs.models import TopicEdit
+from app.runs.snapshot import FrozenHeading
 from app.runs.topics import Topic
+from app.runs.vectors import largest
 
 OFFERED = 5
+CLOSEST = 3
+LEAST_RESEMBLANCE = 0.05
 LENT_WORDS = 6
+
+
+def closest_other_headings(finished: FinishedRun, topic: Topic) -> list[FrozenHeading]:
+    """Of the headings that the run had, less the topic's own."""
+    links = finished.measures.links[finished.row(topic.number)]
+    closest = largest(links - LEAST_RESEMBLANCE, CLOSEST + 1)
+    own = topic.heading and topic.heading.id
+    headings = (finished.snapshot.headings[column] for column in closest)
+    return [heading for heading in headings if heading.id != own][:CLOSEST]
 
 
 def offers_for(db: Session, collection: Collection, topic: Topic) -> list[Hit]:

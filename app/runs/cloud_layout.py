@@ -14,9 +14,10 @@ from PIL import ImageFont
 
 WIDTH, HEIGHT = 240, 160  # small, since a layout's cost goes by its area; drawings scale it up
 MOST_WORDS = 30
-LARGEST, SMALLEST = 40, 7
-INKED = 0.55  # the share of the canvas that the words' boxes aim to cover
+LARGEST, SMALLEST = 46, 9
+INKED = 0.53  # the share of the canvas that the words' boxes aim to cover
 LONGEST_WORD = 30
+GAP = "\u2009"  # wordcloud's margin is the same all round, but words need more room at their sides
 
 Words = Sequence[tuple[str, float]]
 
@@ -53,8 +54,8 @@ def is_in_font(word: str) -> bool:
     return word.isascii() or characters_of(font_file()) >= set(word)
 
 
-def shortened(word: str) -> str:
-    return word if len(word) <= LONGEST_WORD else word[: LONGEST_WORD - 1] + "…"
+def shortened(word: str, most: int = LONGEST_WORD) -> str:
+    return word if len(word) <= most else word[: most - 1] + "…"
 
 
 def lay_out(words: Words) -> tuple[Placed, ...]:
@@ -69,25 +70,25 @@ def _lay_out(words: tuple[tuple[str, float], ...]) -> tuple[Placed, ...]:
 
     stand_ins = dict(_stand_ins(words))
     scale = {text: (weight / words[0][1]) ** 0.5 for text, (_, weight) in stand_ins.items()}
-    largest = _largest_size(scale)
+    sizes = _sizes(scale)
     cloud = WordCloud(
         font_path=str(font_file()),
         mask=_corners(),
         margin=6,
         prefer_horizontal=1,
         relative_scaling=1,
-        min_font_size=SMALLEST,
-        max_font_size=largest,
+        min_font_size=SMALLEST - 1,
+        max_font_size=max(sizes.values()),
         color_func=lambda *_, **__: "black",
         random_state=_TowardsTheMiddle(0),
     )
-    # Whole sizes, because wordcloud derives each from the one before and its rounding would add up.
-    sizes = {text: max(round(largest * share), SMALLEST) for text, share in scale.items()}
+    cloud.generate_from_frequencies({GAP + text + GAP: size for text, size in sizes.items()})
     placed = []
-    for (text, _), size, (top, left), *_ in cloud.generate_from_frequencies(sizes).layout_:
-        _, above, width, _ = font(size).getbbox(text, anchor="ls")
-        word = stand_ins[text][0]
-        placed.append(Placed(word, size, int(left) + width / 2, int(top - above), width))
+    for (spaced, _), size, (top, left), *_ in cloud.layout_:
+        text = spaced[1:-1]
+        _, above, whole, _ = font(size).getbbox(spaced, anchor="ls")
+        middle, width = int(left) + whole / 2, font(size).getlength(text)
+        placed.append(Placed(stand_ins[text][0], size, middle, int(top - above), width))
     return tuple(placed)
 
 
@@ -102,19 +103,22 @@ def _stand_ins(words: Words) -> Iterator[tuple[str, tuple[str, float]]]:
         yield text if text == word else text + "\u200d" * rank, (word, weight)
 
 
-def _largest_size(scale: dict[str, float]) -> int:
+def _sizes(scale: dict[str, float]) -> dict[str, int]:
+    """The largest that fit. Whole, as wordcloud's rounding would add up from word to word."""
     widths = np.array([font(100).getlength(text) / 100 for text in scale])
     shares = np.array(list(scale.values()))
-    by_area = (INKED * WIDTH * HEIGHT / (widths * shares**2).sum()) ** 0.5
-    by_width = 0.88 * WIDTH / (widths * shares).max()
-    return max(int(min(LARGEST, by_area, by_width)), SMALLEST)
+    for largest in range(LARGEST, SMALLEST - 1, -1):
+        sizes = np.maximum(np.rint(largest * shares), SMALLEST).astype(int)
+        if widths @ sizes**2 <= INKED * WIDTH * HEIGHT and max(widths * sizes) <= 0.86 * WIDTH:
+            break
+    return dict(zip(scale, sizes.tolist(), strict=True))
 
 
 @cache
 def _corners() -> np.ndarray:
     """The mask that rounds a cloud off."""
     y, x = np.ogrid[-1 : 1 : HEIGHT * 1j, -1 : 1 : WIDTH * 1j]  # type: ignore[misc]
-    return 255 * (abs(x) ** 3 + abs(y) ** 3 > 1).astype(np.uint8)
+    return 255 * (abs(x) ** 3.5 + abs(y) ** 3.5 > 1).astype(np.uint8)
 
 
 class _TowardsTheMiddle(Random):

@@ -15,6 +15,8 @@ from app.runs.cloud_layout import HEIGHT, WIDTH, Placed, Words, font, lay_out, s
 PAPER = "#fffefb"
 INKS = {"lead": "#1d5c63", "main": "#23211c", "minor": "#635e52"}  # as in clouds.css, by day
 PNG_SCALE = 6
+BORDER = 10  # of a file, which has no card around it
+FRAME = (WIDTH + 2 * BORDER, HEIGHT + 2 * BORDER)
 PLACEHOLDER = (Placed("No words to show", 12, WIDTH / 2, HEIGHT // 2, 108),)
 
 
@@ -55,20 +57,21 @@ def cloud_file(words: Words) -> str:
         Markup(
             '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {} {}" width="{}" '
             'font-family="DejaVu Serif, Georgia, serif">'
-            '<rect width="100%" height="100%" fill="{}"/>{}</svg>'
-        ).format(WIDTH, HEIGHT, 4 * WIDTH, PAPER, Markup().join(texts))
+            '<rect width="100%" height="100%" fill="{}"/>'
+            '<g transform="translate({} {})">{}</g></svg>'
+        ).format(*FRAME, 4 * FRAME[0], PAPER, BORDER, BORDER, Markup().join(texts))
     )
 
 
 def cloud_png(words: Words) -> bytes:
-    image = Image.new("RGB", (WIDTH * PNG_SCALE, HEIGHT * PNG_SCALE), PAPER)
+    image = Image.new("RGB", (FRAME[0] * PNG_SCALE, FRAME[1] * PNG_SCALE), PAPER)
     draw = ImageDraw.Draw(image)
     for rank, placed in enumerate(lay_out(words) or PLACEHOLDER):
         text = shortened(placed.word)
         file = _font_for(text)
         fit = min(placed.width / max(font(placed.size, file).getlength(text), 1), 1)
         sized = font(max(int(placed.size * fit * PNG_SCALE), 1), file)
-        at = (placed.middle * PNG_SCALE, placed.baseline * PNG_SCALE)
+        at = ((BORDER + placed.middle) * PNG_SCALE, (BORDER + placed.baseline) * PNG_SCALE)
         draw.text(at, text, INKS[_tone(rank)], sized, anchor="ms")
     out = io.BytesIO()
     image.save(out, "PNG")

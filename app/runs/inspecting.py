@@ -69,13 +69,6 @@ def heading_mixture(finished: FinishedRun, topic: int) -> Mixture:
     return Mixture(headings, float(np.delete(shares, best).sum()), float(1 - shares.sum()))
 
 
-def closest_headings(
-    finished: FinishedRun, topic: int, count: int
-) -> list[tuple[FrozenHeading, float]]:
-    links = finished.measures.links[finished.row(topic)]
-    return [(finished.snapshot.headings[at], float(links[at])) for at in largest(links, count)]
-
-
 def topic_mixture(finished: FinishedRun, heading_id: int) -> np.ndarray:
     """Each topic's share of the tokens that carry a heading's label."""
     column = finished.snapshot.heading_columns.get(heading_id)

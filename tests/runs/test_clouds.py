@@ -28,7 +28,7 @@ def test_size_follows_probability_and_every_word_is_on_the_canvas():
 @pytest.mark.parametrize("words", [[], [("nothing", 0.0)]])
 def test_an_empty_topic_gets_a_placeholder(words):
     assert texts(cloud_svg(words)) == texts(cloud_file(words)) == ["No words to show"]
-    assert Image.open(io.BytesIO(cloud_png(words))).size == (1440, 960)
+    assert Image.open(io.BytesIO(cloud_png(words))).size == (1560, 1080)
 
 
 def test_words_of_any_script_are_all_there_as_text():

@@ -7,6 +7,7 @@ class Explained(NamedTuple):
     label: str
     sentence: str
     choices: dict[str, str] | None = None
+    zero: str = ""  # what a value of 0 stands for
 
 
 PRESETS = {
@@ -35,7 +36,9 @@ SETTINGS = {
         "The chance, from 0 to 1, that a supervised iteration places a word by its heading.",
     ),
     "sup_lag": Explained(
-        "Supervise every", "1 supervises every iteration, 20 every twentieth, and 0 none."
+        "Supervise every",
+        "1 supervises every iteration, 20 every twentieth, and 0 none.",
+        zero="Never",
     ),
     "initial": Explained(
         "Supervised start", "The chance, from 0 to 1, that a word starts in its heading’s topic."
@@ -56,7 +59,9 @@ SETTINGS = {
     "gamma_rate": Explained("γ, rate", "Raise shape and rate together to hold γ near that guess."),
     "eta": Explained("Smoothing, η", "Larger values give fewer and broader topics."),
     "start_topics": Explained(
-        "Topics to start with", "0 gives one for each heading, or 50 if there are no headings."
+        "Topics to start with",
+        "0 lets the headings and the collection’s size decide.",
+        zero="Automatic",
     ),
     "moves": Explained(
         "Merge and split topics",
@@ -73,6 +78,8 @@ SETTINGS = {
         {"page": "Page", "site": "Site"},
     ),
     "shards": Explained(
-        "Shards", "The parts that are sampled side by side. 0 lets the collection’s size decide."
+        "Shards",
+        "The parts that are sampled side by side. 0 lets the collection’s size decide.",
+        zero="Automatic",
     ),
 }

@@ -2,7 +2,8 @@
 
 from fastapi import Request, Response
 
-from app.curation.discoveries import offers_for
+from app.curation.discoveries import closest_other_headings, offers_for
+from app.headings.authority.file import authority_path
 from app.runs.gallery import ORDERS, matching_topics
 from app.runs.notes import VERDICTS
 from app.runs.store import all_runs, current_run
@@ -64,4 +65,10 @@ def discoveries(view: Viewed, listing: Listing) -> Response:
 @router.get("/runs/{run_id}/topics/{number}/offers")
 def offers(view: Viewed, here: Here, number: int) -> Response:
     topic = view.topic(number)
-    return view.render("topics/offers.html", topic=topic, offers=offers_for(view.db, here, topic))
+    return view.render(
+        "topics/offers.html",
+        topic=topic,
+        closest=closest_other_headings(view.finished, topic),
+        offers=offers_for(view.db, here, topic),
+        has_authority_file=authority_path().exists(),
+    )

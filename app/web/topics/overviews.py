@@ -1,11 +1,13 @@
 """All topics at once: the map, and the heat map of sites by topics."""
 
+from textwrap import wrap
 from typing import NamedTuple
 
 import numpy as np
 from fastapi import Response
 
 from app.runs import topic_map
+from app.runs.cloud_layout import shortened
 from app.runs.statistics import DEFAULT_THRESHOLD
 from app.runs.topics import Topic
 from app.runs.vectors import largest
@@ -15,9 +17,11 @@ from app.web.runs.finding import View, Viewed
 
 router = collection_router("/runs/{run_id}")
 
-MAP_SIZE = (1200, 760)
-LABEL_LETTERS = 26
-LETTER_WIDTH, LINE_HEIGHT = 6.6, 15
+MAP_SIZE = (1200, 820)
+LABEL_LETTERS, LABEL_LINES = 14, 3
+LETTER_WIDTH, LINE_HEIGHT = 6.4, 14
+LABEL_RADIUS = 42
+MOST_FILLED = 0.5  # the share of the map that may be kept free for labels
 HEAT_SITES, HEAT_TOPICS = 30, 30
 
 
@@ -26,8 +30,7 @@ class Disc(NamedTuple):
     x: float
     y: float
     radius: float
-    label: str  # empty where there is no room
-    label_x: float
+    label: list[str]  # its lines: none where there is no room
 
 
 @router.get("/map")
@@ -38,6 +41,7 @@ def map_of_topics(view: Viewed) -> Response:
     return view.render(
         "topics/map.html",
         size=MAP_SIZE,
+        line_height=LINE_HEIGHT,
         discs=_discs(view),
         nearest={number: numbers[row] for number, row in zip(numbers, nearest, strict=True)},
     )
@@ -47,22 +51,27 @@ def _discs(view: View) -> list[Disc]:
     """Larger topics are labelled first, and a label never covers another."""
     finished = view.finished
     radii = np.clip(190 * np.sqrt(finished.shares), 5, 60)
-    centres = topic_map.spread_out(finished.positions, radii, MAP_SIZE)
+    room = min(LABEL_RADIUS, np.sqrt(MOST_FILLED * np.prod(MAP_SIZE) / np.pi / len(radii)))
+    centres = topic_map.spread_out(finished.positions, np.maximum(radii, room), MAP_SIZE)
     discs: list[Disc] = []
     taken: list[tuple[float, float, float]] = []
     for topic in view.topics.values():
         row = finished.row(topic.number)
         x, y = centres[row].tolist()
-        label = topic.title
-        label = label if len(label) <= LABEL_LETTERS else label[: LABEL_LETTERS - 1] + "…"
-        half = LETTER_WIDTH * len(label) / 2 + 4
-        middle = min(max(x, half), MAP_SIZE[0] - half)
-        if any(abs(middle - a) < half + h and abs(y - b) < 1.5 * LINE_HEIGHT for a, b, h in taken):
-            label = ""
+        label = _label(topic)
+        half = LETTER_WIDTH * max(map(len, label)) / 2
+        if any(abs(x - a) < half + h and abs(y - b) < 2.5 * LINE_HEIGHT for a, b, h in taken):
+            label = []
         else:
-            taken.append((middle, y, half))
-        discs.append(Disc(topic, x, y, float(radii[row]), label, middle))
+            taken.append((x, y, half))
+        discs.append(Disc(topic, x, y, float(radii[row]), label))
     return discs
+
+
+def _label(topic: Topic) -> list[str]:
+    if topic.title == topic.gist:
+        return [shortened(word, LABEL_LETTERS + 4) for word in topic.words[:2]]
+    return wrap(topic.title, LABEL_LETTERS, max_lines=LABEL_LINES, placeholder="…")
 
 
 @router.get("/heat-map")

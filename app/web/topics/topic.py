@@ -44,7 +44,6 @@ def show(
         words=inspecting.ranked_words(finished, number, heading_id, distinctive / 100, WORDS_SHOWN),
         word_edits=word_edits(edits_of(view.db, view.run), number),
         mixture=inspecting.heading_mixture(finished, number),
-        closest=inspecting.closest_headings(finished, number, 3),
         sites=inspecting.top_sites(finished, number, SITES_SHOWN),
         assigned=int(finished.assigned()[:, row].sum()),
         passages=inspecting.passages(view.db, here, finished, number),
