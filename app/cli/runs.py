@@ -10,12 +10,17 @@ from app.cli.output import run_with_progress, show_fields, show_json, show_rows
 from app.errors import InputError
 
 commands = typer.Typer()
-runs = typer.Typer(help="List, resume, extend, update and delete runs.", no_args_is_help=True)
+runs = typer.Typer(
+    help="List, resume, extend, update, compare and delete runs.", no_args_is_help=True
+)
 commands.add_typer(runs, name="runs")
 
 Iterations = Annotated[int, typer.Option(help="Sweeps of the sampler.")]
 Threshold = Annotated[
-    int, typer.Option(help="The percentage of a site from which a topic counts as assigned to it.")
+    int,
+    typer.Option(
+        min=1, max=100, help="The percentage of a site from which a topic counts as assigned to it."
+    ),
 ]
 
 
@@ -105,6 +110,26 @@ def update(run: RunName, collection: CollectionName = None, as_json: AsJson = Fa
         updated, job = plan_update(db, find_run(db, here, run))
         run_with_progress(db, job)
         show_fields(outcome(updated), as_json)
+
+
+@runs.command()
+def compare(
+    seeds: Annotated[int, typer.Option(help="Each seed makes four runs.")] = 1,
+    iterations: Iterations = 200,
+    threshold: Threshold = 5,
+    collection: CollectionName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Train the paper's four presets, and give each run's row of its Table 1."""
+    from app.runs.exports import TABLE_ONE_COLUMNS, table_one_rows
+    from app.runs.launching import plan_comparison
+
+    with opened(collection) as (db, here):
+        compared, job = plan_comparison(db, here, seeds, iterations)
+        run_with_progress(db, job)
+        rows = table_one_rows(compared, threshold)
+        named = [dict(zip(TABLE_ONE_COLUMNS, row, strict=True)) for row in rows]
+    show_rows(named, as_json, TABLE_ONE_COLUMNS, "")
 
 
 @runs.command()

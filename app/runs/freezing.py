@@ -40,6 +40,7 @@ def freeze(
         pairs=pairs.weights,
         strengths=pairs.vectors,
         revisions=revisions,
+        joining=corpus.names,
     )
     return snapshot, corpus.counts
 

@@ -15,6 +15,7 @@ from app.runs.vectors import largest
 from app.sites.models import Page
 from app.sites.texts import texts_of
 
+RANKED_WORDS = 200  # further down, a word is distinctive only by being rare
 MIXED_HEADINGS = 6
 INFERRED_PAGES = 20
 INFERRED_CHARACTERS = 3_000  # of each
@@ -31,6 +32,8 @@ def ranked_words(
     finished: FinishedRun, topic: int, heading_id: int | None, distinctiveness: float, count: int
 ) -> list[RankedWord]:
     columns, probabilities = finished.words_held(topic)
+    likeliest = largest(probabilities, RANKED_WORDS)
+    columns, probabilities = columns[likeliest], probabilities[likeliest]
     overall = np.maximum(finished.word_frequencies[columns], 1)
     # A thousandth of a distinctiveness less lets probability order the words that no other has.
     best = largest(relevance(probabilities, overall, 0.999 * distinctiveness), count)

@@ -64,6 +64,7 @@ def figures_of(
         "headings": len(snapshot.headings),
         "tokens": int(model.sizes.sum()),
         "words": len(snapshot.analyser.vocabulary),
+        "names": snapshot.joining,
         "topics": len(model.numbers),
         "top_words": statistics.vocabulary_size(top_words),
         "jaccard": statistics.mean_jaccard(top_words),

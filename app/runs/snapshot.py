@@ -49,6 +49,7 @@ class Snapshot:
     pairs: sparse.csr_array  # ψ, words × headings
     strengths: sparse.csr_array  # of the curated pairs, headings × words
     revisions: dict[str, int]
+    joining: str = ""  # how names of people and places were joined: see `corpus.rules.Names`
 
     @cached_property
     def site_ids(self) -> np.ndarray:
@@ -84,6 +85,7 @@ def save_snapshot(folder: Path, snapshot: Snapshot, counts: sparse.csr_array) ->
         "headings": snapshot.headings,
         "page_digests": snapshot.page_digests,
         "revisions": snapshot.revisions,
+        "joining": snapshot.joining,
     }
     arrays = {name: getattr(snapshot, name) for name in _VECTORS}
     arrays["names"] = packed(names)
@@ -106,6 +108,7 @@ def load_snapshot(folder: Path) -> Snapshot:
         pairs=_joined("pairs", arrays),
         strengths=_joined("strengths", arrays),
         revisions=names["revisions"],
+        joining=names.get("joining", ""),
     )
 
 

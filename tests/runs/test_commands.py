@@ -39,6 +39,15 @@ def test_stats_follow_the_threshold(cli, run):
     )
 
 
+def test_compare_gives_a_row_of_table_one_for_each_preset(cli, themed):
+    rows = cli("runs", "compare", "--iterations", 2, "--threshold", 30, "--json").json
+
+    assert [row["preset"] for row in rows] == ["hdp", "initial", "light", "heavy"]
+    alone = cli("stats", rows[3]["run"], "--threshold", 30, "--json").json
+    assert {name: rows[3][name] for name in alone} == pytest.approx(alone, abs=1e-6)
+    assert cli("runs", "list", "--json").json[0]["names"] == "statistical"
+
+
 def test_every_setting_can_be_changed_and_zeros_are_kept(cli, themed):
     changes = ["--set", "supervision=0", "--set", "eta=0,05", "--set", "document=Page"]
     cli("train", "--preset", "heavy", "--iterations", 2, "--seed", 0, *changes)

@@ -30,6 +30,8 @@ PRESETS = {
     ),
 }
 
+NAMES = {"statistical": "By statistics", "spacy": "With spaCy", "off": "No"}
+
 SETTINGS = {
     "supervision": Explained(
         "Supervision, λ",

@@ -19,9 +19,10 @@ router = collection_router("/runs/{run_id}")
 
 MAP_SIZE = (1200, 820)
 LABEL_LETTERS, LABEL_LINES = 14, 3
-LETTER_WIDTH, LINE_HEIGHT = 6.4, 14
+LETTER_WIDTH, LINE_HEIGHT = 5.8, 14
 LABEL_RADIUS = 42
 MOST_FILLED = 0.5  # the share of the map that may be kept free for labels
+JOINED = 0.25  # the cosine from which a line joins two topics
 HEAT_SITES, HEAT_TOPICS = 30, 30
 
 
@@ -37,12 +38,16 @@ class Disc(NamedTuple):
 def map_of_topics(view: Viewed) -> Response:
     similarity = view.finished.measures.similarity
     nearest = (similarity - 2 * np.eye(len(similarity))).argmax(axis=1)
-    numbers = view.finished.numbers
+    numbers, discs = view.finished.numbers, _discs(view)
+    by_row = sorted(discs, key=lambda disc: view.finished.row(disc.topic.number))
+    close = np.flatnonzero(similarity[np.arange(len(nearest)), nearest] >= JOINED)
+    joined = {tuple(sorted((row, nearest[row]))) for row in close}
     return view.render(
         "topics/map.html",
         size=MAP_SIZE,
         line_height=LINE_HEIGHT,
-        discs=_discs(view),
+        discs=discs,
+        lines=[(by_row[first], by_row[second]) for first, second in sorted(joined)],
         nearest={number: numbers[row] for number, row in zip(numbers, nearest, strict=True)},
     )
 
@@ -50,7 +55,7 @@ def map_of_topics(view: Viewed) -> Response:
 def _discs(view: View) -> list[Disc]:
     """Larger topics are labelled first, and a label never covers another."""
     finished = view.finished
-    radii = np.clip(190 * np.sqrt(finished.shares), 5, 60)
+    radii = np.clip(250 * np.sqrt(finished.shares), 6, 64)
     room = min(LABEL_RADIUS, np.sqrt(MOST_FILLED * np.prod(MAP_SIZE) / np.pi / len(radii)))
     centres = topic_map.spread_out(finished.positions, np.maximum(radii, room), MAP_SIZE)
     discs: list[Disc] = []
