@@ -15,7 +15,8 @@ from PIL import ImageFont
 WIDTH, HEIGHT = 240, 160  # small, since a layout's cost goes by its area; drawings scale it up
 MOST_WORDS = 30
 LARGEST, SMALLEST = 46, 9
-INKED = 0.53  # the share of the canvas that the words' boxes aim to cover
+MARGIN = 6
+COVERED = 0.86  # the share of the canvas that the words' boxes, with their margins, may add up to
 LONGEST_WORD = 30
 GAP = "\u2009"  # wordcloud's margin is the same all round, but words need more room at their sides
 
@@ -74,10 +75,10 @@ def _lay_out(words: tuple[tuple[str, float], ...]) -> tuple[Placed, ...]:
     cloud = WordCloud(
         font_path=str(font_file()),
         mask=_corners(),
-        margin=6,
+        margin=MARGIN,
         prefer_horizontal=1,
         relative_scaling=1,
-        min_font_size=SMALLEST - 1,
+        min_font_size=SMALLEST - 2,
         max_font_size=max(sizes.values()),
         color_func=lambda *_, **__: "black",
         random_state=_TowardsTheMiddle(0),
@@ -105,11 +106,12 @@ def _stand_ins(words: Words) -> Iterator[tuple[str, tuple[str, float]]]:
 
 def _sizes(scale: dict[str, float]) -> dict[str, int]:
     """The largest that fit. Whole, as wordcloud's rounding would add up from word to word."""
-    widths = np.array([font(100).getlength(text) / 100 for text in scale])
+    widths = np.array([font(100).getlength(GAP + text + GAP) / 100 for text in scale])
     shares = np.array(list(scale.values()))
     for largest in range(LARGEST, SMALLEST - 1, -1):
         sizes = np.maximum(np.rint(largest * shares), SMALLEST).astype(int)
-        if widths @ sizes**2 <= INKED * WIDTH * HEIGHT and max(widths * sizes) <= 0.86 * WIDTH:
+        area = (widths * sizes + MARGIN) @ (sizes + MARGIN)
+        if area <= COVERED * WIDTH * HEIGHT and max(widths * sizes) <= 0.92 * WIDTH:
             break
     return dict(zip(scale, sizes.tolist(), strict=True))
 

@@ -6,12 +6,18 @@ from app.runs.finished import FinishedRun
 from app.runs.topics import Topic
 
 ORDERS = {
+    # The largest topics are often pools of ordinary prose, which make a poor first screen.
+    "subject": lambda topic: (topic.linked, topic.share),
     "size": lambda topic: topic.share,
     "coherence": lambda topic: topic.coherence,
     "distinctness": lambda topic: topic.distinctness,
     "title": lambda topic: topic.title.casefold(),
     "number": lambda topic: topic.number,
 }
+
+
+def in_gallery_order(topics: Iterable[Topic]) -> list[Topic]:
+    return sorted(topics, key=ORDERS["subject"], reverse=True)
 
 
 def matching_topics(

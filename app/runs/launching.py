@@ -143,6 +143,9 @@ def has_sites(db: Session, collection: Collection) -> bool:
 def _add_job(db: Session, runs: Sequence[Run]) -> Job:
     first = runs[0]
     title, page = f"Train run {first.id}", f"/runs/{first.id}"
+    if first.earlier_id:
+        verb = "Update" if first.origin == Origin.UPDATE else "Extend"
+        title = f"{verb} run {first.earlier_id}, as run {first.id}"
     if first.comparison:
         title, page = "Train the paper’s four presets", f"/comparisons/{first.comparison}"
     job = add_job(db, first.collection, JOB_KIND, title, {}, page)

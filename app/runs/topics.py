@@ -22,6 +22,7 @@ class Topic:
     share: float
     words: list[str]  # the top twenty
     heading: FrozenHeading | None
+    linked: bool  # the run itself found it a heading
     note: Note
     coherence: float
     distinctness: float  # 1 less its cosine with the nearest topic
@@ -50,6 +51,7 @@ def topics_of(db: Session, run: Run) -> dict[int, Topic]:
             float(finished.shares[row]),
             [finished.vocabulary[word] for word in finished.top_columns[row][:LISTED_WORDS]],
             confirmed.get(note.heading_id) if note.confirmed else _linked(finished, row),
+            bool(finished.linked[row] >= 0),
             note,
             float(finished.measures.coherence[row]),
             float(distinctness[row]),

@@ -18,18 +18,25 @@ from app.sampler.guidance import Guidance, Renumbering
 if TYPE_CHECKING:
     from app.sampler import Chain
 
+TEXT_REVISIONS = ("sites", "words")
+
 
 def updated_chain(
     db: Session, run: Run, snapshot: Snapshot, documents: sparse.csr_array
 ) -> "Chain":
     earlier = open_run(db.get_one(Run, run.earlier_id))
     edits = [edit for edit in edits_of(db, run) if edit.applied]
+    # With the same text to explain, a topic that she left alone is to stay as it is.
+    same_text = all(earlier.snapshot.revisions[n] == snapshot.revisions[n] for n in TEXT_REVISIONS)
+    carried = Guidance(
+        homes=ready_homes(earlier, snapshot), protect=tuple(earlier.numbers) if same_text else ()
+    )
     return sampler.Chain.update(
         documents,
         snapshot.pairs,
         run.settings,
         earlier.model,
-        Guidance(homes=ready_homes(earlier, snapshot)).then(guidance_from(edits, snapshot)),
+        carried.then(guidance_from(edits, snapshot)),
         renumbering(earlier.snapshot, snapshot, run.settings.document),
         run.threads,
         inherit=False,  # an edit that was undone must not come back with the earlier model

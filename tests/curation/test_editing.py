@@ -14,7 +14,7 @@ from app.runs.notes import Note, edits_of
 from app.runs.topics import described_topics, topics_of
 from app.sites.importing import add_site
 from app.worker import run_here
-from tests.support.themes import theme_text, topic_about
+from tests.support.themes import theme_text, topic_about, train
 
 
 @pytest.fixture
@@ -130,6 +130,16 @@ def test_an_update_takes_in_new_sites_and_headings(db, run, themed, editor):
         trains.number
     )
     assert topics_of(db, later)[weaving.number].heading.label == "Looms"
+
+
+def test_an_update_merges_untouched_topics_only_if_the_text_has_changed(db, themed):
+    unmerged = train(db, themed, iterations=3, start_topics=30)  # too short to have merged any
+    large = {n for n, topic in topics_of(db, unmerged).items() if topic.share > 0.03}
+    same_text = updated(db, unmerged)
+    add_site(db, themed, "new", [theme_text("bees", "new")])
+
+    assert large <= topics_of(db, same_text).keys()
+    assert not large <= topics_of(db, updated(db, unmerged)).keys()
 
 
 def test_a_heading_made_from_a_discovery_gets_its_words_and_keeps_it(db, run, themed, editor):

@@ -81,7 +81,7 @@ def test_the_gallery_searches_filters_and_sorts(client, db, run, themed, bees):
     assert set(found(q="RAIL")) >= {"Railways"}
     assert set(found(heading=bread)) == {"Bread"}
     assert any("loom" in title for title in found(heading="none"))
-    assert sorted(found(heading="none") + found(heading="any")) == sorted(found())
+    assert found(heading="any") + found(heading="none") == found()
     assert found(verdict="good") == ["Bees"]
     assert found(sort="title") == sorted(found(), key=str.casefold)
     for measure in ("coherence", "distinctness"):
@@ -158,6 +158,7 @@ def test_an_update_shows_what_changed(client, run, bees, work):
     page = client.get(changes).text
     assert titles(client.get(changes))[:2] == ["Bees", "Bees"]
     assert re.search(r"Left:</span> <a[^>]*>honey</a>", page)
+    assert re.search(r"Pushed out <a[^>]*>honey</a>", page)
     assert "Railways" in titles(client.get(changes, params={"fate": "kept"}))
     assert "continues this one" in client.get(bees).text
 

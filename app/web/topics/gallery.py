@@ -41,7 +41,7 @@ def gallery(
     return view.render(
         "topics/gallery.html",
         finished=view.finished,
-        shown=listing.of_list(found, ORDERS, "-size", CARDS_A_PAGE),
+        shown=listing.of_list(found, ORDERS, "-subject", CARDS_A_PAGE),
         headings=sorted(headings, key=lambda one: one.label.casefold()),
         heading=heading,
         verdicts=VERDICTS,

@@ -9,6 +9,7 @@ from fastapi.responses import HTMLResponse
 from app.runs import inspecting
 from app.runs.clouds import cloud_file, cloud_png, cloud_svg
 from app.runs.finished import open_run
+from app.runs.gallery import in_gallery_order
 from app.runs.notes import VERDICTS, edits_of, word_edits
 from app.web.access import Here, collection_router
 from app.web.responses import download, home
@@ -26,15 +27,16 @@ NEAREST_SHOWN = 5
 def show(
     view: Viewed, here: Here, number: int, distinctive: Annotated[int, Query(ge=0, le=100)] = 0
 ) -> Response:
-    finished, topic, order = view.finished, view.topic(number), list(view.topics)
+    finished, topic = view.finished, view.topic(number)
+    order = [one.number for one in in_gallery_order(view.topics.values())]
     row, place = finished.row(number), order.index(number)
     heading_id = topic.heading.id if topic.heading else None
     nearest = view.ranked(finished.measures.similarity[row], 0.01)
     return view.render(
         "topics/topic.html",
         topic=topic,
-        larger=order[place - 1] if place else None,
-        smaller=next(iter(order[place + 1 :]), None),
+        previous=order[place - 1] if place else None,
+        following=next(iter(order[place + 1 :]), None),
         cloud=cloud_svg(
             cloud_words(finished, number),
             marked=inspecting.heading_words(finished, heading_id),
