@@ -63,28 +63,27 @@ class Librarian:
         return shown.json_value()
 
     def press(self, button):
-        """The run that it makes, when it was pressed, and when the clouds showed."""
+        """Seconds from the click to the end of its run, and from there to the clouds."""
         number = current_run(self.db, self.collection).id + 1
         self.page.get_by_role("button", name=button).hover()
         pressed = time.time()
         self.page.get_by_role("button", name=button).dispatch_event("click")
         drawn = self.drawn_at(number)
-        return current_run(self.db, self.collection), pressed, drawn
+        ended = current_run(self.db, self.collection).finished_at.replace(tzinfo=UTC).timestamp()
+        return ended - pressed, drawn - ended
 
     def fresh_run(self, iterations, seed):
         self.page.goto(f"{HOME}/runs/new")
         self.page.get_by_label("Iterations", exact=True).fill(str(iterations))
         self.page.get_by_label("Seed").fill(str(seed))
-        run, pressed, drawn = self.press("Start the run")
-        return drawn - pressed, drawn - run.finished_at.replace(tzinfo=UTC).timestamp()
+        return self.press("Start the run")
 
     def update(self):
         """Pushes the top word out of the largest topic."""
         self.page.locator(".topic-card a").first.click()
         self.page.locator("#push-1").click()
         self.page.get_by_text("1 edit is waiting").wait_for()
-        _, pressed, drawn = self.press("Update topics")
-        return drawn - pressed
+        return self.press("Update topics")
 
     def start_of_sampling(self):
         """Progress is written twice a second, so this is late by up to half a second."""
@@ -119,16 +118,18 @@ def slow_answer(client, url, paths):
 def measure(librarian, url, secret, options):
     """Each figure as its name, its value, its unit and what it must stay under."""
     db, collection = librarian.db, librarian.collection
-    librarian.fresh_run(2, 0)  # the worker's first run loads the sampler
+    _, first_gallery = librarian.fresh_run(2, 0)  # the worker's first run loads the sampler
     rounds = [
-        (*librarian.fresh_run(options.iterations, seed), librarian.update())
+        (*librarian.fresh_run(options.iterations, seed), *librarian.update())
         for seed in range(options.repeats)
     ]
-    fresh, gallery, update = np.median(rounds, axis=0)
-    yield "Fresh run, from click to clouds", fresh, "s", None
-    yield "Update, from click to clouds", update, "s", 10
+    fresh, gallery, update, changes = np.median(rounds, axis=0)
+    yield "Fresh run, from click to its end", fresh, "s", None
+    yield "Update, from click to its end", update, "s", None
     yield "Update ÷ fresh run", update / fresh, "", 0.2
+    yield "Update, from click to new clouds", update + changes, "s", 10
     yield "First screen of the gallery after a run's end", gallery, "s", 1
+    yield "The same, for the server's very first clouds", first_gallery, "s", None
 
     finished = open_run(current_run(db, collection))
     at, sites = f"{HOME}/runs/{finished.id}", finished.snapshot.site_ids[::5]

@@ -7,7 +7,7 @@ from math import ceil
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
-from unicodedata import combining, east_asian_width
+from unicodedata import category, east_asian_width
 
 import numpy as np
 from PIL import ImageFont
@@ -18,6 +18,7 @@ LARGEST, SMALLEST = 46, 9
 MARGIN = 6
 COVERED = 0.86  # the share of the canvas that the words' boxes, with their margins, may add up to
 LONGEST_WORD = 30
+BLOCK = "█"
 GAP = "\u2009"  # wordcloud's margin is the same all round, but words need more room at their sides
 
 Words = Sequence[tuple[str, float]]
@@ -98,8 +99,8 @@ def _stand_ins(words: Words) -> Iterator[tuple[str, tuple[str, float]]]:
     for rank, (word, weight) in enumerate(words):
         text = shortened(word)
         if not is_in_font(text):
-            letters = [letter for letter in text if not combining(letter)]
-            text = "█" * ceil(sum(1.3 if east_asian_width(c) in "WF" else 0.8 for c in letters))
+            letters = [letter for letter in text if category(letter) != "Mn"]
+            text = BLOCK * ceil(sum(1.3 if east_asian_width(c) in "WF" else 0.8 for c in letters))
         # wordcloud keys on the text, and joiners keep equal stand-ins apart while taking no room.
         yield text if text == word else text + "\u200d" * rank, (word, weight)
 
@@ -107,10 +108,11 @@ def _stand_ins(words: Words) -> Iterator[tuple[str, tuple[str, float]]]:
 def _sizes(scale: dict[str, float]) -> dict[str, int]:
     """The largest that fit. Whole, as wordcloud's rounding would add up from word to word."""
     widths = np.array([font(100).getlength(GAP + text + GAP) / 100 for text in scale])
+    heights = np.array([1.3 if BLOCK in text else 1 for text in scale])
     shares = np.array(list(scale.values()))
     for largest in range(LARGEST, SMALLEST - 1, -1):
         sizes = np.maximum(np.rint(largest * shares), SMALLEST).astype(int)
-        area = (widths * sizes + MARGIN) @ (sizes + MARGIN)
+        area = (widths * sizes + MARGIN) @ (heights * sizes + MARGIN)
         if area <= COVERED * WIDTH * HEIGHT and max(widths * sizes) <= 0.92 * WIDTH:
             break
     return dict(zip(scale, sizes.tolist(), strict=True))

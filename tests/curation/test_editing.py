@@ -133,13 +133,12 @@ def test_an_update_takes_in_new_sites_and_headings(db, run, themed, editor):
 
 
 def test_an_update_merges_untouched_topics_only_if_the_text_has_changed(db, themed):
-    unmerged = train(db, themed, iterations=3, start_topics=30)  # too short to have merged any
-    large = {n for n, topic in topics_of(db, unmerged).items() if topic.share > 0.03}
+    # Too short to have merged any, so it has many topics below the least share.
+    unmerged = train(db, themed, iterations=3, start_topics=30, least_share=0.1)
     same_text = updated(db, unmerged)
     add_site(db, themed, "new", [theme_text("bees", "new")])
 
-    assert large <= topics_of(db, same_text).keys()
-    assert not large <= topics_of(db, updated(db, unmerged)).keys()
+    assert same_text.figures["topics"] > 10 >= updated(db, unmerged).figures["topics"]
 
 
 def test_a_heading_made_from_a_discovery_gets_its_words_and_keeps_it(db, run, themed, editor):

@@ -6,6 +6,7 @@ from markupsafe import Markup
 from app.runs import exports
 from app.runs.clouds import cloud_svg
 from app.runs.diagnostics import diagnose
+from app.runs.gallery import in_gallery_order
 from app.runs.inspecting import top_sites
 from app.runs.models import Origin
 from app.runs.store import require_finished
@@ -52,7 +53,7 @@ def arrays(view: Viewed) -> Response:
 @router.get("/report.html")
 def report(view: Viewed) -> Response:
     finished = view.finished
-    pictured = [topic for topic in view.topics.values() if topic.note.verdict != "junk"]
+    kept = [topic for topic in view.topics.values() if topic.note.verdict != "junk"]
     page = view.render(
         "runs/report.html",
         styles=_report_styles(),
@@ -62,7 +63,7 @@ def report(view: Viewed) -> Response:
         threshold=DEFAULT_PERCENT,
         clouds={
             topic.number: cloud_svg(cloud_words(finished, topic.number))
-            for topic in pictured[:REPORT_CLOUDS]
+            for topic in in_gallery_order(kept[:REPORT_CLOUDS])
         },
         sites={number: top_sites(finished, number, 3) for number in view.topics},
         wording=wording,
