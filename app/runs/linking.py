@@ -1,5 +1,7 @@
 """How much each topic resembles each heading, and so which heading it has, if any."""
 
+import re
+
 import numpy as np
 from scipy import sparse
 
@@ -10,12 +12,14 @@ from app.text.stop_words import is_standard_stop_word
 from app.text.words import tokens
 
 LINK_THRESHOLD = 0.2
-PRESENT = 0.005  # the probability from which a word is fully present in a topic
-UNNAMED = 0.4  # what is left of a cosine when the topic has none of the label's words
+PRESENT = 0.01  # the probability from which a word is fully present in a topic
+UNCONFIRMED = 0.3  # what is left of a cosine that rests on one stray word
+FEW_WORDS, ENOUGH_WORDS = 1.5, 3  # shared with a heading's record: no proof yet, and full proof
 
 
 def resemblance(snapshot: Snapshot, word_weights: sparse.csr_array) -> np.ndarray:
-    """Topics × headings: the cosine of their words, lessened where the topic lacks the label's.
+    """Topics × headings: the cosine of their words, lessened unless the topic confirms it by
+    having the label's words or by sharing several words with the record.
 
     On the cosine alone, any topic about victims would get the heading “Murder victims”.
     """
@@ -23,9 +27,11 @@ def resemblance(snapshot: Snapshot, word_weights: sparse.csr_array) -> np.ndarra
     topics = word_weights @ parts
     # With its full idf, a rare narrower term outweighs the heading's own word.
     cosine = cosines(unit_rows(topics, idf), unit_rows(snapshot.strengths @ parts, np.sqrt(idf)))
-    labels = [heading.label for heading in snapshot.headings]
-    named = label_coverage(topics, labels, snapshot.analyser)
-    return (cosine * (UNNAMED + (1 - UNNAMED) * named**2)).astype(np.float32)
+    labels = label_words([heading.label for heading in snapshot.headings], snapshot.analyser, idf)
+    named = (presence(topics) @ labels.T).toarray()
+    shared = shared_words(unit_rows(word_weights, idf), unit_rows(snapshot.strengths, np.sqrt(idf)))
+    confirmed = np.maximum(named**3, np.interp(shared, (FEW_WORDS, ENOUGH_WORDS), (0, 1)))
+    return (cosine * (UNCONFIRMED + (1 - UNCONFIRMED) * confirmed)).astype(np.float32)
 
 
 def phrase_parts(analyser: Analyser) -> sparse.csr_array:
@@ -41,24 +47,36 @@ def phrase_parts(analyser: Analyser) -> sparse.csr_array:
     return sparse.csr_array((shares, columns, np.cumsum([0, *lengths])), (len(lengths),) * 2)
 
 
-def label_coverage(topics: sparse.csr_array, labels: list[str], analyser: Analyser) -> np.ndarray:
-    """Topics × labels: the share of a label's words that are present in the topic.
+def shared_words(topics: sparse.csr_array, headings: sparse.csr_array) -> np.ndarray:
+    """How many words each cosine rests on, in effect: 1 if one gives it all, n if n give alike."""
+    squares = (topics.power(2) @ headings.power(2).T).toarray()
+    return cosines(topics, headings) ** 2 / np.maximum(squares, 1e-30)
 
-    A label that the sites never use is no evidence against any topic.
-    """
-    presence = topics.copy()
-    totals = np.repeat(topics.sum(axis=1), np.diff(topics.indptr))
-    presence.data = np.minimum(topics.data / totals / PRESENT, 1)
-    wanted = sparse.lil_array((len(labels), topics.shape[1]), dtype=np.float32)
+
+def presence(topics: sparse.csr_array) -> sparse.csr_array:
+    """Topics × words, from 0 to 1."""
+    present = sparse.csr_array(topics, dtype=np.float32, copy=True)
+    totals = np.repeat(present.sum(axis=1), np.diff(present.indptr))
+    present.data = np.minimum(present.data / totals / PRESENT, 1)
+    return present
+
+
+def label_words(labels: list[str], analyser: Analyser, idf: np.ndarray) -> sparse.csr_array:
+    """Labels × words: each word's share of the label. A rarer word has more, and one that the
+    sites never use keeps its share, so that the rest cannot pass for the whole."""
+    shares, rarest = sparse.lil_array((len(labels), len(idf)), dtype=np.float32), idf.max()
     for row, label in enumerate(labels):
         keys = _content_words(label, analyser.language)
-        for key in keys & analyser.columns.keys():
-            wanted[row, analyser.columns[key]] = 1 / len(keys)
-    return np.where(wanted.sum(axis=1) > 0, (presence @ wanted.tocsr().T).toarray(), 1)
+        columns = [analyser.columns[key] for key in keys & analyser.columns.keys()]
+        shares[row, columns] = idf[columns] / (
+            idf[columns].sum() + rarest * (len(keys) - len(columns))
+        )
+    return shares.tocsr()
 
 
 def _content_words(label: str, language: str) -> set[str]:
-    keys = {token.key for token in tokens(label, language)}
+    """Without a qualifier, which tells two senses apart and is seldom said: “AIDS (Disease)”."""
+    keys = {token.key for token in tokens(re.sub(r"\(.*?\)", "", label), language)}
     return {key for key in keys if key and not is_standard_stop_word(key, language)}
 
 

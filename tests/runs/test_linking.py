@@ -5,11 +5,22 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from app.runs.linking import label_coverage, linked_headings, phrase_parts, resemblance
+from app.runs.linking import label_words, linked_headings, phrase_parts, resemblance
 from app.runs.snapshot import FrozenHeading
 from app.text.analyser import Analyser
 
 ANALYSER = Analyser(["murder", "victim", "war", "war victims"], {"war victim": "war victims"})
+IDF = np.array([4.0, 1.0, 1.0, 1.0])
+
+
+def links_to(label, strengths, topics, idf=IDF):
+    snapshot = SimpleNamespace(
+        analyser=ANALYSER,
+        idf=idf,
+        strengths=sparse.csr_array([strengths]),
+        headings=[FrozenHeading(1, label, None)],
+    )
+    return resemblance(snapshot, sparse.csr_array(topics))[:, 0]
 
 
 def test_a_phrase_is_shared_out_between_itself_and_its_words():
@@ -18,25 +29,31 @@ def test_a_phrase_is_shared_out_between_itself_and_its_words():
     assert spread[0] == pytest.approx([1, 2, 2, 2])
 
 
-def test_coverage_is_the_share_of_a_labels_words_that_a_topic_has():
-    topics = sparse.csr_array([[0.0, 999, 1, 0]])  # "war" is a fifth of the way to being present
-    labels = ["Victims", "Murder victims", "Victims of war", "Sahrawi victims", "A1"]
-
-    assert label_coverage(topics, labels, ANALYSER)[0] == pytest.approx([1, 0.5, 0.6, 0.5, 1])
+@pytest.mark.parametrize(
+    ("label", "shares"),
+    [
+        ("Murder victims", [0.8, 0.2, 0, 0]),
+        ("Victims of war", [0, 0.5, 0.5, 0]),
+        ("Victims (Murder)", [0, 1, 0, 0]),
+        ("Sahrawi victims", [0, 0.2, 0, 0]),
+        ("A1", [0, 0, 0, 0]),
+    ],
+)
+def test_a_labels_rarer_words_have_more_of_it(label, shares):
+    assert label_words([label], ANALYSER, IDF).toarray()[0] == pytest.approx(shares)
 
 
 def test_resemblance_is_the_cosine_lessened_for_missing_words_of_the_label():
-    snapshot = SimpleNamespace(
-        analyser=ANALYSER,
-        idf=np.array([4.0, 1.0, 1.0, 1.0]),
-        strengths=sparse.csr_array([[0.5, 0.5, 0, 0]]),  # (2, 1) once weighted by the root of idf
-        headings=[FrozenHeading(1, "Murder victims", None)],
-    )
-    topics = sparse.csr_array([[0, 9, 0, 0], [1, 2, 0, 0]])  # (0, 9) and (4, 2) once weighted
+    # Once weighted, the heading is (2, 1) and the topics are (0, 9) and (4, 2).
+    links = links_to("Murder victims", [0.5, 0.5, 0, 0], [[0, 9, 0, 0], [1, 2, 0, 0]])
 
-    links = resemblance(snapshot, topics)
+    assert links == pytest.approx([1 / sqrt(5) * (0.3 + 0.7 * 0.2**3), 1])
 
-    assert links[:, 0] == pytest.approx([1 / sqrt(5) * (0.4 + 0.6 * 0.5**2), 1])
+
+def test_three_words_of_a_record_stand_in_for_its_label_but_one_does_not():
+    links = links_to("A1", [1, 1, 1, 0], [[5, 5, 5, 0], [5, 0, 0, 0]], idf=np.ones(4))
+
+    assert links == pytest.approx([1, 0.3 / sqrt(3)])
 
 
 def test_a_topic_takes_its_closest_heading_only_above_the_threshold():
