@@ -121,6 +121,7 @@ class Chain:
             pulled=sparse.csr_array(pulled, shape=topic_words.shape),
             homes=state.numbers[state.homes],
             beta=state.beta[slots],
+            kept=state.corpus.kept.copy(),
             alpha=state.alpha,
             gamma=state.gamma,
             eta=self.settings.eta,

@@ -12,6 +12,7 @@ from app.sampler.kernels.counts import tally
 from app.sampler.kernels.draws import Choices, choose_each, new_streams
 from app.sampler.settings import Settings
 from app.sampler.specificity import specific_pairs
+from app.sampler.thinning import kept_shares, thinned
 from app.sampler.tokens import Block, lay_out
 from app.sampler.vagueness import sample_presence
 
@@ -30,8 +31,10 @@ class Corpus:
         self.settings = settings
         self.pairs = specific_pairs(checked_pairs(pairs, counts.shape[1]), counts, settings)
         self.labels_of_word = Choices.of(self.pairs)
-        self.usable = self.pairs.T @ counts.sum(axis=0) > 0  # labels with a word in the text
         self.presence = sample_presence(counts) if settings.moves else None
+        self.kept = kept_shares(counts, self.pairs, settings.thinning)
+        counts = thinned(counts, self.kept) if settings.thinning else counts
+        self.usable = self.pairs.T @ counts.sum(axis=0) > 0  # labels with a word in the text
         self.tokens = lay_out(counts, settings.shards)
         self.size, self.shards = len(self.tokens.words), len(self.tokens.diagonals)
         self.crew = Crew(threads, most=self.shards)

@@ -11,6 +11,7 @@ CONTRAST_ROUNDS = 6
 SPLIT_SWEEPS = 3
 WORTH = 2.0  # nats that a topic must gain for each token of the least topic allowed
 WORD_COST = 0.5  # nats a word: each word's side was fitted to these same tokens, which flatters
+FLUKE, FLUKE_A_TOKEN = 15.0, 0.1  # nats that one topic cut in two can gain by chance
 VAGUE_MARGIN = 0.5  # further nats a token that the smaller of two vague topics must gain
 VAGUE_SHARE = 0.15  # of all tokens: the most that vague topics are pooled into one
 TWIN_COSINE = 0.6
@@ -69,9 +70,10 @@ class Judge:
         gain = gain_apart(couple, second) - WORD_COST * np.count_nonzero(a + b > 0)
         cosine = (a * b).sum() / max(np.sqrt((a * a).sum() * (b * b).sum()), 1)
         twins = cosine > twin_cosine and gain < TWIN_GAIN * len(couple.sides)
-        needed = WORTH * self.least_tokens
+        smaller = min(a.sum(), b.sum())
+        needed = max(WORTH * self.least_tokens, FLUKE + FLUKE_A_TOKEN * smaller)
         if vague and len(couple.sides) < VAGUE_SHARE * len(self._tokens.words):
-            needed += VAGUE_MARGIN * min(a.sum(), b.sum())
+            needed += VAGUE_MARGIN * smaller
         return Verdict(gain, gain > needed and not twins)
 
 

@@ -15,7 +15,7 @@ from app.sampler.inputs import checked_counts
 
 FORMAT = 1
 _MATRICES = ("topic_words", "document_topics", "label_topics", "pulled")
-_VECTORS = ("numbers", "beta", "homes")
+_VECTORS = ("numbers", "beta", "homes", "kept")
 _SCALARS = ("alpha", "gamma", "eta", "next_number")
 
 
@@ -44,6 +44,7 @@ class Model:
     pulled: sparse.csr_array  # imagined tokens of the words pulled in, topics × words
     homes: np.ndarray  # each label's home topic by public number, or 0
     beta: np.ndarray  # what is missing from 1 belongs to topics not yet seen
+    kept: np.ndarray  # the share of each word's tokens that was sampled; see `thinning`
     alpha: float
     gamma: float
     eta: float
@@ -66,8 +67,8 @@ class Model:
         return self.topic_words + self.pulled
 
     def word_probabilities(self) -> np.ndarray:
-        """φ, dense, topics × words."""
-        weights = self.word_weights.toarray() + self.eta
+        """φ over the whole text, with any thinning undone. Dense, topics × words."""
+        weights = self.word_weights.toarray() / self.kept + self.eta
         return weights / weights.sum(axis=1, keepdims=True)
 
     def document_shares(self) -> np.ndarray:
@@ -78,6 +79,7 @@ class Model:
     def infer(self, counts: sparse.sparray) -> np.ndarray:
         """Topic shares of new documents × words. A document with no words gets zeros."""
         counts = checked_counts(counts, words=self.topic_words.shape[1])
+        counts = counts @ sparse.diags_array(self.kept)
         return infer_shares(counts, self.word_weights, self.eta, self.alpha * self.beta)
 
     def to_arrays(self) -> dict[str, np.ndarray]:

@@ -6,7 +6,7 @@ from scipy import sparse
 from app.sampler.couples import Judge
 from app.sampler.dealing import deal_tokens
 from app.sampler.kernels.draws import new_streams
-from app.sampler.state import ROOM, State
+from app.sampler.state import State
 from app.sampler.vagueness import vague_topics
 
 HOME_SHARE = 0.01  # of a topic's tokens, which a heading's words must make up to be at home there
@@ -34,9 +34,8 @@ def move_topics(state: State, random: np.random.Generator) -> None:
     if slight.any() or merges or splits:
         _merge(state, merges)
         _split(state, splits)
-        state.recount()
+        state.pack()
         state.register()
-        state.beta[state.numbers == 0] = 0
     _rehouse(state)
 
 
@@ -87,10 +86,9 @@ def _merge(state: State, merges: list[list[int]]) -> None:
 
 
 def _split(state: State, splits: dict[int, np.ndarray]) -> None:
-    if np.count_nonzero(state.numbers == 0) < len(splits) + 2:
-        state.widen(len(splits) + ROOM)
-    free = np.flatnonzero(state.numbers == 0)[1:]
-    for new, (old, tokens) in zip(free, splits.items(), strict=False):
+    first = state.width
+    state.widen(len(splits))
+    for new, (old, tokens) in enumerate(splits.items(), first):
         state.topics[tokens] = new
         state.beta[new] = state.beta[old] * len(tokens) / state.counts.n_k[old]
         state.beta[old] -= state.beta[new]

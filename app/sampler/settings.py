@@ -12,6 +12,7 @@ LIMITS: dict[str, tuple[float, float]] = {
     "sup_lag": (0, 100_000),
     "supervision": (0.0, 1.0),
     "specificity": (0.0, 1.0),
+    "thinning": (0.0, 1.0),
     "eta": (0.0001, 10.0),
     "start_topics": (0, 2_000),
     "alpha_shape": (0.001, 1_000_000.0),
@@ -32,6 +33,7 @@ class Settings:
     sup_lag: int = 0  # iterations from one supervised sweep to the next; 0 for none
     supervision: float = 0.0  # λ: chance that a supervised sweep places a word by its heading
     specificity: float = 0.0  # how much of an unspecific word's weight goes to "none"
+    thinning: float = 0.0  # how strongly the tokens of uninformative words are left out
     eta: float = 0.01  # η: smoothing of each topic's words
     start_topics: int = 0  # 0 lets the headings and the size of the corpus decide
     alpha_shape: float = 1.0  # α ~ Gamma(shape, rate): how many topics a document mixes
@@ -67,7 +69,13 @@ def _check_number(name: str, value: float, least: float, greatest: float) -> Non
 
 PRESETS = {
     "recommended": Settings(
-        initial=1.0, sup_lag=2, supervision=0.3, specificity=1.0, moves=True, document="page"
+        initial=1.0,
+        sup_lag=2,
+        supervision=0.3,
+        specificity=1.0,
+        thinning=1.0,
+        moves=True,
+        document="page",
     ),
     "hdp": Settings(),
     "initial": Settings(initial=1.0),

@@ -62,6 +62,16 @@ class State:
         extra += -(self.width + extra) % LANES
         self.numbers, self.beta = np.pad(self.numbers, (0, extra)), np.pad(self.beta, (0, extra))
 
+    def pack(self) -> None:
+        """Close up the empty slots, which every sweep pays for, and recount."""
+        used = np.append(0, np.flatnonzero(np.bincount(self.topics)))
+        into = np.zeros(self.width, np.uint32)
+        into[used] = np.arange(len(used))
+        self.topics[:], self.homes[:] = into[self.topics], into[self.homes]
+        self.numbers, self.beta = self.numbers[used], self.beta[used]
+        self.widen(0)
+        self.recount()
+
     def register(self) -> None:
         """Number the topics that have been born, and forget those that have died."""
         living = self.counts.n_k > 0

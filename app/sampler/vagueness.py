@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 TOP_WORDS = 10
-VAGUE = 0.1  # NPMI
+VAGUE = 0.15  # NPMI
 SAMPLE = 5_000  # documents
 
 

@@ -111,9 +111,9 @@ def denominator_has_eta_once(set_priors, state):
             "draw_concentration",
             concentration_has_a_table_too_many,
             departure_from_prior,
-            50,
+            120,
         ),
-        (sweeping, "set_priors", alpha_is_doubled, departure_from_prior, 80),
+        (sweeping, "set_priors", alpha_is_doubled, departure_from_prior, 180),
         (sweeping, "set_priors", denominator_has_eta_once, departure_from_posterior, 500),
     ],
 )

@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from app.sampler import PRESETS, train
+from app.sampler.thinning import LEAST_KEPT, kept_shares, thinned
+
+SUBJECTS, PROSE = slice(0, 100), slice(100, 200)
+NO_PAIRS = sparse.csr_array((200, 0))
+
+
+def wordy(pages=3_200):
+    """Half of each page is one of ten subjects, and half is prose that all pages share."""
+    random = np.random.default_rng(0)
+    subjects = np.repeat(np.eye(10)[np.arange(pages) % 10], 10, axis=1) * 5
+    return sparse.csr_array(random.poisson(np.hstack([subjects, np.full((pages, 100), 0.5)])))
+
+
+def test_ordinary_prose_is_thinned_and_a_subjects_words_are_not():
+    kept = kept_shares(wordy(), NO_PAIRS, 1.0)
+
+    assert kept[SUBJECTS] == pytest.approx(1)
+    assert kept[PROSE] == pytest.approx(LEAST_KEPT)
+
+
+def test_a_headings_word_keeps_its_weight():
+    pairs = sparse.csr_array(0.8 * np.eye(200)[:, [150]])
+
+    assert kept_shares(wordy(), pairs, 1.0)[150] == pytest.approx(0.8)
+
+
+def test_a_small_corpus_is_all_but_left_alone():
+    assert kept_shares(wordy(100), NO_PAIRS, 1.0).min() > 0.99
+
+
+def test_no_document_is_thinned_away():
+    counts = sparse.csr_array([[1, 0, 1], [0, 0, 0], [4, 4, 2], [1000, 1000, 0]])
+
+    assert thinned(counts, np.full(3, 0.05)).sum(axis=1).tolist() == [2, 0, 5, 100]
+
+
+def test_a_model_thins_new_text_alike_and_can_undo_the_thinning():
+    counts = wordy()
+
+    model = train(counts, None, replace(PRESETS["recommended"], start_topics=1), 1)
+
+    assert model.topic_words[:, PROSE].sum() / model.sizes.sum() < 0.06
+    assert model.word_probabilities()[0, PROSE].sum() == pytest.approx(0.5, abs=0.02)
+    two = replace(
+        model,
+        topic_words=sparse.csr_array(np.repeat(np.eye(2), 100, axis=1) * 1000),
+        pulled=sparse.csr_array((2, 200)),
+        beta=np.full(2, 0.5),
+    )
+    assert two.infer(np.ones((1, 200)))[0] == pytest.approx([1 / 1.05, 0.05 / 1.05], abs=0.001)
