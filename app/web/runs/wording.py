@@ -49,6 +49,10 @@ SETTINGS = {
         "Discount for common words",
         "From 0 to 1: how far words that occur everywhere are freed from their headings.",
     ),
+    "thinning": Explained(
+        "Thin out ordinary words",
+        "From 0 to 1: how far words that say little about a page’s subject are left out.",
+    ),
     "alpha_shape": Explained(
         "α, shape",
         "α says how many topics a site mixes. It is learnt, from a guess of shape ÷ rate.",
