@@ -106,10 +106,12 @@ class WebSite(ThreadingHTTPServer):
 
     daemon_threads = True
 
-    def __init__(self, pages, host="127.0.0.1"):
+    def __init__(self, pages, host="127.0.0.1", tls=None):
         super().__init__((host, 0), _Handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.pages, self.requests = pages, []
-        self.url = f"http://{host}:{self.server_port}/"
+        self.url = f"{'https' if tls else 'http'}://{host}:{self.server_port}/"
         self.closing = threading.Event()
 
     @property

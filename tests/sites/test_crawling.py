@@ -1,11 +1,17 @@
 """Every server here is one that the test starts on loopback."""
 
 import gzip
+import shutil
 import socket
+import ssl
+import subprocess
+from itertools import count, pairwise
+from types import SimpleNamespace
 
 import pytest
 
 from app.jobs.progress import CancelledError, Progress
+from app.sites.crawling import fetching, visit
 from app.sites.crawling.limits import Limits
 from app.sites.crawling.planning import count_choices, plan_crawl
 from app.sites.importing import add_entries
@@ -88,6 +94,38 @@ def test_sites_on_one_host_share_its_pace_and_stay_apart(db, collection, run, se
     assert site.requests[-1].time - site.requests[0].time > 0.6
 
 
+def test_the_operators_pace_and_a_servers_wish_to_wait_are_kept(run, serve, configure):
+    configure(crawl_allowed_ranges="127.0.0.1/32", crawl_delay=0.1)
+    statuses = [429, 200]
+    pages = small_site("s", pages=9)
+    pages["/s-0"] = lambda request: request.answer(statuses.pop(0), html(prose(1)), Retry_After="1")
+    site = serve(pages)
+    run(site.url)
+    pauses = [later.time - earlier.time for earlier, later in pairwise(site.requests)]
+    assert pauses[site.paths.index("/s-0")] >= 1
+    assert sum(pauses) > 1.9
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the test's certificate")
+def test_https_needs_a_certificate_that_is_trusted(run, serve, tmp_path, monkeypatch):
+    def chunked(request):
+        body = gzip.compress(html(prose(1)).encode())
+        chunks = b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body)
+        request.answer(200, chunks, Transfer_Encoding="chunked", Content_Encoding="gzip")
+
+    making = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=t"
+    making += " -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out certificate.pem"
+    subprocess.run(making.split(), cwd=tmp_path, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "certificate.pem", tmp_path / "key.pem")
+    site = serve(small_site("s") | {"/s-0": chunked}, "127.0.0.1", tls)
+    assert "certificate is not valid" in reasons(run(site.url))
+    trusting = ssl.create_default_context(cafile=tmp_path / "certificate.pem")
+    monkeypatch.setattr(fetching, "_tls", lambda: trusting)
+    report = run()
+    assert (report["added"], report["skipped"]) == (4, [])
+
+
 def test_a_passing_failure_is_tried_again(run, serve):
     statuses = [503, 429, 200]
     site = serve({"/": lambda request: request.answer(statuses.pop(0), html(prose(1)))})
@@ -117,6 +155,13 @@ def test_the_limit_of_pages_is_kept_and_reported(run, serve):
     report = run(serve(small_site("s", pages=9)).url, pages=3)
     assert report["added"] == 3
     assert reasons(report) == "The limit of 3 pages was reached, with 7 more links."
+
+
+def test_a_site_that_runs_out_of_time_keeps_what_it_has(run, serve, monkeypatch):
+    monkeypatch.setattr(visit, "time", SimpleNamespace(monotonic=count(0, 25).__next__))
+    report = run(serve(small_site("s")).url, site_minutes=1)
+    assert report["added"] == 2
+    assert reasons(report) == "The limit of time was reached, with 2 more links."
 
 
 def test_a_seed_that_forwards_is_followed(db, collection, run, serve):

@@ -197,6 +197,18 @@ def test_seed_lists(db, collection, load, tmp_path, name, content, title):
     assert (again.added, again.updated) == (0, 0)
 
 
+def test_seeds_as_they_are_pasted():
+    pasted = "http://a.example/\tThe A Society\nBees\twww.b.example\nc.example, d.example;"
+    assert [(seed.url, seed.title) for seed in read_file(Source.typed("a.txt", pasted))] == [
+        ("http://a.example/", "The A Society"),
+        ("http://www.b.example", "Bees"),
+        ("http://c.example", ""),
+        ("http://d.example", ""),
+    ]
+    [page] = read_file(Source.typed("a.txt", "Example.com opened a shop today."))
+    assert page.text == "Example.com opened a shop today."
+
+
 def test_one_mistyped_seed_does_not_make_the_list_a_page(load, tmp_path):
     (tmp_path / "seeds.txt").write_text("a.example\nhtp:/b.example\nc.example\n")
     report = load(tmp_path / "seeds.txt")

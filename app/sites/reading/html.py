@@ -78,7 +78,7 @@ def _keep_lists_of_prose(tree: HTMLTree) -> None:
     for bulleted in _select(tree, _SHALLOW_LISTS):
         linked = sum(len(link.text) for link in _listed(bulleted.query_selector_all("a[href]")))
         if linked < len(" ".join(bulleted.text.split())) / 3:
-            numbered = tree.create_element("ol")
+            numbered: Any = tree.create_element("ol")
             for name in bulleted.attrs:  # They may say that it is hidden.
                 numbered[name] = bulleted[name]
             for item in _listed(bulleted.child_nodes):

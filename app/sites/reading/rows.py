@@ -1,7 +1,7 @@
 """Pages and seeds from JSON Lines, tables and plain lists."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -34,6 +34,7 @@ SEED_COLUMNS = {
 }
 
 _NO_VALUE = "NO DATA OF THIS TYPE"  # as Archive-It's reports fill an empty cell
+_LONGEST_SEED_LINE = 100_000
 _DATE = re.compile(
     r"((?:19|20)\d\d)\D?([01]\d)\D?([0-3]\d)(?:[T ]?(\d\d):?(\d\d):?(\d\d)?)?", re.ASCII
 )
@@ -87,8 +88,6 @@ def read_site_table(source: Source) -> Iterator[Entry]:
 
 
 def _headerless_seeds(source: Source) -> Iterator[Entry]:
-    """In each row the first address is the seed, and the first other cell its title."""
-
     def addresses(separator: str) -> tuple[int, int]:
         rows = [cells for _, cells in islice(read_rows(source, separator, whole=False), 30)]
         rows = [cells for cells in rows if any(map(web_address, cells))]
@@ -101,9 +100,7 @@ def _headerless_seeds(source: Source) -> Iterator[Entry]:
             "and no column of web addresses for seeds."
         )
     for number, cells in read_rows(source, separator):
-        url = next(filter(web_address, cells), cells[0])
-        title = next((cell for cell in cells if cell != url and not cell.isdigit()), "")
-        yield _seed(Origin(source.name, f"line {number}"), {"url": url, "title": title})
+        yield _seed(Origin(source.name, f"line {number}"), _row_as_seed(cells))
 
 
 def _listed(source: Source) -> Iterator[tuple[int, str]]:
@@ -112,15 +109,34 @@ def _listed(source: Source) -> Iterator[tuple[int, str]]:
 
 
 def is_seed_list(source: Source, share: float) -> bool:
-    """Whether at least this share of its first lines are addresses and nothing more."""
+    """Whether at least this share of its first lines are seeds and nothing more."""
     lines = [line for _, line in islice(_listed(source), 1000)]
-    addresses = sum(" " not in line and web_address(line) is not None for line in lines)
-    return addresses > 0 and addresses >= share * len(lines)
+    seeds = sum(bool(_seeds_in(line)) for line in lines)
+    return seeds > 0 and seeds >= share * len(lines)
 
 
 def read_seed_list(source: Source) -> Iterator[Entry]:
     for number, line in _listed(source):
-        yield _seed(Origin(source.name, f"line {number}"), {"url": line})
+        for cells in _seeds_in(line) or [{"url": line}]:
+            yield _seed(Origin(source.name, f"line {number}"), cells)
+
+
+def _seeds_in(line: str) -> list[dict[str, str]]:
+    """One address or several, or a row with an address that was pasted from a spreadsheet."""
+    if len(line) > _LONGEST_SEED_LINE:
+        return []
+    words = [word.rstrip(",;") for word in line.split()]
+    if all(map(web_address, words)):
+        return [{"url": word} for word in words]
+    row = _row_as_seed(line.split("\t"))
+    return [row] if " " not in row["url"] and web_address(row["url"]) else []
+
+
+def _row_as_seed(cells: Sequence[str]) -> dict[str, str]:
+    """The first address is the seed, and the first other cell its title."""
+    url = next(filter(web_address, cells), cells[0])
+    title = next((cell for cell in cells if cell != url and not cell.isdigit()), "")
+    return {"url": url, "title": title}
 
 
 def _page(origin: Origin, cells: Mapping[str, str]) -> Capture | Skip:
