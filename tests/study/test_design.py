@@ -52,7 +52,8 @@ def test_a_seed_gives_one_paired_and_counterbalanced_design(db, make_study, runs
     assert [each.schedule for each in people] == [each.schedule for each in twins]
     assert len({each.secret for each in [*people, *twins]}) == 6
     assert list(map(order_of, people)) == [(0, 1), (1, 0), (0, 1)]
-    assert people[0].schedule != people[2].schedule
+    for shuffled in ("items", "clouds"):
+        assert len({tuple(each.schedule[0][shuffled]) for each in people}) > 1
 
     withdraw(db, people[1])
     [late] = add_participants(db, study, [" LIBRARIAN "])
