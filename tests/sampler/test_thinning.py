@@ -1,10 +1,11 @@
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from scipy import sparse
 
-from app.sampler import PRESETS, train
+from app.sampler import PRESETS, Chain, Guidance, train
 from app.sampler.thinning import LEAST_KEPT, kept_shares, thinned
 
 SUBJECTS, PROSE = slice(0, 100), slice(100, 200)
@@ -55,3 +56,15 @@ def test_a_model_thins_new_text_alike_and_can_undo_the_thinning():
         beta=np.full(2, 0.5),
     )
     assert two.infer(np.ones((1, 200)))[0] == pytest.approx([1 / 1.05, 0.05 / 1.05], abs=0.001)
+
+
+def test_a_word_that_was_thinned_away_can_be_pulled_in():
+    rare = sparse.csr_array(([1], ([7], [0])), shape=(3_200, 1))
+    counts, settings = sparse.hstack([wordy(), rare]), replace(PRESETS["recommended"], seed=1)
+    with patch("app.sampler.corpus.kept_shares", return_value=np.append(np.full(200, 0.2), 1e-9)):
+        model = train(counts, None, settings, 1)
+        chain = Chain.update(counts, None, settings, model, Guidance(pull_in=((200, 1),)))
+    chain.sweep()
+
+    assert chain.model().topic_words[:, [200]].sum() == 0
+    assert chain.model().word_weights[0, 200] > 0
