@@ -33,6 +33,7 @@ HEADINGS_SHOWN = {"": "All headings", "used": "In use", "unused": "Unused"}
 class Standing(NamedTuple):
     catalogued: int  # sites with an accepted heading
     waiting: int
+    modelled: int
     used_headings: int
     headings: int
 
@@ -41,7 +42,8 @@ def standing(db: Session, collection: Collection) -> Standing:
     counts = (func.count(column.distinct()) for column in (Decision.site_id, Decision.heading_id))
     sites, used = db.execute(select(*counts).where(*accepted(collection))).one()
     waiting = db.scalar(select(func.count(Site.id)).where(is_waiting(collection))) or 0
-    return Standing(sites, waiting, used, count_headings(db, collection))
+    modelled = select(func.count(Site.id)).filter_by(collection_id=collection.id, included=True)
+    return Standing(sites, waiting, db.scalar(modelled) or 0, used, count_headings(db, collection))
 
 
 def sites_query(

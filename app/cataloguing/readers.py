@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
+from unicodedata import normalize
 
 from pymarc import Record
 
@@ -72,7 +73,7 @@ def record_statements(place: str, record: Record, report: ImportReport) -> Itera
 
 
 def _row_statements(row: Row) -> list[Statement]:
-    verdict = _VERDICTS.get(row["decision"].casefold())
+    verdict = _VERDICTS.get(normalize("NFKC", row["decision"]).casefold().rstrip("."))
     if verdict is None:
         raise InputError(f"The decision “{row['decision'][:50]}” is not accepted or rejected.")
     labels = [label for label in row["heading"].split(VALUE_SEPARATOR) if label.strip()]

@@ -100,7 +100,10 @@ async function open(address) {
   const fresh = await getDocument(address);
   const desk = fresh.getElementById("desk");
   if (!desk || desk.querySelector("[data-working]")) return location.assign(address);
-  if (desk.dataset.site === $("desk").dataset.site) return showRecord(fresh.getElementById("record"));
+  if (desk.dataset.site === $("desk").dataset.site) {
+    $("progress").replaceWith(fresh.getElementById("progress"));
+    return showRecord(fresh.getElementById("record"));
+  }
   if (location.pathname !== desk.dataset.site) history.pushState({ fromDesk: true }, "", desk.dataset.site);
   document.title = fresh.title;
   desk.ariaBusy = "true";

@@ -5,11 +5,16 @@ import { getDocument } from "./requests.js";
 
 const ASK_AGAIN_AFTER = 600;
 
+/** A reload must not cancel a link that she has just followed, or wipe what she is typing. */
 async function awaitSuggestions() {
+  let isLeaving = false;
+  addEventListener("beforeunload", () => (isLeaving = true));
+  addEventListener("pageshow", () => (isLeaving = false));
   while (document.querySelector("[data-working]")) {
     await new Promise((resolve) => setTimeout(resolve, ASK_AGAIN_AFTER));
     const fresh = await getDocument(location.href).catch(() => null);
-    if (fresh && !fresh.querySelector("[data-working]")) return location.reload();
+    const isBusy = isLeaving || document.activeElement.matches("#add");
+    if (fresh && !fresh.querySelector("[data-working]") && !isBusy) return location.reload();
   }
 }
 

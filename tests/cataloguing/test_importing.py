@@ -24,7 +24,7 @@ def test_a_table_names_sites_and_headings_as_people_do(bring, catalogue):
         "bees-1;railways.;\r\n"
         "BEES-1;Bees--History;accepted\r\n"
         "Baking society 2;http://example.org/subjects/baking;yes\r\n"
-        "bees-1;Bread;Rejected\r\n"
+        "bees-1;Bread;Rejected.\r\n"
     ).encode("utf-16")
     assert bring(table).json["added"] == 4
     assert catalogue.decided("bees-1") == ["Railways", "Bees"]
