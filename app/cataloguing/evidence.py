@@ -1,6 +1,6 @@
 """Why a heading is suggested for a site: topics, passages, and similar sites that have it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,16 +10,19 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.cataloguing.suggestions import Suggestion, Suggestions
-from app.corpus.passages import Passage, best_passages
+from app.corpus.passages import Passage
 from app.runs.models import Run
 from app.runs.topics import Topic, ranked, topics_of
 from app.runs.vectors import held, largest
 from app.sites.models import Site
+from app.sites.texts import texts_of
+from app.text.passages import best_excerpt
 
 LEAST_LINK = 0.15
 LEAST_SHARE = 0.02
 LEAST_RESEMBLANCE = 0.1
 MARKED_WORDS = 25
+PASSAGES = 1
 SHOWN = 3
 
 
@@ -59,38 +62,47 @@ class SiteEvidence:
     def main_topics(self, count: int) -> list[tuple[Topic, float]]:
         return ranked(self._basis.run, self._topics, self._shares, LEAST_SHARE)[:count]
 
-    def for_all(self, suggestions: Sequence[Suggestion], passages: int = 1) -> list[Evidence]:
+    def for_all(self, suggestions: Sequence[Suggestion]) -> list[Evidence]:
         columns = [self._basis.columns[one.heading.id] for one in suggestions]
         similar = [self._similar_sites(column) for column in columns]
         named = select(Site.id, Site.title).where(Site.id.in_({i for ids in similar for i in ids}))
         titles = {site.id: site.title for site in self._db.execute(named)}
         return [
-            self._evidence(one, column, passages, [(i, titles[i]) for i in ids if i in titles])
-            for one, column, ids in zip(suggestions, columns, similar, strict=True)
+            self._evidence(one, passages, [(i, titles[i]) for i in ids if i in titles])
+            for one, passages, ids in zip(
+                suggestions, self._passages(columns), similar, strict=True
+            )
         ]
 
     def _evidence(
-        self, suggestion: Suggestion, column: int, passages: int, similar: list[tuple[int, str]]
+        self, suggestion: Suggestion, passages: list[Passage], similar: list[tuple[int, str]]
     ) -> Evidence:
+        column = self._basis.columns[suggestion.heading.id]
         shares = self._shares * self._speaking_for(column)
         topics = ranked(self._basis.run, self._topics, shares, LEAST_SHARE)[:SHOWN]
         uses = int(self._suggestions.accepted[self._others, column].sum())
-        found = self._passages(column, passages)
-        return Evidence(suggestion, topics, float(shares.sum()), found, uses, similar)
+        return Evidence(suggestion, topics, float(shares.sum()), passages, uses, similar)
 
     def _speaking_for(self, column: int) -> np.ndarray:
         """Topics that are near the heading, and not much nearer to another."""
         links = self._basis.reader.links
         return links[:, column] >= np.maximum(LEAST_LINK, links.max(axis=1) / 2)
 
-    def _passages(self, column: int, limit: int) -> list[Passage]:
-        weights = self._words(column)
+    def _passages(self, columns: Sequence[int]) -> Iterator[list[Passage]]:
+        """For each heading, from the page that is richest in its words."""
+        words = [self._words(column) for column in columns]
+        pages = [self._richest_pages(weights) for weights in words]
+        digests = list(set().union(*pages))
+        texts = dict(zip(digests, texts_of(self._db, self._run.collection, digests), strict=True))
+        for weights, own in zip(words, pages, strict=True):
+            found = (best_excerpt(texts[page], self._basis.run.analyser, weights) for page in own)
+            yield [Passage(self._site_id, None, excerpt) for excerpt in found if excerpt]
+
+    def _richest_pages(self, weights: Mapping[int, float]) -> list[str]:
         richness = self._counts[:, list(weights)] @ np.array(list(weights.values()))
         richness /= np.sqrt(self._basis.texts.page_weights[self._pages] + 5)
         digests = self._basis.run.snapshot.page_digests
-        pages = [(self._site_id, digests[self._pages[at]]) for at in largest(richness, limit)]
-        analyser = self._basis.run.analyser
-        return best_passages(self._db, self._run.collection, analyser, weights, pages, limit)
+        return [digests[self._pages[at]] for at in largest(richness, PASSAGES)]
 
     def _words(self, column: int) -> Mapping[int, float]:
         """The words of the vocabulary that the method counted for the heading."""

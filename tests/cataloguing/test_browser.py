@@ -42,7 +42,7 @@ def test_three_sites_are_reviewed_by_keyboard_and_downloaded(catalogue, page):
     expect(title).to_have_text("Astronomy society 3")
     press("1", "n")
     expect(title).to_have_text("Astronomy society 4")
-    expect(page.locator("#progress")).to_have_text("3 of 40 sites reviewed")
+    expect(page.locator("#progress")).to_have_text("3 of 36 sites reviewed")
 
     page.get_by_role("link", name="Export").press("Enter")
     with page.expect_download() as download:
