@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Select, func, insert, select, update
+from sqlalchemy import Select, func, insert, select, true, update
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
@@ -150,10 +150,10 @@ def changes(collection: Collection, q: str = "") -> Select[Change]:
 
 
 def recent_changes(
-    db: Session, collection: Collection, keys: Iterable[str], heading_id: int | None = None
+    db: Session, collection: Collection, keys: Iterable[str] | None, heading_id: int | None = None
 ) -> Sequence[Change]:
-    """The latest to these words or, given a heading, to its pairs and to its words' standing."""
-    about = Step.key.in_(list(keys))
+    """The latest to these words, or to any. Given a heading: to its pairs and words' standing."""
+    about = true() if keys is None else Step.key.in_(list(keys))
     if heading_id is not None:
         about = (Step.heading_id == heading_id) | (about & (Step.kind == Kind.WORD))
     query = changes(collection).where(Change.id.in_(select(Step.change_id).where(about)))

@@ -21,21 +21,31 @@ _KEPT_WHOLE = re.compile(
 # The dictionary also lists dialect and obsolete forms ("dice" for die, "maria" for mare), so it is
 # asked only about the regular endings and these irregular words.
 _INFLECTED = re.compile(
-    "[a-z]+(?:s|ed|ing|men)|children|brethren|feet|teeth|oxen|geese|mice|criteria|curricula|fora|"
+    "[a-z]+(?:s|ed|ing)|[a-z]*men|children|brethren|feet|teeth|oxen|geese|mice|criteria|curricula|fora|"
     "phenomena|(?:up|with|over|under|be|re|mis)?(?:held|stood|took|taken|drew|drawn|built|thrown|"
     "threw|went|gone|sent|led|paid|written|wrote|heard|sold|fell|fallen)|arose|arisen|ate|awoke|"
     "beaten|began|begun|bought|broke|broken|brought|burnt|caught|chose|chosen|clung|crept|dealt|"
     "drank|driven|drove|dug|dwelt|eaten|fed|fled|flew|forbade|forbidden|forgot|forgotten|fought|"
     "found|grew|grown|hid|hidden|hung|kept|knelt|lent|lost|meant|met|ran|rang|rode|sang|sank|sat|"
     "shown|slept|sought|spent|spoke|spoken|sprang|stole|stolen|struck|sung|swept|swore|taught|"
-    "torn|wept|wore|worn"
+    "torn|wept|wore|worn|blew|blown|flown|flung|froze|frozen|forgave|forgiven|leapt|learnt|ridden|"
+    "risen|shook|shaken|slain|sunk|swam|sworn|swung|woke"
 )
 # It also has old spellings for lemmas: growe, thinke, mixe, travell, preferr.
 _OLD_SPELLING = re.compile(
     r"(?:[a-z]{2}[wyx]|[nrls]k|[nr]d|ail|ear|ing(?<=[sr]ing)(?<!fring)(?<!cring)|long|elop|osit)e$"
     r"|[a-z]{3}(?:(?<![mpw])ell|err)$"
 )
+# LCSH names a people in the plural, which the dictionary often lacks or takes for another word.
+_PEOPLES = re.compile(
+    "(?:apache|azeri|aztec|bahai|bangladeshi|berber|bosniak|briton|chechen|cherokee|croat|czech|"
+    "dalit|dane|filipino|finn|greek|hazara|hutu|igbo|inca|iraqi|israeli|kashmiri|kazakh|kosovar|"
+    "kurd|kuwaiti|latina|mennonite|mongol|navajo|oromo|pakistani|rohingya|sahrawi|saudi|scot|"
+    "seminole|serb|slovak|somali|spaniard|tajik|tamil|turk|tutsi|u[iy]ghur|uzbek|yazidi|yemeni)s"
+)
 _CORRECTIONS = {
+    "loaves": "loaf",
+    "halves": "half",
     "determining": "determine",
     "lives": "life",
     "wives": "wife",
@@ -93,6 +103,8 @@ def lemma(word: str, look_up: Callable[[str], str | None]) -> str:
         return _CORRECTIONS[word]
     if _KEPT_WHOLE.fullmatch(word):
         return word
+    if _PEOPLES.fullmatch(word):
+        return word[:-1]
     if "-" in word:
         prefix, _, rest = word.partition("-")
         closed = prefix == "anti" or (prefix not in _NEVER_CLOSED and look_up(prefix + rest))

@@ -109,7 +109,9 @@ async function awaitCounts(note) {
   const { preparing, renews } = note.dataset;
   while (note.isConnected) {
     await pause();
-    note.hidden ||= Boolean((await getDocument(preparing).catch(() => null))?.querySelector("[data-active=false]"));
+    const job = note.hidden ? null : await getDocument(preparing).catch(() => null);
+    if (job) note.querySelector("[data-live]")?.replaceWith(job.querySelector("[data-live]"));
+    if (job?.querySelector("[data-active=false]")) note.hidden = true;
     if (note.hidden && note.isConnected && !isInUse(document.querySelector(renews))) return refresh(renews);
   }
 }

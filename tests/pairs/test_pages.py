@@ -89,6 +89,14 @@ def test_a_word_shows_its_split(headings, read, post):
     assert "This is a stop word" in read("/words/the")
 
 
+def test_a_misleading_word_is_blocked_from_the_list_that_needs_attention(headings, read, post):
+    assert "may mislead 1" in read("/pairs/attention")
+    assert post("/pairs/block", words="police").is_success
+    page = read("/pairs/attention")
+    assert "may mislead" not in page
+    assert "Last change: Blocked “police” for every heading Undo" in page
+
+
 def test_a_clash_and_a_bad_weight_are_explained(headings, post, split):
     address = f"/pairs/headings/{headings['Police'].id}"
     assert post(address, do="weigh", words="cop", weight="2").json()["field"] == "weight"

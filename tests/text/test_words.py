@@ -53,7 +53,9 @@ def test_text_is_cut_into_words(text, expected):
             "labour organisations centres defence promise",
             "labor organization center defense promise",
         ),
-        ("Christians Muslims", "christian muslim"),
+        ("Christians Muslims Kurds Israelis", "christian muslim kurd israeli"),
+        ("men policemen amen omen specimen", "man policeman amen omen specimen"),
+        ("shaken loaves", "shake loaf"),
     ],
 )
 def test_english_words_take_their_dictionary_form_unless_that_spoils_them(text, expected):

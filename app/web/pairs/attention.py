@@ -4,6 +4,7 @@ from fastapi import Request, Response
 
 from app.pairs import attention
 from app.pairs.derivation import derived_pairs
+from app.pairs.history import recent_changes
 from app.web.access import Db, Here, collection_router
 from app.web.responses import render
 from app.web.words.preparing import Prepared
@@ -24,6 +25,7 @@ def show(request: Request, db: Db, here: Here, prepared: Prepared, all_of: str =
         outweighed=coverage.outweighed(derived),
         headings=derived.headings,
         deprecated=attention.deprecated_headings(db, here),
+        changes=recent_changes(db, here, keys=None),
         limits=attention,
         all_of=all_of,
     )
