@@ -24,7 +24,9 @@ from app.web import (
 from app.web.csrf import check_csrf
 from app.web.security import protect
 
+# Routes are tried in this order, and a study's are the busiest.
 NOUNS = (
+    study,
     accounts,
     collections,
     home,
@@ -36,7 +38,6 @@ NOUNS = (
     topics,
     runs,
     catalogue,
-    study,
     operations,
 )
 
