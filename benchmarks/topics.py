@@ -14,13 +14,15 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import requests
 from playwright.sync_api import sync_playwright
+from sqlalchemy import select
 
 from app.accounts import people, signing_in
 from app.collections.store import create_collection
 from app.db import session
 from app.headings.importing import import_headings
+from app.jobs.models import Job
 from app.runs.finished import open_run
-from app.runs.store import all_runs, current_run
+from app.runs.store import current_run
 from app.schema import migrate
 from app.sites.importing import import_sites
 from app.web.access import SIGN_IN_COOKIE
@@ -86,14 +88,13 @@ class Librarian:
         return self.press("Update topics")
 
     def start_of_sampling(self):
-        """Progress is written twice a second, so this is late by up to half a second."""
+        """By the job's progress, which is written a little late."""
         self.page.goto(f"{HOME}/runs/new")
+        self.page.get_by_label("Iterations", exact=True).fill("10000")
         pressed = time.time()
         self.page.get_by_role("button", name="Start the run").dispatch_event("click")
-        run = eventually(
-            lambda: next((r for r in all_runs(self.db, self.collection) if r.is_active), None)
-        )
-        eventually(lambda: self.db.refresh(run) or run.iteration)
+        sampling = select(Job.id).filter_by(state="running", stage="Finding topics")
+        eventually(lambda: self.db.scalar(sampling))
         waited = time.time() - pressed
         self.page.get_by_role("button", name="Cancel").click()
         self.page.get_by_role("button", name="Resume").wait_for()
@@ -146,7 +147,7 @@ def measure(librarian, url, secret, options):
     many = train(db, collection, "hdp", iterations=10, start_topics=MANY_TOPICS)
     name = f"First screen of a gallery of {many.figures['topics']} topics"
     yield name, librarian.open_gallery(many), "s", 1
-    yield "From click to the first iteration's end", librarian.start_of_sampling(), "s", 2
+    yield "From click to sampling", librarian.start_of_sampling(), "s", 2
 
 
 def report(figures):

@@ -59,6 +59,7 @@ def arrays_file(finished: FinishedRun) -> bytes:
         heading_topics=model.label_topics.toarray(),
         topic_headings=finished.measures.links,
         idf=snapshot.idf,
+        kept=model.kept,
         beta=model.beta,
         alpha=model.alpha,
         gamma=model.gamma,

@@ -8,7 +8,7 @@ from scipy import sparse
 from app.runs import statistics
 from app.runs.linking import linked_headings, resemblance
 from app.runs.snapshot import Snapshot
-from app.runs.vectors import cosines, largest, top_columns, unit_rows
+from app.runs.vectors import cosines, dense_rows, largest, top_columns, unit_rows
 from app.sampler.model import Model
 
 TYPICAL_PAGES = 12
@@ -25,16 +25,16 @@ class Measures(NamedTuple):
 
 def measure(snapshot: Snapshot, counts: sparse.csr_array, model: Model, document: str) -> Measures:
     topics = unit_rows(model.word_weights, snapshot.idf)
-    shares = sparse.csc_array(model.document_topics / _lengths(model.document_topics)[:, None])
+    shares = sparse.csr_array((model.document_topics / _lengths(model.document_topics)[:, None]).T)
     rows = np.arange(counts.shape[0]) if document == "page" else snapshot.page_sites
-    by_word, damping = counts.tocsc(), _lengths(counts) ** 0.25
+    by_word, damping = counts.T.tocsr(), _lengths(counts) ** 0.25
     coherence = np.zeros(len(model.numbers))
     typical_pages = np.full((len(model.numbers), TYPICAL_PAGES), -1)
     for row, words in enumerate(top_columns(model.word_weights, statistics.COHERENCE_WORDS)):
-        found = by_word[:, words].toarray()
-        coherence[row] = statistics.coherence(found > 0)
-        evidence = np.sqrt(found) @ snapshot.idf[words] / damping
-        best = largest(evidence * np.sqrt(shares[:, [row]].toarray()[rows, 0]), TYPICAL_PAGES)
+        found = dense_rows(by_word, words)
+        coherence[row] = statistics.coherence(found.T > 0)
+        evidence = snapshot.idf[words] @ np.sqrt(found) / damping
+        best = largest(evidence * np.sqrt(dense_rows(shares, [row])[0, rows]), TYPICAL_PAGES)
         typical_pages[row, : len(best)] = best
     links = resemblance(snapshot, model.word_weights)
     return Measures(links, cosines(topics, topics), coherence, typical_pages)

@@ -37,11 +37,12 @@ def _attraction(similarity: np.ndarray) -> np.ndarray:
 
 
 def _gradient(points: np.ndarray, attraction: np.ndarray) -> np.ndarray:
-    squares = (points**2).sum(axis=1)
-    closeness = 1 / (1 + np.maximum(squares[:, None] + squares - 2 * points @ points.T, 0))
+    """Without matrix products, whose threads crawl while a run has the cores."""
+    dx, dy = (axis[:, None] - axis for axis in points.T.copy())
+    closeness = 1 / (1 + dx * dx + dy * dy)
     np.fill_diagonal(closeness, 0)
     forces = (attraction - closeness / closeness.sum()) * closeness
-    return forces.sum(axis=1)[:, None] * points - forces @ points
+    return np.column_stack([np.einsum("ij,ij->i", forces, apart) for apart in (dx, dy)])
 
 
 def spread_out(points: np.ndarray, radii: np.ndarray, size: tuple[int, int]) -> np.ndarray:

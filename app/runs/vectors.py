@@ -1,5 +1,7 @@
 """Topics and headings as vectors over the vocabulary, and the cosines between them."""
 
+from collections.abc import Collection
+
 import numpy as np
 from scipy import sparse
 
@@ -36,6 +38,14 @@ def held(matrix: sparse.csr_array, row: int) -> tuple[np.ndarray, np.ndarray]:
     """The columns that a row holds, and its values there."""
     cells = slice(matrix.indptr[row], matrix.indptr[row + 1])
     return matrix.indices[cells], matrix.data[cells]
+
+
+def dense_rows(matrix: sparse.csr_array, rows: Collection[int]) -> np.ndarray:
+    """For a few rows, this is several times as quick as scipy's indexing."""
+    dense = np.zeros((len(rows), matrix.shape[1]), np.float32)
+    for place, row in enumerate(rows):
+        np.put(dense[place], *held(matrix, row))
+    return dense
 
 
 def top_columns(matrix: sparse.csr_array, count: int) -> list[np.ndarray]:

@@ -9,7 +9,7 @@ from app.runs.cloud_layout import MOST_WORDS
 from app.runs.clouds import cloud_svg
 from app.runs.finished import FinishedRun
 
-PATIENCE_SECONDS = 0.1
+PATIENCE_SECONDS = 0.2  # about a first screen of new clouds
 
 
 def cloud_words(finished: FinishedRun, topic: int) -> list[tuple[str, float]]:
