@@ -23,6 +23,9 @@ PUBLIC = {
     "GET /sign-in",
     "POST /sign-in",
     "POST /sign-out",
+    "GET /v1/",
+    "GET /v1/projects",  # these two list only what the asker may see
+    "GET /v1/vocabs",
 }
 OPENED_BY_A_LINK = ("/welcome/{secret}", "/join/{secret}", "/take/{secret}")
 FOR_ANYONE_SIGNED_IN = {
@@ -35,6 +38,8 @@ FOR_ANYONE_SIGNED_IN = {
 POSTS_THAT_ONLY_READ = {
     "POST /c/{collection}/runs/{run_id}/try",
     "POST /api/collections/{collection}/runs/{run}/infer",
+    "POST /v1/projects/{project_id}/suggest",
+    "POST /v1/projects/{project_id}/suggest-batch",
 }
 REFUSED = (401, 403, 404)
 
@@ -104,6 +109,13 @@ def test_a_stranger_gets_nowhere(db, closed, stranger, ours):
     before = everything_stored(db)
     assert let_in(closed, stranger, ours | {"secret": "guess"}) == []
     assert everything_stored(db) == before
+
+
+def test_a_public_page_names_no_closed_collection(routes, stranger, person, ours):
+    public = [route for route in routes if route.method == "GET" and str(route) in PUBLIC]
+    for client in (stranger, person("curator", "other")):
+        for route in public:
+            assert not re.search('DEFAULT-TEXT|_id":"default', route.send(client, ours).text), route
 
 
 def test_a_participants_link_opens_only_her_study(closed, stranger, ours):

@@ -70,6 +70,7 @@ def stock_collection(db, slug, curator):
     site_id = first(Site, collection_id=collection.id)
     return {
         "collection": slug,
+        "project_id": slug,
         "site_id": site_id,
         "page_id": first(Page, site_id=site_id),
         "heading_id": first(Heading, collection_id=collection.id),
