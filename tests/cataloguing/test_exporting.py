@@ -139,6 +139,7 @@ def test_a_record_of_its_own_is_only_added_to(db, catalogue, export):
         Field("001", data="ocm1"),
         field("245", ("a", "Our  bees /"), ("c", "by us")),
         field("650", ("8", "1\\p"), ("a", "Bees"), ("x", "History.")),
+        field("655", ("a", "Web sites.")),
         field("590", ("a", "Out of order, as catalogues have it")),
         field("920", ("u", "http://bees.example/")),
     ]
@@ -153,6 +154,9 @@ def test_a_record_of_its_own_is_only_added_to(db, catalogue, export):
     ]
     assert [line for line in lines(written) if line not in added] == lines(own)
     assert lines(written, "650", "883") == [added[0], str(fields[2]), added[1]]
+    catalogue.decide("bees-1", "Railways")
+    [written] = records(export("mrc"))
+    assert [one.tag for one in written.get_fields("650", "655")] == ["650", "650", "650", "655"]
     assert str(written.leader)[5:12] + str(written.leader)[17:] == "cai a22Ia 4500"
 
 

@@ -21,6 +21,7 @@ from app.sites.models import Site
 
 KEY_PREFIX = "(Aboutness)"
 LONGEST_TEXT_BYTES = 9_000
+_LAST_SUBJECT = "651"  # keywords and genres come after
 
 # Language material, an integrating resource, in Unicode, at the abbreviated level.
 _LEADER = "00000nai a22000003  4500"
@@ -36,7 +37,7 @@ def site_record(site: Site, subjects: Sequence[Subject], headings: HeadingIndex)
             continue
         link = next(links) if subject.provenance.process else None
         lesser = (present[s.heading.id] for s in subjects[rank:] if s.heading.id in present)
-        _insert(record, subject_field(subject.heading, link), "699", next(lesser, None))
+        _insert(record, subject_field(subject.heading, link), _LAST_SUBJECT, next(lesser, None))
         if link:
             _insert(record, provenance_field(subject, link), "883")
     return record
