@@ -81,3 +81,15 @@ def test_bulk_acceptance_takes_just_what_was_previewed(db, catalogue):
     assert catalogue.site("baking-7").id not in waiting(catalogue)
     catalogue.undo("ana")
     assert (catalogue.decided("baking-7"), catalogue.decided("baking-8")) == (["Bread"], [])
+
+
+def test_bulk_acceptance_leaves_out_a_site_with_too_little_evidence(db, catalogue):
+    catalogue.calibrate()
+    known, site = catalogue.suggestions(), catalogue.site("bees-7")
+
+    def proposed():
+        return {one.site_id for one in in_bulk.proposals(db, catalogue.collection, known, 0.7)}
+
+    before = proposed()
+    known.thin[known.rows[site.id]] = True
+    assert before - proposed() == {site.id}

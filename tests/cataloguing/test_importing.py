@@ -1,6 +1,10 @@
 import pytest
 from pymarc import Field, Indicators, Record, Subfield
 
+from app.cataloguing.browsing import standing
+from app.cataloguing.decisions import Provenance
+from app.cataloguing.models import Origin
+
 
 @pytest.fixture
 def bring(cli, catalogue, tmp_path):
@@ -85,6 +89,23 @@ def test_a_damaged_record_or_one_of_another_site_is_reported(bring, catalogue):
     report = bring(marc, name="old.mrc").json
     assert [one["item"] for one in report["skipped"]] == ["old.mrc, record 2", "old.mrc, record 3"]
     assert [catalogue.decided(f"bees-{number}") for number in (1, 2, 3)] == [["Bees"], [], []]
+
+
+def test_a_record_finds_its_site_by_an_address_in_any_spelling(db, bring, catalogue):
+    catalogue.site("bees-1").url = "https://www.blogs.example/bees/"
+    db.commit()
+    archived = "https://web.archive.org/web/2012/http://blogs.example/bees"
+    marc = record("Buzz", [("a", "Bees.")], url=archived)
+    marc += record("Crumbs", [("a", "Bread.")], url="https://www.blogs.example/bread/")
+    assert len(bring(marc, name="old.mrc").json["skipped"]) == 1
+    assert catalogue.decided("bees-1") == ["Bees"]
+
+
+def test_an_import_confirms_what_was_accepted_in_bulk(db, bring, catalogue):
+    catalogue.decide("bees-1", "Bees", provenance=Provenance.suggested(1, 0.9, Origin.BULK))
+    before = standing(db, catalogue.collection).waiting
+    assert bring("site,heading\nbees-1,Bees\n").json["updated"] == 1
+    assert standing(db, catalogue.collection).waiting == before - 1
 
 
 def test_an_import_changes_the_suggestions_for_other_sites(bring, cli):
