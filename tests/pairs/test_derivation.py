@@ -7,7 +7,7 @@ from app.errors import InputError
 from app.headings.editing import edit_heading
 from app.pairs.attention import coverage_of, coverage_with
 from app.pairs.curated import current_pairs
-from app.pairs.editing import set_field_weights
+from app.pairs.editing import add_words, set_field_weights
 from app.pairs.fields import STANDARD_WEIGHTS
 from app.pairs.history import Editor
 from app.pairs.listing import pairs_of_heading
@@ -47,6 +47,14 @@ def test_her_description_feeds_the_pairs(db, collection, headings, split):
     edit_heading(db, collection, torture, torture.version, "Ada", description="In the cellars.")
     assert split("cellar") == {"Torture": 1}
     assert split("pain") == {"Torture": 0.6667, "Prisons": 0.3333}
+
+
+def test_records_are_read_again_once_a_phrase_is_joined(db, collection, headings, edit, split):
+    torture = headings["Torture"]
+    edit_heading(db, collection, torture, torture.version, "Ada", description="A secret cellar.")
+    assert split("secret") == {"Torture": 1}
+    edit(add_words, "Police", "secret cellar")
+    assert split("secret cellar") == {"Police": 0.6667, "Torture": 0.3333}  # 2/5 and 1/5
 
 
 def test_fields_count_as_she_chooses_and_the_preview_foretells_it(db, collection, split):

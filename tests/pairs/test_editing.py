@@ -48,6 +48,13 @@ def test_a_blocked_pair_gives_its_share_to_the_others(db, collection, edit, spli
     assert split("police") == DERIVED
 
 
+def test_a_pinned_word_counts_at_most_twice_the_headings_strongest(db, collection, edit):
+    edit(set_weight, "Prisons", "police", 1)
+    corpus = current_corpus(db, collection)
+    vectors = current_pairs(db, collection, corpus).vectors.toarray()
+    assert vectors[:, corpus.analyser.find("police")] == pytest.approx([0, 0, 2 * 2 / 10])
+
+
 def test_a_word_blocked_everywhere_is_still_modelled(db, collection, split):
     change = editing.block_everywhere(
         db, collection, current_corpus(db, collection), ["police"], ADA
