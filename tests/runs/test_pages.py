@@ -14,7 +14,7 @@ from app.runs.store import all_runs
 from app.sampler.settings import PRESETS, Settings
 from app.sites.importing import add_site
 from app.sites.listing import find_site
-from app.web.runs import wording
+from app.web.runs import clouds, wording
 from tests.support.themes import theme_text, topic_about, train
 
 HOME = "/c/default"
@@ -90,6 +90,17 @@ def test_the_gallery_searches_filters_and_sorts(client, db, run, themed, bees):
         assert len(values) == run.figures["topics"]
         assert values == sorted(values, reverse=True)
     assert "No topic matches" in client.get(f"{HOME}/topics?q=zebra").text
+
+
+def test_the_first_screen_of_clouds_comes_with_the_page(client, db, themed, monkeypatch):
+    monkeypatch.setattr(clouds, "PATIENCE_SECONDS", 0)
+    train(db, themed, "hdp", iterations=1, start_topics=40)
+
+    page = client.get(f"{HOME}/topics").text
+
+    later = re.findall(r'data-fragment="([^"]*/cloud)"', page)
+    assert (page.count('<svg class="cloud"'), len(later)) == (8, 16)
+    assert client.get(later[0]).text.startswith('<svg class="cloud"')
 
 
 def test_a_topics_page_has_its_words_headings_sites_and_passages(client, bees):

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from itertools import count
 
 from markupsafe import Markup
 
@@ -9,7 +10,8 @@ from app.runs.cloud_layout import MOST_WORDS
 from app.runs.clouds import cloud_svg
 from app.runs.finished import FinishedRun
 
-PATIENCE_SECONDS = 0.2  # about a first screen of new clouds
+FIRST_SCREEN = 8
+PATIENCE_SECONDS = 0.1
 
 
 def cloud_words(finished: FinishedRun, topic: int) -> list[tuple[str, float]]:
@@ -17,10 +19,11 @@ def cloud_words(finished: FinishedRun, topic: int) -> list[tuple[str, float]]:
 
 
 def clouds_in_time() -> Callable[[FinishedRun, int], Markup | None]:
-    """Draws clouds until the page has waited long enough. It fetches the others afterwards."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    """Draws a first screen of clouds, and more while there is time. The page fetches the rest."""
+    deadline, places = time.monotonic() + PATIENCE_SECONDS, count()
 
     def cloud(finished: FinishedRun, topic: int) -> Markup | None:
-        return cloud_svg(cloud_words(finished, topic)) if time.monotonic() < deadline else None
+        is_due = next(places) < FIRST_SCREEN or time.monotonic() < deadline
+        return cloud_svg(cloud_words(finished, topic)) if is_due else None
 
     return cloud
