@@ -39,7 +39,7 @@ class Standing(NamedTuple):
 
 
 def standing(db: Session, collection: Collection) -> Standing:
-    counts = (func.count(column.distinct()) for column in (Decision.site_id, Decision.heading_id))
+    counts = func.count(Decision.site_id.distinct()), func.count(Decision.heading_id.distinct())
     sites, used = db.execute(select(*counts).where(*accepted(collection))).one()
     waiting = db.scalar(select(func.count(Site.id)).where(is_waiting(collection))) or 0
     modelled = select(func.count(Site.id)).filter_by(collection_id=collection.id, included=True)
@@ -48,7 +48,7 @@ def standing(db: Session, collection: Collection) -> Standing:
 
 def sites_query(
     collection: Collection, text: str = "", show: str = "", heading_id: int | None = None
-) -> Select[Any]:
+) -> Select[int, str, str]:
     """A site that is left out of the model is listed only if it has headings."""
     having = select(Decision.site_id).where(*accepted(collection))
     query = select(Site.id, Site.title, Site.key).where(Site.collection_id == collection.id)
@@ -66,7 +66,9 @@ def sites_query(
     return query
 
 
-def headings_query(collection: Collection, text: str = "", show: str = "") -> Select[Any]:
+def headings_query(
+    collection: Collection, text: str = "", show: str = ""
+) -> Select[int, str, str | None, int]:
     """Each with the number of its `sites`."""
     uses = select(Decision.heading_id, func.count().label("sites")).where(*accepted(collection))
     counted = uses.group_by(Decision.heading_id).subquery()

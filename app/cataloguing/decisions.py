@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVarTuple
 
 from sqlalchemy import ColumnElement, Select, delete, func, insert, select
 from sqlalchemy.orm import Session, aliased
@@ -18,6 +18,7 @@ from app.sites.models import Site
 from app.sites.texts import batches
 
 BATCH = 1_000
+Columns = TypeVarTuple("Columns")
 
 
 class Provenance(NamedTuple):
@@ -83,7 +84,7 @@ def accepted(collection: Collection) -> tuple[ColumnElement[bool], ...]:
     return *in_force(collection), Decision.verdict == Verdict.ACCEPTED
 
 
-def in_order(query: Select[Any]) -> Select[Any]:
+def in_order(query: Select[*Columns]) -> Select[*Columns]:
     return query.order_by(Decision.site_id, Decision.position, Decision.id)
 
 
@@ -155,7 +156,8 @@ def record(db: Session, collection: Collection, changes: Iterable[Change], autho
     """Store changes as one step. Long lists are committed in batches."""
     shared = {"collection_id": collection.id, "step": uuid.uuid4().hex, "author": author}
     for batch in batches(changes, BATCH):
-        db.execute(insert(Decision.__table__), [_row(change) | shared for change in batch])
+        rows = [_row(change) | shared for change in batch]
+        db.connection().execute(insert(Decision), rows)
         if len(batch) == BATCH:
             db.commit()
 

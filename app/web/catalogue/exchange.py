@@ -48,7 +48,7 @@ def import_own_records(
     user: SignedIn,
     add_headings: Annotated[bool, Form()] = False,
 ) -> Response:
-    arguments = {"paths": []} | import_arguments(user.name, add_headings)
+    arguments = {"paths": [], **import_arguments(user.name, add_headings)}
     title = "Import of subjects from the sites’ own records"
     job = add_job(db, here, IMPORT, title, arguments, "/catalogue/sites?show=catalogued")
     return show_job(request, start(db, job))
