@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from app.errors import InputError, LimitError
 from app.files.report import ImportReport
-from app.files.sources import Source
+from app.files.sources import Source, zip_members
 from app.files.text import LONGEST_LINE, read_lines
 
 SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -134,6 +134,9 @@ def _workbook(source: Source) -> CalamineWorkbook:
         data = stream.read(LARGEST_SPREADSHEET + 1)
     if len(data) > LARGEST_SPREADSHEET:
         raise LimitError(f"{source.name}: a spreadsheet may have 100 MB. Save it as CSV.")
+    if data.startswith(b"PK"):
+        with zip_members(source):  # which refuses one that would unpack without end
+            pass
     try:
         return CalamineWorkbook.from_filelike(io.BytesIO(data))
     except CalamineError as error:
@@ -141,9 +144,16 @@ def _workbook(source: Source) -> CalamineWorkbook:
 
 
 def _sheet_rows(source: Source, sheet: int) -> Iterator[Line]:
-    rows = _workbook(source).get_sheet_by_index(sheet).to_python(skip_empty_area=False)
+    try:
+        rows = _workbook(source).get_sheet_by_index(sheet).to_python(skip_empty_area=False)
+    except CalamineError as error:
+        raise InputError(
+            f"{source.name}: sheet {sheet + 1} is damaged, or has a stray cell far from the rest. "
+            "Save it as CSV."
+        ) from error
     for number, row in enumerate(rows, 1):
-        yield number, [_as_typed(cell) for cell in row]
+        if row.count("") < len(row):  # one stray cell can bring a million empty rows
+            yield number, [_as_typed(cell) for cell in row]
 
 
 def _as_typed(cell: object) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import json
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -14,6 +15,7 @@ from app.files.sources import Source
 
 SAMPLE_BYTES = 4 * 2**20
 LONGEST_LINE = 32 * 2**20
+_NOT_ASCII = bytes(range(128, 256))
 
 
 @contextmanager
@@ -21,8 +23,8 @@ def open_text(source: Source) -> Iterator[io.TextIOWrapper]:
     """The file as a stream of text, without its byte order mark, with line ends as `\\n`."""
     with source.open() as stream:
         sample = stream.read(SAMPLE_BYTES)
-    if len(sample) == SAMPLE_BYTES:
-        sample = sample[: sample.rfind(b"\n")]  # so that no character is cut in two
+    if len(sample) == SAMPLE_BYTES and not sample.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        sample = sample.rstrip(_NOT_ASCII)  # so that no character is cut in two
     match = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     refusal = InputError(f"{source.name}: this is not readable text. Save it as UTF-8.")
     if match is None or "\0" in str(match):

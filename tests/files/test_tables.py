@@ -1,13 +1,15 @@
 import gzip
+import zipfile
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.errors import InputError
+from app.errors import InputError, LimitError
 from app.files.report import ImportReport
 from app.files.sources import Source
 from app.files.tables import read_number, read_table, write_csv
+from tests.support.spreadsheets import write_xlsx
 
 COLUMNS = {"site": ["website"], "heading": ["subject heading"]}
 CLEAN = 'site,heading\ncafé,"Debts, Public"\nb,Tariff\n'
@@ -76,3 +78,31 @@ def test_what_is_written_is_read_back(text):
 )
 def test_numbers_as_people_type_them(text, number):
     assert read_number(text) == number
+
+
+def read_book(path):
+    return list(read_table(Source.at(path), COLUMNS, list(COLUMNS), ImportReport()))
+
+
+def test_a_spreadsheets_table_is_found_on_any_sheet_and_its_numbers_read_as_typed(tmp_path):
+    table = [["Our subjects"], [], ["Website", "heading"], [12, "Tariff"]]
+    [row] = read_book(write_xlsx(tmp_path / "a.xlsx", [["Read me"]], [], table))
+    assert (row.place, row.cells) == ("a.xlsx, line 4", {"site": "12", "heading": "Tariff"})
+
+
+def test_a_spreadsheet_that_would_fill_the_memory_is_refused(tmp_path):
+    path = write_xlsx(tmp_path / "a.xlsx", {"A1": "site", "B1": "heading", "XFD1048576": "x"})
+    with pytest.raises(InputError, match="a stray cell"):
+        read_book(path)
+    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as book:
+        book.writestr("xl/sharedStrings.xml", bytes(70 * 2**20))
+    with pytest.raises(LimitError, match="unpacks to over"):
+        read_book(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-be", "utf-16-le", "utf-8"])
+@pytest.mark.parametrize("sample", [100, 102, 104])
+def test_a_file_is_read_wherever_the_sample_of_it_ends(tmp_path, monkeypatch, encoding, sample):
+    monkeypatch.setattr("app.files.text.SAMPLE_BYTES", sample)
+    text = "\ufeff" * (encoding != "utf-8") + "site,heading\r" + f"café,{'€' * 60}\r\n" * 2
+    assert read(tmp_path, text.encode(encoding)) == [{"site": "café", "heading": "€" * 60}] * 2
