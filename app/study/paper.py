@@ -1,9 +1,10 @@
 """Answers taken on paper: a table with one row for each topic that a participant chose."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from unicodedata import normalize
 
@@ -81,7 +82,6 @@ def _filled_rows(source: Source, report: ImportReport) -> list[Row]:
     rows = list(islice(read_table(source, COLUMNS, REQUIRED, report), MOST_ROWS + 1))
     if len(rows) > MOST_ROWS:
         raise LimitError(f"{source.name}: a table of answers may have {MOST_ROWS:,} rows.")
-    # A spreadsheet keeps a cell that shows 100% as 1, which would pass for 1%.
     percents = [percent for row in rows if (percent := read_number(row["percent"]))]
     are_small = percents and min(percents) > 0 and max(percents) <= 1
     if are_small and (min(percents) < 1 or source.suffix in SPREADSHEETS):
@@ -89,7 +89,20 @@ def _filled_rows(source: Source, report: ImportReport) -> list[Row]:
             f"{source.name}: the percentages look like fractions. Write 50 for half, not 0.5, "
             "and in a spreadsheet format the column as plain numbers."
         )
-    return [row for row in rows if row["topic"] != UNFILLED or row["percent"]]
+    rows = [row for row in rows if row["topic"] != UNFILLED or row["percent"]]
+    return list(_unambiguous(rows, report)) if source.suffix in SPREADSHEETS else rows
+
+
+def _unambiguous(rows: list[Row], report: ImportReport) -> Iterator[Row]:
+    """A spreadsheet keeps a cell that shows 100% as 1. Only an answer's sole row can mean that."""
+    answer = itemgetter("participant", "run", "site")
+    sizes = Counter(map(answer, rows))
+    for row in rows:
+        if row["percent"] == "1" and sizes[answer(row)] == 1:
+            reason = "This could be 1% or 100%. Write 100 as a plain number, or save it as CSV."
+            report.skip(row.place, reason)
+        else:
+            yield row
 
 
 def _note_if_new(stored: Answer | None, reply: Reply, report: ImportReport) -> bool:

@@ -8,6 +8,7 @@ from app.study.results import results
 from app.study.simulation import simulate_answers
 from app.study.sittings import Sitting
 from app.study.store import open_study
+from tests.support.spreadsheets import write_xlsx
 
 HEADER = "participant,run,site,topic,percent"
 
@@ -84,6 +85,19 @@ def test_each_bad_row_is_refused_with_its_line_and_cause(db, study, table, link,
     assert "filled in" in import_answers(db, study, [table(HEADER)]).notes[0]
     with pytest.raises(InputError, match="fractions"):
         import_answers(db, study, [table(HEADER, f"P1,{run},{one},A,0.5", f"P1,{run},{two},A,1")])
+
+
+def test_a_spreadsheets_100_percent_is_not_taken_for_1(db, study, tmp_path):
+    sitting = Sitting(participants_of(db, study)[0], 1)
+    run, (one, two, _) = sitting.condition.run_id, [item.key for item in sitting.items]
+    rows = [["P1", run, one, "A", 1], ["P1", run, two, "A", 60], ["P1", run, two, "B", 1]]
+    report = import_answers(
+        db, study, [write_xlsx(tmp_path / "a.xlsx", [HEADER.split(","), *rows])]
+    )
+    assert [(skip["item"], skip["reason"][:25]) for skip in report.skipped] == [
+        ("a.xlsx, line 2", "This could be 1% or 100%.")
+    ]
+    assert [list(each.picks.values()) for each in responses_of(db, study)] == [[60, 1]]
 
 
 def test_the_blank_table_and_the_raw_answers_both_import(db, study, make_study, client, work):
