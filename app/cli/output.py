@@ -8,6 +8,8 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from app.files.report import skips_by_reason
+
 if TYPE_CHECKING:
     from sqlalchemy.orm import Session
 
@@ -48,7 +50,8 @@ def show_report(report: Mapping[str, Any], as_json: bool) -> None:
     if as_json:
         return show_json(report)
     skipped = report["skipped"]
-    print(f"Added {report['added']:,}, updated {report['updated']:,}, skipped {len(skipped):,}.")
+    total = skips_by_reason(skipped).total()
+    print(f"Added {report['added']:,}, updated {report['updated']:,}, skipped {total:,}.")
     for note in report.get("notes", []):
         print(_cell(note))
     for skip in skipped[:MOST_SKIPS_SHOWN]:

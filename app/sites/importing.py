@@ -24,6 +24,10 @@ from app.sites.staging import Findings, Stage
 from app.sites.storing import Storer
 from app.sites.turns import AS_LONG_AS_IT_TAKES, our_turn
 
+NO_TEXT = (
+    "A seed is an address with no text yet: crawl it, or import its archive. "
+    "A table of pages needs a column “text”."
+)
 Counts = Counter[tuple[str, str]]  # by "seed" or "page", and by what became of it
 
 
@@ -78,12 +82,14 @@ def report_of(db: Session, collection: Collection, counts: Counts, found: Findin
     for skip in found.skips:
         report.skip(str(skip.origin), skip.reason)
     for (file, reason), count in found.routine.items():
-        report.skip(f"{file}, {count:,} {'item' if count == 1 else 'items'}", reason)
+        report.skip_many(file, count, reason)
     for thing in ("seed", "page"):
         added, updated, same = (counts[thing, to] for to in ("added", "updated", "unchanged"))
         if added or updated or same:
             figures = f"{added:,} new, {updated:,} changed, {same:,} already here"
             report.notes.append(f"{thing.capitalize()}s: {figures}.")
+    if counts["seed", "added"] and not any(thing == "page" for thing, _ in +counts):
+        report.notes.append(NO_TEXT)
     ours = select(Site.included, func.count()).filter_by(collection_id=collection.id)
     sites = Counter(dict(db.execute(ours.group_by(Site.included)).all()))
     report.notes.append(

@@ -1,7 +1,6 @@
 """A job's page: its progress while it works, and its report afterwards."""
 
-from collections import Counter
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Path, Request, Response
 from sqlalchemy import select
@@ -9,6 +8,7 @@ from sqlalchemy import select
 from app.collections.models import Collection
 from app.db import LARGEST_ID
 from app.errors import NotFoundError
+from app.files.report import skips_by_reason
 from app.jobs import queue
 from app.jobs.models import Job
 from app.web.access import Db, Here, SignedIn, administrator, current_collection
@@ -34,7 +34,7 @@ def _permitted_job(
 ThisJob = Annotated[Job, Depends(_permitted_job)]
 
 
-def _skipped(job: Job) -> list[dict[str, str]]:
+def _skipped(job: Job) -> list[dict[str, Any]]:
     return (job.result or {}).get("skipped", [])
 
 
@@ -57,7 +57,7 @@ def show(request: Request, job: ThisJob, listing: Listing) -> Response:
         request,
         "jobs/job.html",
         job=job,
-        reasons=Counter(skip["reason"] for skip in skipped).most_common(8),
+        reasons=skips_by_reason(skipped),
         shown=listing.of_list(found, {"place": lambda _: 0}, "place"),
     )
 

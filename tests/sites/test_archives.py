@@ -35,8 +35,7 @@ def samples(shared):
 
 
 def counted(report, reason):
-    items = [skip["item"] for skip in report.skipped if reason in skip["reason"]]
-    return sum(int(item.rpartition(", ")[2].split()[0]) for item in items)
+    return sum(skip["count"] for skip in report.skipped if reason in skip["reason"])
 
 
 @pytest.mark.parametrize("name", SAMPLES)

@@ -9,7 +9,7 @@ from app.jobs.progress import CancelledError, Progress
 from app.sites.importing import import_sites
 from app.sites.reading.files import read_file
 from app.sites.texts import modelled_pages, text_of
-from tests.sites.support import html, json_lines, prose, sites_by_key, texts, zipped
+from tests.sites.support import Warc, html, json_lines, prose, sites_by_key, texts, zipped
 
 A, B, C = prose("a"), prose("b"), prose("c")
 
@@ -101,6 +101,8 @@ def test_a_cancelled_import_changes_nothing(db, collection, tmp_path):
         ("array.json", '[{"site": "a", "text": "Words"}]', "Save it as JSON Lines"),
         ("subjects.csv", "heading,note\nTorture,none", "no columns “site” and “text”"),
         ("texts.csv", "text\nSome words", "needs a column “site” or “url”"),
+        ("pages.csv", f"url,article\na.org/1,{A}{B}\na.org/2,{B}{C}", "“article” seems to hold"),
+        ("pages.jsonl", json.dumps({"url": "a.org", "prose": A + B}), "“prose” seems to hold"),
         ("photo.jpg", "x", "not read from this kind of file"),
         ("crawl.warc", "not an archive", "not a WARC"),
         ("pages.zip", "not a zip", "damaged"),
@@ -195,6 +197,23 @@ def test_seed_lists(db, collection, load, tmp_path, name, content, title):
     assert (report.added, report.skipped, sites["http://a.example/"].title) == (2, [], title)
     again = load(tmp_path / name)
     assert (again.added, again.updated) == (0, 0)
+
+
+def test_a_seeds_long_description_or_rights_are_no_pages_text(load, tmp_path):
+    rows = f"url,abstract,rights\na.org,{A}{B},{C}{C}\nb.org,{B}{A},{C}{C}"
+    (tmp_path / "seeds.csv").write_text(rows)
+    report = load(tmp_path / "seeds.csv")
+    assert report.added == 2
+    assert "A table of pages needs a column “text”" in report.notes[1]
+
+
+def test_items_that_are_skipped_together_are_counted_one_by_one(cli, client, tmp_path):
+    archive = Warc(tmp_path / "a.warc")
+    archive.response("http://a.example/", html(A))
+    for number in range(3):
+        archive.response(f"http://a.example/{number}.png", "x", Content_Type="image/png")
+    assert "skipped 3." in cli("sites", "import", archive.path).out
+    assert "3 × Not HTML" in client.get("/jobs/1").text
 
 
 def test_seeds_as_they_are_pasted():

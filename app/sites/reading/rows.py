@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
+from statistics import median
 from typing import Any
 
 from app.errors import InputError, LimitError
 from app.files.report import ImportReport
 from app.files.sources import Source
-from app.files.tables import SEPARATORS, find_header, read_rows, read_table
+from app.files.tables import SEPARATORS, Header, find_header, read_rows, read_table
 from app.files.text import read_json_lines, read_lines
 from app.sites.addresses import web_address
 from app.sites.cleaning.prose import one_line
@@ -35,6 +36,7 @@ SEED_COLUMNS = {
 
 _NO_VALUE = "NO DATA OF THIS TYPE"  # as Archive-It's reports fill an empty cell
 _LONGEST_SEED_LINE = 100_000
+_PAGE_LENGTH = 500  # characters; a seed's notes are shorter
 _DATE = re.compile(
     r"((?:19|20)\d\d)\D?([01]\d)\D?([0-3]\d)(?:[T ]?(\d\d):?(\d\d):?(\d\d)?)?", re.ASCII
 )
@@ -67,6 +69,13 @@ def _json_entry(origin: Origin, record: dict[str, Any]) -> Entry:
         if value is not None:
             cells[column] = str(value)
     if "text" not in record and "text" not in cells and "url" in cells:
+        for name, value in record.items():
+            if (
+                isinstance(value, str)
+                and len(value) >= _PAGE_LENGTH
+                and value not in cells.values()
+            ):
+                return Skip(origin, _misnamed(name))
         return _seed(origin, cells | {"title": cells.get("site_title") or cells.get("title", "")})
     return _page(origin, cells)
 
@@ -79,12 +88,31 @@ def read_site_table(source: Source) -> Iterator[Entry]:
             raise InputError(f"{source.name}: beside “text” it needs a column “site” or “url”.")
         for row in read_table(source, PAGE_COLUMNS, ["text"], skips):
             yield _page(Origin(row.place), row.cells)
-    elif find_header(source, SEED_COLUMNS, ["url"]):
+    elif header := find_header(source, SEED_COLUMNS, ["url"]):
+        _refuse_misnamed_text(source, header)
         for row in read_table(source, SEED_COLUMNS, ["url"], skips):
             yield _seed(Origin(row.place), row.cells)
     else:
         yield from _headerless_seeds(source)
     yield from skips.as_entries()
+
+
+def _refuse_misnamed_text(source: Source, header: Header) -> None:
+    """Read as seeds, a table of pages would make an empty site of every page."""
+    rows = read_rows(source, header.separator, header.sheet)
+    sample = list(islice((cells for number, cells in rows if number > header.line), 30))
+    for at, (name, *cells) in enumerate(zip_longest(header.names, *sample, fillvalue="")):
+        # A statement of rights is long too, but the same in every row.
+        is_prose = 2 * len(set(cells)) > len(cells) > 0 and median(map(len, cells)) >= _PAGE_LENGTH
+        if is_prose and at not in header.positions.values():
+            raise InputError(f"{source.name}: {_misnamed(name)}")
+
+
+def _misnamed(column: str) -> str:
+    return (
+        f"“{column[:80]}” seems to hold the text of pages. "
+        "Rename it “text”, or remove it to import the addresses as seeds."
+    )
 
 
 def _headerless_seeds(source: Source) -> Iterator[Entry]:
