@@ -82,8 +82,8 @@ def load_edits(db: Session, collection: Collection, keys: Iterable[str] | None =
     )
     edits: Edits = {}
     for part in parts:
-        for key, heading, *state in db.execute(part):
-            edits.setdefault(key, {})[heading] = Edit(*state)
+        for row in db.execute(part):
+            edits.setdefault(row.key, {})[row.heading_id] = Edit(*row[2:])
     return edits
 
 

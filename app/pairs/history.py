@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Select, func, insert, select, true, update
+from sqlalchemy import ColumnElement, Select, func, insert, select, true, update
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
@@ -132,7 +132,7 @@ def _latest(
         .where(Change.collection_id == collection.id, Change.revision > since)
         .order_by(Change.revision.desc())
     ).all()
-    found = (change_id for change_id, *target in steps if Target(*target) in targets)
+    found = (step.change_id for step in steps if Target(*step[1:]) in targets)
     return next((db.get(Change, change_id) for change_id in found), None)
 
 
@@ -153,7 +153,7 @@ def recent_changes(
     db: Session, collection: Collection, keys: Iterable[str] | None, heading_id: int | None = None
 ) -> Sequence[Change]:
     """The latest to these words, or to any. Given a heading: to its pairs and words' standing."""
-    about = true() if keys is None else Step.key.in_(list(keys))
+    about: ColumnElement[bool] = true() if keys is None else Step.key.in_(list(keys))
     if heading_id is not None:
         about = (Step.heading_id == heading_id) | (about & (Step.kind == Kind.WORD))
     query = changes(collection).where(Change.id.in_(select(Step.change_id).where(about)))
