@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.cataloguing.heading_names import names_of
-from app.cataloguing.scoring.clues import Clues, Reader, Topics
-from app.cataloguing.scoring.resemblance import Resemblance
+from app.cataloguing.scoring.clues import Clues, Reader
 from app.cataloguing.scoring.texts import Texts
+from app.cataloguing.scoring.verdicts import Topics
 from app.collections.models import Collection
 from app.errors import ConflictError
 from app.headings.models import Heading
@@ -33,10 +33,10 @@ LONGEST_TEXT = 200_000
 def basis_stamp(db: Session, run: Run) -> tuple[Any, ...]:
     """Cheap to take, and different whenever a `Basis` would be."""
     revisions = select(Collection.headings_revision, Collection.pairs_revision)
-    wording = select(func.sum((func.length(Site.title) + func.length(Site.description)) * Site.id))
+    wording = select(Site.title, Site.description).filter_by(collection_id=run.collection_id)
     return (
         *db.execute(revisions.where(Collection.id == run.collection_id)).one(),
-        db.scalar(wording.where(Site.collection_id == run.collection_id)),
+        hash(tuple(db.execute(wording.order_by(Site.id)))),
         {topic: replace(note, name="") for topic, note in topic_notes(db, run).items()},
     )
 
@@ -56,16 +56,18 @@ class Basis:
         self.headings = [FrozenHeading(row.id, row.label, row.uri) for row in headings]
         self.columns = {heading.id: column for column, heading in enumerate(self.headings)}
         self.strengths = pairs.vectors[[places[row.id] for row in headings]]
-        names = [
+        self.names = [
             names_of(row.label, row.variants, analyser, set(held(self.strengths, at)[0].tolist()))
             for at, row in enumerate(headings)
         ]
         titles = _counts(analyser, _titles(db, run, snapshot.site_ids.tolist()))
         self.texts = Texts(finished.counts(), snapshot.page_sites, titles, finished.site_shares)
         topics = self._topics(topic_notes(db, run))
-        self.reader = Reader(analyser, self.texts, topics, self.strengths, names)
-        self.clues = self.reader.clues
-        self.resemblance = Resemblance(self.clues.portraits, len(finished.numbers))
+        self.reader = Reader(analyser, self.texts, topics, self.strengths, self.names)
+
+    @property
+    def clues(self) -> Clues:
+        return self.reader.clues
 
     def _topics(self, notes: Mapping[int, Note]) -> Topics:
         ordered = [notes.get(number, Note()) for number in self.run.numbers]

@@ -53,7 +53,7 @@ class Suggestions:
         clues = basis.clues
         self.accepted, self.rejected, by_hand, self._examples = self._decided(db, collection)
         rows = self._examples
-        self._alike = alike = basis.resemblance(clues.portraits, clues.portraits[rows])
+        self._alike = alike = basis.reader.resemblance(clues.portraits, clues.portraits.of(rows))
         examples = Examples(clues[rows], by_hand[rows], self.rejected[rows], alike[rows])
         self.catalogued = rows[examples.catalogued]
         self._lesson = Lesson(examples)
@@ -102,10 +102,11 @@ class Suggestions:
 
     def of_text(self, text: str, limit: int = LISTED, title: str = "") -> list[Suggestion]:
         """None for a text that has no word of the collection's."""
-        clues, known = self.basis.read(text, title), self.basis.clues.portraits[self._examples]
+        clues, known = self.basis.read(text, title), self.basis.clues.portraits.of(self._examples)
         if not (clues.variety[0] and limit):
             return []
-        scores = self._lesson.scores(clues, self.basis.resemblance(clues.portraits, known))[0]
+        alike = self.basis.reader.resemblance(clues.portraits, known)
+        scores = self._lesson.scores(clues, alike)[0]
         return self._ranked(scores, np.zeros(len(scores), bool), self._are_thin(clues)[0], limit)
 
     def _ranked(

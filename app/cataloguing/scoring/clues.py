@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.special import log_softmax
+from scipy.special import log_softmax, softmax
 
+from app.cataloguing.scoring.consensus import Consensus
 from app.cataloguing.scoring.names import Name, Names
-from app.cataloguing.scoring.resemblance import portraits
+from app.cataloguing.scoring.resemblance import Portraits, Resemblance
 from app.cataloguing.scoring.terms import Terms
 from app.cataloguing.scoring.texts import Texts
+from app.cataloguing.scoring.verdicts import Topics, Verdicts
 from app.cataloguing.scoring.widening import widen
 from app.runs.vectors import cosines, unit_rows
 from app.text.analyser import Analyser
@@ -37,16 +39,9 @@ WEIGHTS = {
     "named in title": Weight(1.5, 1.5, relative=False),
 }
 BREADTH = 0.4
-CONFIRMED = 8.0  # for the share of a site in topics that a librarian has given the heading
+TITLE = 0.3  # its weight in a site's words, against 1 for the pages
 
 Measures = Mapping[str, np.ndarray]  # each sites × headings
-
-
-class Topics(NamedTuple):
-    words: sparse.csr_array  # tokens, topics × words
-    worth: np.ndarray  # 0 for a junk topic, up to 1
-    # A librarian's word on a topic's heading: its column, or None for "no heading".
-    confirmed: Mapping[int, int | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +50,11 @@ class Clues:
     lifts: np.ndarray  # sites × headings × measures: against the heading's usual level
     mentions: np.ndarray  # how often each site uses any heading's words
     variety: np.ndarray  # how many different words each site has
-    portraits: sparse.csr_array  # see `resemblance`
+    portraits: Portraits
 
     def __getitem__(self, sites: np.ndarray | slice) -> "Clues":
-        return Clues(*(array[sites] for array in vars(self).values()))
+        arrays = (self.first, self.lifts, self.mentions, self.variety)
+        return Clues(*(array[sites] for array in arrays), self.portraits.of(sites))
 
 
 class Reader:
@@ -74,39 +70,43 @@ class Reader:
     ) -> None:
         """`strengths` is headings × words, and `names` has each heading's label and variants."""
         self._topics = topics
-        junk = (topics.worth == 0) @ topics.words / np.maximum(topics.words.sum(axis=0), 1)
-        self.terms = terms = Terms(analyser, texts.counts, 1 - junk)
+        self.terms = terms = Terms(analyser, texts.counts, topics.word_worth())
         self.own = unit_rows(strengths @ terms.of_words, terms.idf)
         self._heading_words = strengths.sum(axis=0) > 0
         self._names = Names(terms, names, self.own)
         self._block = min(MOST_PAGES, MOST_CELLS // len(self._names) + 1)
         sample = texts.sample(self._block)
         self.profiles = widen(sample, terms.vectors(terms.counts(sample.counts)), self.own)
-        self._confirmed = np.zeros((len(topics.worth), len(names)), np.float32)
-        self.links = self._links()
-        measures, drawn = self._measure_all(texts)
+        self.verdicts = Verdicts(topics, self._topic_cosines())
+        measures, words = self._measure_all(texts)
         self._usual = {name: values.mean(axis=0) for name, values in measures.items()}
-        self.clues = self._clues(texts, measures, drawn)
+        self.resemblance = Resemblance(words, self._sound_shares(texts))
+        portraits = self.resemblance.portraits
+        self._consensus = Consensus(portraits.company, self._weighed(measures))
+        self.clues = self._clues(texts, measures, portraits)
+
+    @property
+    def links(self) -> np.ndarray:
+        """Topics × headings."""
+        return self.verdicts.links
 
     def read(self, texts: Texts) -> Clues:
-        return self._clues(texts, *self._measure_all(texts))
+        measures, words = self._measure_all(texts)
+        portraits = self.resemblance.portray(words, self._sound_shares(texts))
+        return self._clues(texts, measures, portraits)
 
-    def _links(self) -> np.ndarray:
-        """Topics × headings, with the librarian's verdicts in place of the cosines."""
-        topics, trust = self._topics, self.profiles.trust
-        vectors = unit_rows(topics.words @ self.terms.of_words, self.terms.idf)
-        links = cosines(vectors, (1 - trust) * self.own + trust * self.profiles.vectors)
-        for topic, heading in topics.confirmed.items():
-            links[topic] = 0
-            if heading is not None:
-                links[topic, heading] = 1
-                self._confirmed[topic, heading] = topics.worth[topic]
-        return links * topics.worth[:, None].astype(np.float32)
+    def _topic_cosines(self) -> np.ndarray:
+        trust = self.profiles.trust
+        vectors = unit_rows(self._topics.words @ self.terms.of_words, self.terms.idf)
+        return cosines(vectors, (1 - trust) * self.own + trust * self.profiles.vectors)
+
+    def _sound_shares(self, texts: Texts) -> np.ndarray:
+        return texts.topic_shares * (self._topics.worth > 0)
 
     def _measure_all(self, texts: Texts) -> tuple[Measures, sparse.csr_array]:
-        parts, drawn = zip(*map(self._measure, texts.blocks(self._block)), strict=True)
+        parts, words = zip(*map(self._measure, texts.blocks(self._block)), strict=True)
         measures = {name: np.vstack([part[name] for part in parts]) for name in WEIGHTS}
-        return measures, sparse.vstack(drawn, format="csr")
+        return measures, sparse.vstack(words, format="csr")
 
     def _measure(self, texts: Texts) -> tuple[Measures, sparse.csr_array]:
         counts, titles = self.terms.counts(texts.counts), self.terms.counts(texts.titles)
@@ -115,29 +115,37 @@ class Reader:
         measures = {
             "pages won": self.profiles.shares(texts, pages),
             "own words": cosines(sites, self.own),
-            "topics": texts.topic_shares.astype(np.float32) @ self.links,
+            "topics": texts.topic_shares.astype(np.float32) @ self.verdicts.links,
             "named on pages": texts.averaging @ said_in((2 * counts).minimum(1)) ** 3,
             "named often": said_in(_saturated(texts.summing @ counts, texts)),
             "named in title": said_in((2 * titles).minimum(1)),
         }
-        shares = texts.topic_shares * (self._topics.worth > 0)
-        return measures, portraits(sites, self.terms.vectors(titles), shares)
+        evenly = np.ones(sites.shape[1], np.float32)
+        words = unit_rows(sites, evenly) + TITLE * self.terms.vectors(titles)
+        return measures, unit_rows(words, evenly)
 
-    def _clues(self, texts: Texts, measures: Measures, drawn: sparse.csr_array) -> Clues:
+    def _weighed(self, measures: Measures) -> np.ndarray:
+        """Each heading's share of the evidence on each site."""
         trust = self.profiles.trust
-        first = CONFIRMED * np.sqrt(texts.topic_shares.astype(np.float32) @ self._confirmed)
-        first += (1 - trust) * BREADTH * np.log1p(self._names.breadth)
+        total = (1 - trust) * BREADTH * np.log1p(self._names.breadth)
+        for name, weight in WEIGHTS.items():
+            values = measures[name]
+            if weight.relative:
+                values = np.log(values / (values.max(axis=1, keepdims=True) + 1e-9) + 0.03)
+            total = total + (trust * weight.trusted + (1 - trust) * weight.untrusted) * values
+        return softmax(total, axis=1).astype(np.float32)
+
+    def _clues(self, texts: Texts, measures: Measures, portraits: Portraits) -> Clues:
+        first = np.log(self._consensus(portraits.company, self._weighed(measures)))
+        first += self.verdicts.log_odds(texts.topic_shares)
         lifts = np.empty((*first.shape, len(WEIGHTS)), np.float16)
         for place, (name, weight) in enumerate(WEIGHTS.items()):
             values, usual = measures[name], self._usual[name]
             floor = 1e-4 if weight.relative else 0.1
             lifts[:, :, place] = np.log((values + 0.3 * usual + floor) / (1.3 * usual + floor))
-            if weight.relative:
-                values = np.log(values / (values.max(axis=1, keepdims=True) + 1e-9) + 0.03)
-            first += (trust * weight.trusted + (1 - trust) * weight.untrusted) * values
         mentions = texts.summing @ (texts.counts @ self._heading_words.astype(np.float32))
         variety = np.diff((texts.summing @ texts.counts + texts.titles).indptr)
-        return Clues(log_softmax(first, axis=1), lifts, mentions, variety, drawn)
+        return Clues(log_softmax(first, axis=1), lifts, mentions, variety, portraits)
 
 
 def _saturated(counts: sparse.csr_array, texts: Texts) -> sparse.csr_array:

@@ -14,12 +14,20 @@ from scipy.special import expit, logit
 from app.cataloguing.scoring.clues import WEIGHTS, Clues
 from app.cataloguing.scoring.regression import fit_logistic
 
-RIDGE = 1.0
+RIDGE = 0.7
 MOST_PAIRS = 60_000
 
-# Each feature's weight before any decision, and how firmly that is held. See `Lesson._features`.
-_PRIOR = [(1.0, 0.1), (1.0, 1.0), (1.0, 4.0), (0.0, 2.0), (0.5, 2.0), (1.0, 2.0), (-2.0, 30.0)]
-_PRIOR += [(0.0, 4.0)] * len(WEIGHTS)
+# Each feature's weight before any decision, and how firmly that is held, as in `Lesson._features`.
+_PRIOR = [
+    (1.0, 0.1),  # the intercept
+    (1.0, 1.0),  # the first ranking
+    (1.0, 4.0),  # how often the site uses any heading's words
+    (0.2, 2.0),  # how much the heading is used
+    (0.5, 2.0),  # how much more than the first ranking would have it
+    (1.0, 2.0),  # its use on similar sites
+    (-2.0, 30.0),  # its rejections
+    *[(0.0, 25.0)] * len(WEIGHTS),  # each measure of the first ranking, on its own
+]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """How good the suggestions are, judged on catalogued sites whose decisions were held back."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -78,7 +79,7 @@ def marks(scores: np.ndarray, truth: np.ndarray) -> Marks:
 
 def _bands(scores: np.ndarray, truth: np.ndarray) -> list[Band]:
     bands = []
-    for low, high in zip(BANDS, BANDS[1:], strict=False):
+    for low, high in pairwise(BANDS):
         if count := int((inside := (scores > low) & (scores <= high)).sum()):
             promised, right = float(scores[inside].mean()), float(truth[inside].mean())
             bands.append(Band(low, high, count, promised, right))

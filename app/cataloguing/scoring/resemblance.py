@@ -1,44 +1,72 @@
-"""How alike sites are, in their words and in their topics."""
+"""How alike sites are: in their words, in their topics, and in the company that they keep."""
+
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from app.runs.vectors import unit_rows
-
-TITLE = 0.3
 DENSE_COLUMNS = 2_000
+MOST_LANDMARKS = 500
+MOST_AXES = 100
+LEAST_VARIANCE = 1e-3
 
 
-def portraits(
-    sites: sparse.csr_array, titles: sparse.csr_array, topic_shares: np.ndarray
-) -> sparse.csr_array:
-    """One row a site: its terms at length 1, followed by the square roots of its topic shares."""
-    evenly = np.ones(sites.shape[1], np.float32)
-    words = unit_rows(unit_rows(sites, evenly) + TITLE * titles, evenly)
-    topics = sparse.csr_array(np.sqrt(topic_shares, dtype=np.float32))
-    return sparse.hstack([words, topics], format="csr")
+class Portraits(NamedTuple):
+    """One row a site. The dense parts are about the collection's mean, with variance 1."""
+
+    words: sparse.csr_array  # at length 1
+    topics: np.ndarray
+    company: np.ndarray
+
+    def of(self, sites: np.ndarray | slice) -> "Portraits":
+        return Portraits(self.words[sites], self.topics[sites], self.company[sites])
 
 
 class Resemblance:
-    """Products of portraits, about the collection's mean: 0 for unrelated sites, near 1 for twins.
+    """Fitted to one collection, whose `portraits` it holds.
 
-    Words and topics count equally, however much the sites differ in each.
+    Two sites of short pages may share few words, and yet resemble the same other sites. So a
+    site's *company* is its likeness to a sample of the others, along that likeness's main axes.
     """
 
-    def __init__(self, collection: sparse.csr_array, topics: int) -> None:
-        mean = collection.mean(axis=0)
-        variance = collection.power(2).mean(axis=0) - mean**2
-        self._weights = np.ones(len(mean), np.float32)
-        for part in (slice(-topics), slice(-topics, None)):
-            self._weights[part] = 0.5 / max(variance[part].sum(), 1e-3)
-        self._mean = mean * self._weights
-        self._mean_square = mean @ self._mean
+    def __init__(self, words: sparse.csr_array, topic_shares: np.ndarray) -> None:
+        self._mean = words.mean(axis=0)
+        self._variance = max((words.power(2).mean(axis=0) - self._mean**2).sum(), LEAST_VARIANCE)
         # A sparse product is slow over columns that most sites have, and BLAS over the others.
-        order = np.argsort(-np.bincount(collection.indices, minlength=len(mean)), kind="stable")
+        order = np.argsort(-np.bincount(words.indices, minlength=words.shape[1]), kind="stable")
         self._common, self._rare = np.sort(order[:DENSE_COLUMNS]), np.sort(order[DENSE_COLUMNS:])
 
-    def __call__(self, these: sparse.csr_array, those: sparse.csr_array) -> np.ndarray:
-        weighted = those @ sparse.diags_array(self._weights)
-        products = these[:, self._common].toarray() @ weighted[:, self._common].toarray().T
-        products += (these[:, self._rare] @ weighted[:, self._rare].T).toarray()
-        return products - (these @ self._mean)[:, None] - those @ self._mean + self._mean_square
+        roots = np.sqrt(topic_shares, dtype=np.float32)
+        self._usual_topics, self._topic_spread = roots.mean(axis=0), _spread(roots)
+
+        rows = np.linspace(0, len(roots) - 1, min(len(roots), MOST_LANDMARKS)).astype(int)
+        self._landmarks = words[rows]
+        likeness = self._in_words(words, self._landmarks)
+        likeness[rows, np.arange(len(rows))] = 0  # likeness to oneself says nothing
+        sizes, axes = np.linalg.eigh(likeness[rows])
+        axes = axes[:, sizes > LEAST_VARIANCE][:, -MOST_AXES:]
+        self._axes = axes / _spread(likeness @ axes)
+        self.portraits = Portraits(words, self._topics(topic_shares), likeness @ self._axes)
+
+    def portray(self, words: sparse.csr_array, topic_shares: np.ndarray) -> Portraits:
+        """For texts that are not in the collection."""
+        company = self._in_words(words, self._landmarks) @ self._axes
+        return Portraits(words, self._topics(topic_shares), company)
+
+    def __call__(self, these: Portraits, those: Portraits) -> np.ndarray:
+        """About 0 for unrelated sites, and about 1 for twins."""
+        alike = self._in_words(these.words, those.words) + these.company @ those.company.T
+        return (alike + these.topics @ those.topics.T) / 3
+
+    def _in_words(self, these: sparse.csr_array, those: sparse.csr_array) -> np.ndarray:
+        products = these[:, self._common].toarray() @ those[:, self._common].toarray().T
+        products += (these[:, self._rare] @ those[:, self._rare].T).toarray()
+        products -= (these @ self._mean)[:, None] + those @ self._mean - self._mean @ self._mean
+        return products / np.float32(self._variance)
+
+    def _topics(self, shares: np.ndarray) -> np.ndarray:
+        return (np.sqrt(shares, dtype=np.float32) - self._usual_topics) / self._topic_spread
+
+
+def _spread(rows: np.ndarray) -> float:
+    return float(np.sqrt(max(rows.var(axis=0).sum(), LEAST_VARIANCE)))

@@ -4,7 +4,7 @@ Headings compete for each page. That works wonders where a page is about one hea
 where headings overlap or many are absent, so the outcome carries a measure of trust.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -12,22 +12,28 @@ from scipy import sparse
 from app.cataloguing.scoring.texts import Texts
 from app.runs.vectors import cosines, held, largest, unit_rows
 
-ROUNDS = 6
+ROUNDS = 8
 PROFILE_TERMS = 300
 OWN_WORDS = 0.5  # their weight in a profile, against 1 for the words of its pages
 NO_HEADING = 0.1  # a page whose cosines are all lower goes to no heading
 FEW_PAGES = 3
+HEARSAY = 0.03  # as a cosine: lets a page that has none of a heading's words follow its site
+RESTRAINT = 0.3  # how much of a heading's growth by widening is held against it
+SHORT_PAGES = 0.6  # the least trust, where pages are single sentences
 
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
     vectors: sparse.csr_array  # headings × terms
     usual: np.ndarray  # each heading's share of all pages
+    restraint: np.ndarray  # below 1 for a heading that has spread far beyond its own words
     trust: float  # from 0 to 1
 
     def shares(self, texts: Texts, pages: sparse.csr_array) -> np.ndarray:
         """Sites × headings: the share of each site's pages that each heading wins."""
-        return texts.averaging @ _in_context(texts, _claims(pages, self.vectors), self.usual)
+        claims = _claims(pages, self.vectors)
+        won = _won(claims * _context(texts, claims, self.usual))
+        return texts.averaging @ won * self.restraint
 
 
 def widen(texts: Texts, pages: sparse.csr_array, own: sparse.csr_array) -> Profiles:
@@ -35,16 +41,19 @@ def widen(texts: Texts, pages: sparse.csr_array, own: sparse.csr_array) -> Profi
     claims = _claims(pages, own)
     # How much of the evidence goes to each page's best heading.
     clearness = claims.max(axis=1).sum() / max(claims.sum(), 1e-9)
-    at_most = _ramp(clearness, 0.55, 0.75)
-    vectors = own
+    # A sentence is about one thing, even where many headings share its words.
+    at_least = SHORT_PAGES * (1 - _ramp(np.median(texts.page_weights) ** 2, 15, 30))
+    at_most = max(_ramp(clearness, 0.55, 0.75), at_least)
+    vectors, won_at_first = own, _won(claims).sum(axis=0)
     for _ in range(ROUNDS if at_most else 0):
-        won = _in_context(texts, claims, _usual(claims))
+        won = _won((claims + HEARSAY**3) * _context(texts, claims, _usual(claims)) ** 2)
         vectors = _profiles(pages, sparse.csr_array((won * (won > 0.02)).T), own)
         claims = _claims(pages, vectors)
-    shares = texts.averaging @ _in_context(texts, claims, _usual(claims))
-    loyalty = _loyalty(shares, cosines(texts.averaging @ pages, own))
-    trust = min(at_most, _ramp((clearness + loyalty) / 2, 0.6, 0.82))
-    return Profiles(vectors, _usual(claims), trust)
+    growth = (_won(claims).sum(axis=0) + 1) / (won_at_first + 1)
+    profiles = Profiles(vectors, _usual(claims), growth**-RESTRAINT, at_most)
+    loyalty = _loyalty(profiles.shares(texts, pages), cosines(texts.averaging @ pages, own))
+    trust = np.clip(_ramp((clearness + loyalty) / 2, 0.6, 0.82), at_least, at_most)
+    return replace(profiles, trust=float(trust))
 
 
 def _claims(pages: sparse.csr_array, vectors: sparse.csr_array) -> np.ndarray:
@@ -59,15 +68,15 @@ def _usual(claims: np.ndarray) -> np.ndarray:
     return _won(claims).mean(axis=0) + 1e-6
 
 
-def _in_context(texts: Texts, claims: np.ndarray, usual: np.ndarray) -> np.ndarray:
-    """A doubtful page goes to the headings that win unusually many of its site's other pages."""
+def _context(texts: Texts, claims: np.ndarray, usual: np.ndarray) -> np.ndarray:
+    """Pages × headings: how many times its usual share each wins of the site's other pages."""
     weights = texts.page_weights[:, None]
     won = _won(claims) * weights
     site_weights = texts.summing @ weights
     doubt = FEW_PAGES * site_weights / np.maximum(texts.summing.sum(axis=1), 1)[:, None] + 1e-6
     others = (texts.summing @ won + doubt * usual)[texts.page_sites] - won
     share = others / ((site_weights + doubt)[texts.page_sites] - weights)
-    return _won(claims * (share / usual) ** 2)
+    return share / usual
 
 
 def _profiles(
