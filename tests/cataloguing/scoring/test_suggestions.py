@@ -1,0 +1,181 @@
+"""Suggestions on a real run: what changes them, and what they admit to not knowing."""
+
+import numpy as np
+import pytest
+
+from app.cataloguing import decisions
+from app.cataloguing.models import Origin
+from app.curation.editing import TopicEditor, undo_edit
+from app.errors import ConflictError
+from app.pairs import editing
+from app.pairs.history import Editor
+from app.runs.finished import open_run
+from tests.support.themes import HEADINGS, theme_text, topic_about, train
+
+ANA = Editor("ana")
+
+
+def scores(catalogue, key):
+    listed = catalogue.suggestions().of_site(catalogue.site(key).id)
+    return {one.heading.label: one.score for one in listed}
+
+
+def best(catalogue, key):
+    return next(iter(scores(catalogue, key)))
+
+
+def is_thin(catalogue, key):
+    return catalogue.suggestions().described(catalogue.site(key).id, key)["too_little_evidence"]
+
+
+def topic_editor(catalogue, word):
+    number = topic_about(open_run(catalogue.run), word)
+    return TopicEditor(catalogue.db, catalogue.run, number, "ana")
+
+
+def test_with_nothing_catalogued_each_site_gets_its_theme_and_no_confidence(catalogue, cli):
+    sites = {site["site"]: site["headings"] for site in cli("suggest", "latest", "--json").json}
+    assert len(sites) == 36
+    for theme, (label, _) in HEADINGS.items():
+        assert {sites[f"{theme}-{number}"][0]["label"] for number in range(1, 9)} == {label}
+    for headings in sites.values():
+        found = [heading["score"] for heading in headings]
+        assert found == sorted(found, reverse=True)
+        assert 0 <= found[-1] <= found[0] <= 1
+        assert {heading["confidence"] for heading in headings} == {None}
+
+
+def test_the_heading_of_a_lesser_page_comes_second(catalogue):
+    assert list(scores(catalogue, "bees-1"))[:2] == ["Bees", "Railways"]
+
+
+def test_a_heading_that_no_page_names_is_learnt_from_two_sites_and_unlearnt_by_undo(catalogue):
+    catalogue.add_heading("Handicraft")
+    before = scores(catalogue, "weaving-3")
+    assert best(catalogue, "weaving-3") != "Handicraft"
+    made = {"weaving-1": "Handicraft", "weaving-2": "Handicraft", "bees-1": "Bees"}
+    for key, label in made.items():
+        catalogue.decide(key, label)
+    assert best(catalogue, "weaving-3") == "Handicraft"
+    assert best(catalogue, "railways-1") == "Railways"
+    for _ in made:
+        catalogue.undo()
+    assert scores(catalogue, "weaving-3") == before
+
+
+def test_a_rejection_counts_most_on_similar_sites_and_leaves_its_own_list(catalogue):
+    keys = ["bees-2", "railways-2"]
+    before = [scores(catalogue, key)["Railways"] for key in keys]
+    catalogue.decide("bees-1", "Railways", "rejected")
+    similar, other = np.array([scores(catalogue, key)["Railways"] for key in keys]) / before
+    assert similar < 0.6 < 0.9 < other
+    assert "Railways" not in scores(catalogue, "bees-1")
+
+
+def test_what_was_accepted_in_bulk_teaches_nothing(catalogue):
+    before = scores(catalogue, "bees-2")
+    unseen = decisions.Provenance.suggested(catalogue.run.id, 0.9, Origin.BULK)
+    catalogue.decide("bees-1", "Bread", provenance=unseen)
+    assert scores(catalogue, "bees-2") == before
+    assert not catalogue.suggestions().catalogued.size
+
+
+def test_decisions_teach_a_later_run(catalogue, db):
+    catalogue.add_heading("Handicraft")
+    catalogue.decide("weaving-1", "Handicraft")
+    catalogue.decide("weaving-2", "Handicraft")
+    catalogue.run = train(db, catalogue.collection, "hdp", iterations=10)
+    assert best(catalogue, "weaving-3") == "Handicraft"
+
+
+def test_added_and_blocked_words_change_them_with_no_new_run(catalogue, db):
+    catalogue.add_heading("Handicraft")
+    pair = (db, catalogue.collection, catalogue.heading("Handicraft"), ["loom", "yarn"], ANA)
+    assert best(catalogue, "weaving-1") != "Handicraft"
+    editing.add_words(*pair)
+    assert best(catalogue, "weaving-1") == "Handicraft"
+    editing.block_words(*pair)
+    assert best(catalogue, "weaving-1") != "Handicraft"
+
+
+def test_blocking_a_labels_own_word_stops_it_from_naming_the_heading(catalogue, db):
+    catalogue.add_heading("Looms")
+    assert best(catalogue, "weaving-1") == "Looms"
+    editing.block_words(db, catalogue.collection, catalogue.heading("Looms"), ["loom"], ANA)
+    assert scores(catalogue, "weaving-1").get("Looms", 0) < 0.1
+
+
+def test_giving_a_topic_a_heading_suggests_it_for_the_topics_sites(catalogue, db):
+    catalogue.add_heading("Handicraft")
+    before = scores(catalogue, "weaving-1")
+    edit = topic_editor(catalogue, "loom").set_heading(catalogue.heading("Handicraft"))
+    assert best(catalogue, "weaving-1") == "Handicraft"
+    assert best(catalogue, "bees-1") == "Bees"
+    undo_edit(db, catalogue.run, edit.id, "ana")
+    assert scores(catalogue, "weaving-1") == before
+
+
+def test_a_junk_topic_stops_speaking_for_its_heading(catalogue):
+    assert best(catalogue, "bees-1") == "Bees"
+    topic_editor(catalogue, "honey").judge("junk")
+    assert best(catalogue, "bees-1") == "Railways"
+
+
+@pytest.mark.parametrize("verdict", ["mixed", "no heading"])
+def test_a_doubt_about_a_topic_weakens_its_heading(catalogue, verdict):
+    before = scores(catalogue, "bees-1")
+    editor = topic_editor(catalogue, "honey")
+    editor.judge("mixed") if verdict == "mixed" else editor.set_heading(None)
+    after = scores(catalogue, "bees-1")
+    assert after["Bees"] / after["Railways"] < 0.8 * before["Bees"] / before["Railways"]
+
+
+def test_confidence_comes_with_the_twentieth_catalogued_site(catalogue):
+    keys = [(f"{theme}-{n}", label) for n in range(1, 6) for theme, (label, _) in HEADINGS.items()]
+    site_id = catalogue.site("bees-8").id
+    for key, label in keys[:19]:
+        catalogue.decide(key, label)
+    assert catalogue.suggestions().of_site(site_id)[0].confidence is None
+    catalogue.decide(*keys[19])
+    first, second, *_ = catalogue.suggestions().of_site(site_id)
+    assert first.confidence > 0.8 > 0.2 > second.confidence
+
+
+def test_a_site_that_names_no_heading_has_too_little_evidence(catalogue, db):
+    assert not is_thin(catalogue, "weaving-1")
+    db.delete(catalogue.heading("Bees"))
+    db.delete(catalogue.heading("Railways"))
+    catalogue.add_heading("Handicraft")
+    assert is_thin(catalogue, "bees-5")
+    assert not is_thin(catalogue, "baking-5")
+
+
+def test_a_new_text_is_read_as_a_site_is_and_one_word_earns_no_confidence(catalogue):
+    catalogue.calibrate()
+    of_text = catalogue.suggestions().of_text
+    text = theme_text("astronomy", "new", 40) + theme_text("baking", "new", 15)
+    first, second = of_text(text, 2)
+    assert (first.heading.label, second.heading.label) == ("Astronomy", "Bread")
+    assert first.confidence > 0.5
+    assert [(one.heading.label, one.confidence) for one in of_text("honey", 1)] == [("Bees", None)]
+    assert of_text("") == of_text("Nothing known here.") == []
+
+
+def test_a_title_counts_as_soon_as_it_is_changed(catalogue, db):
+    site, found = catalogue.site("weaving-1"), []
+    for title in ("On bread", "On trains", "On planet"):
+        site.title = title
+        db.commit()
+        found.append(scores(catalogue, "weaving-1"))
+    assert found[0]["Bread"] > found[1]["Bread"]
+    assert found[2]["Astronomy"] > found[1]["Astronomy"]
+
+
+def test_deprecated_headings_are_never_suggested(catalogue, db):
+    for label, _ in HEADINGS.values():
+        catalogue.heading(label).deprecated = True
+    db.commit()
+    with pytest.raises(ConflictError, match="no headings to suggest"):
+        catalogue.suggestions()
+    catalogue.add_heading("Looms")
+    assert list(scores(catalogue, "weaving-1")) == ["Looms"]
