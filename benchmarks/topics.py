@@ -5,6 +5,7 @@ is drawn.
 """
 
 import argparse
+import subprocess
 import sys
 import time
 from datetime import UTC
@@ -88,17 +89,29 @@ class Librarian:
         return self.press("Update topics")
 
     def start_of_sampling(self):
-        """By the job's progress, which is written a little late."""
         self.page.goto(f"{HOME}/runs/new")
         self.page.get_by_label("Iterations", exact=True).fill("10000")
         pressed = time.time()
         self.page.get_by_role("button", name="Start the run").dispatch_event("click")
-        sampling = select(Job.id).filter_by(state="running", stage="Finding topics")
-        eventually(lambda: self.db.scalar(sampling))
-        waited = time.time() - pressed
+        waited = self.sampling_at() - pressed
         self.page.get_by_role("button", name="Cancel").click()
         self.page.get_by_role("button", name="Resume").wait_for()
         return waited
+
+    def start_of_a_command(self):
+        began = time.time()
+        command = [sys.executable, "-m", "app", "train", "--iterations", "10000"]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+            try:
+                return self.sampling_at() - began
+            finally:
+                process.kill()
+
+    def sampling_at(self):
+        """By the job's progress, which is written up to 0.4 seconds late."""
+        sampling = select(Job.id).filter_by(state="running", stage="Finding topics")
+        eventually(lambda: self.db.scalar(sampling))
+        return time.time()
 
     def open_gallery(self, run):
         began = time.time()
@@ -148,6 +161,7 @@ def measure(librarian, url, secret, options):
     name = f"First screen of a gallery of {many.figures['topics']} topics"
     yield name, librarian.open_gallery(many), "s", 1
     yield "From click to sampling", librarian.start_of_sampling(), "s", 2
+    yield "From `aboutness train` to sampling", librarian.start_of_a_command(), "s", 2
 
 
 def report(figures):
