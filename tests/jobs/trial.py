@@ -4,6 +4,7 @@ import sys
 import time
 from pathlib import Path
 
+import app.worker  # noqa: F401 (first, or it would put the real "train" back)
 from app.cli.main import main
 from app.cli.output import run_with_progress
 from app.collections.store import create_collection
