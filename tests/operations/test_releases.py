@@ -1,0 +1,53 @@
+"""The data folder that each release left opens whole. `tests.support.keep_release` makes them."""
+
+import json
+import shutil
+
+import pytest
+
+from app import __version__
+from app.operations.upgrading import bring_up_to_date
+from app.web.access import SIGN_IN_COOKIE
+from tests.support.installation import PASSWORD, Installation
+from tests.support.keep_release import RELEASES, rows_by_table
+from tests.support.postgres import needs_sqlite
+
+
+@pytest.fixture(params=sorted(RELEASES.glob("*.zip")), ids=lambda path: path.stem)
+def installation(request, tmp_path):
+    shutil.unpack_archive(request.param, tmp_path)
+    with Installation(tmp_path / "data").in_use() as folder:
+        bring_up_to_date()
+        yield folder
+
+
+def as_far_as(answer, earlier):
+    """A later release may say more, and round otherwise."""
+    if isinstance(earlier, dict):
+        return {key: as_far_as(answer[key], earlier[key]) for key in earlier}
+    if isinstance(earlier, list):
+        return [as_far_as(*pair) for pair in zip(answer, earlier, strict=True)]
+    return pytest.approx(answer, rel=1e-4) if isinstance(earlier, float) else answer
+
+
+def test_this_release_has_left_one():
+    assert (RELEASES / f"{__version__}.zip").is_file()
+
+
+@needs_sqlite
+def test_it_opens_whole_and_the_work_goes_on(db, cli, stranger, routes, tmp_path):
+    made = json.loads((tmp_path / "made.json").read_text())
+    known = made["known"]
+    assert as_far_as(rows_by_table(db), made["rows"]) == made["rows"]
+    for question, answer in made["answers"].items():
+        assert as_far_as(cli(*question.split(), "--json").json, answer) == answer, question
+
+    stranger.post("/sign-in", data={"name": "keeper", "password": PASSWORD})
+    assert SIGN_IN_COOKIE in stranger.cookies
+    for route in routes:
+        if route.method == "GET" and route.path.startswith(("/c/", "/take/", "/admin", "/jobs/")):
+            assert route.send(stranger, known).status_code in (200, 302, 303, 400, 409), route
+
+    assert cli("runs", "resume", known["stopped_run_id"]).status == 0
+    assert cli("runs", "update", known["run_id"]).status == 0
+    assert cli("export", "marc", "--out", tmp_path / "all.mrc", "--json").json["subjects"] > 0
