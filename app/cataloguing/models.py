@@ -31,7 +31,10 @@ class Decision(InCollection, Base):
     __table_args__ = (
         Index(None, "site_id", "heading_id"),
         Index(None, "collection_id", "author", "id"),
-        {"sqlite_autoincrement": True, "info": {"rows": "cataloguing decisions"}},
+        {
+            "sqlite_autoincrement": True,
+            "info": {"rows": "cataloguing decisions", "history of": ("site_id", "heading_id")},
+        },
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)

@@ -36,20 +36,23 @@ def absorb(db: Session, collection: Collection, site: Site, other: Site) -> None
 def _repoint(db: Session, table: Table, column: Column[int], old: int, new: int) -> None:
     """Found through the metadata, since the tables belong to packages that this one cannot see."""
     twin = table.alias()
-    movable = update(table).where(column == old)
-    for columns in _unique_columns(table):
+    for columns in _identities(table):
         if column.name in columns:
             same = [twin.c[name] == table.c[name] for name in columns - {column.name}]
             clash = select(twin).where(twin.c[column.name] == new, *same).correlate(table)
-            movable = movable.where(~clash.exists())
-    db.execute(movable.values({column: new}))
+            db.execute(delete(table).where(column == old, clash.exists()))
+    db.execute(update(table).where(column == old).values({column: new}))
 
 
-def _unique_columns(table: Table) -> list[set[str]]:
+def _identities(table: Table) -> list[set[str]]:
+    """The sets of columns by which two rows speak of the same thing.
+
+    A table that keeps a history names them with `info={"history of": columns}`.
+    """
     unique = (UniqueConstraint, PrimaryKeyConstraint)
     rules = [rule.columns for rule in table.constraints if isinstance(rule, unique)]
     rules += [index.columns for index in table.indexes if index.unique]
-    return [set(columns.keys()) for columns in rules]
+    return [*(set(columns.keys()) for columns in rules), set(table.info.get("history of", ()))]
 
 
 def hand_over_to_seeds(db: Session, collection: Collection, directory: Directory) -> None:

@@ -5,6 +5,7 @@ from app.cataloguing.decisions import Provenance
 from app.cataloguing.queue import Order, pass_over, waiting_sites
 from app.errors import ConflictError
 from app.runs.store import delete_run
+from app.sites.editing import merge_sites
 
 
 def waiting(catalogue, order=Order.TITLE):
@@ -93,3 +94,17 @@ def test_bulk_acceptance_leaves_out_a_site_with_too_little_evidence(db, catalogu
     before = proposed()
     known.thin[known.rows[site.id]] = True
     assert before - proposed() == {site.id}
+
+
+def test_a_merge_adds_the_other_sites_decisions_and_overrules_none(db, catalogue):
+    catalogue.decide("bees-1", "Bees")
+    for heading, verdict in ("Bees", "accepted"), ("Bees", "cleared"), ("Railways", "rejected"):
+        catalogue.decide("bees-2", heading, verdict)
+    catalogue.decide("bees-2", "Railways")
+    kept = catalogue.site("bees-1")
+    merge_sites(db, catalogue.collection, kept, [catalogue.site("bees-2")])
+    held = decisions.decisions_of(db, catalogue.collection, kept)
+    assert {heading.label: one.verdict for one, heading in held} == {
+        "Bees": "accepted",
+        "Railways": "accepted",
+    }
