@@ -14,7 +14,7 @@ from app.cataloguing.readers import Statement, read_subjects, record_statements
 from app.collections.models import Collection
 from app.errors import InputError
 from app.files.report import ImportReport
-from app.files.sources import Source, folder_members
+from app.files.sources import sources_in
 from app.headings.matching import Fit, HeadingIndex
 from app.headings.record import HeadingRecord
 from app.headings.store import add_headings
@@ -25,11 +25,10 @@ from app.sites.models import Site
 def statements_in(
     paths: Iterable[Path], report: ImportReport, progress: Progress
 ) -> Iterator[Statement]:
-    for path in paths:
-        for source in folder_members(path) if path.is_dir() else [Source.at(path)]:
-            for statement in read_subjects(source, report):
-                progress.update(f"Reading {source.name}")
-                yield statement
+    for source in sources_in(paths):
+        for statement in read_subjects(source, report):
+            progress.update(f"Reading {source.name}")
+            yield statement
 
 
 def statements_in_own_records(

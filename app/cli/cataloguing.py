@@ -7,8 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from app.cli.options import COMMAND_AUTHOR, AsJson, CollectionName, Paths, RunName, opened
-from app.cli.output import run_with_progress, show_fields, show_report, show_rows
-from app.errors import InputError
+from app.cli.output import run_with_progress, save, show_fields, show_report, show_rows
 
 commands = typer.Typer()
 subjects = typer.Typer(help="Import the headings that sites already have.", no_args_is_help=True)
@@ -86,7 +85,7 @@ def export_marc(
     form, day = form_for(out), since.date() if since else None
     with opened(collection) as (db, here):
         made = export(db, here, form, every_site=every_site, unchecked=unchecked, since=day)
-    _write(out, made.content)
+    save(out, made.content)
     show_fields({"file": str(out), "records": made.records, "subjects": made.subjects}, as_json)
 
 
@@ -100,15 +99,5 @@ def export_decisions(
     from app.cataloguing.exporting import decisions_table
 
     with opened(collection) as (db, here):
-        _write(out, decisions_table(db, here))
+        save(out, decisions_table(db, here))
     show_fields({"file": str(out)}, as_json)
-
-
-def _write(path: Path, content: bytes) -> None:
-    from app.files.storing import replacing
-
-    try:
-        with replacing(path) as stream:
-            stream.write(content)
-    except OSError as error:
-        raise InputError(f"{path}: it cannot be written ({error.strerror}).") from error

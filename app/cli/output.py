@@ -6,8 +6,10 @@ import json
 import re
 import sys
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from app.errors import InputError
 from app.files.report import skips_by_reason
 
 if TYPE_CHECKING:
@@ -73,6 +75,16 @@ def _cell(value: object) -> str:
             return ", ".join(map(_cell, value))
     # A control character in a title could otherwise command the terminal.
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(value))
+
+
+def save(path: Path, content: bytes) -> None:
+    from app.files.storing import replacing
+
+    try:
+        with replacing(path) as stream:
+            stream.write(content)
+    except OSError as error:
+        raise InputError(f"{path}: it cannot be written ({error.strerror}).") from error
 
 
 def run_with_progress(db: Session, job: Job) -> dict[str, Any]:

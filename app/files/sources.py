@@ -4,7 +4,7 @@ import gzip
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -91,6 +91,12 @@ def folder_members(folder: Path) -> list[Source]:
         for name, path in named.items()
         if path.is_file() and not _is_clutter(name)
     ]
+
+
+def sources_in(paths: Iterable[Path]) -> Iterator[Source]:
+    """Each of these files, and each file of these folders."""
+    for path in paths:
+        yield from folder_members(path) if path.is_dir() else [Source.at(path)]
 
 
 @contextmanager

@@ -41,6 +41,7 @@ def test_what_a_page_holds_stays_text(client, db, collection):
         assert attack not in shown
         assert 'href="javascript' not in shown
     assert "'=s," in client.get(f"{SITES}.csv").text
+    assert client.get(f"{SITES}.csv", params={"q": "a " * 1100}).status_code == 400
 
 
 def test_the_list_searches_and_filters(client, db, collection):

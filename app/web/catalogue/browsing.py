@@ -8,9 +8,10 @@ from app.collections.store import owned
 from app.headings.models import Heading
 from app.sites.models import Site
 from app.web.access import Db, Here, collection_router
-from app.web.catalogue.finding import ThisSite, source_of
+from app.web.catalogue.finding import source_of
 from app.web.listing import Listing
 from app.web.responses import download_csv, render
+from app.web.sites.site import ThisSite
 
 router = collection_router()
 

@@ -10,9 +10,10 @@ from app.cataloguing.decisions import TYPED, Provenance
 from app.cataloguing.models import Verdict
 from app.sites.models import Site
 from app.web.access import Db, Here, SignedIn, collection_router
-from app.web.catalogue.finding import ThisSite, source_of
+from app.web.catalogue.finding import source_of
 from app.web.headings.picking import Picked
 from app.web.responses import redirect, render
+from app.web.sites.site import ThisSite
 
 router = collection_router("/catalogue")
 

@@ -1,4 +1,4 @@
-"""What the catalogue's routes ask for: a site, the queue's order, and the suggestions."""
+"""What the catalogue's routes ask for: the queue's order, and the suggestions."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -9,11 +9,9 @@ from app.cataloguing.decisions import revision
 from app.cataloguing.learner import PATIENCE_SECONDS, recent_suggestions
 from app.cataloguing.queue import ORDER_NAMES, Order
 from app.cataloguing.suggestions import Suggestions
-from app.collections.store import owned
 from app.errors import AboutnessError
 from app.runs.models import Run
 from app.runs.store import current_run
-from app.sites.models import Site
 from app.web.access import Db, Here
 
 ORDER_COOKIE = "aboutness_queue_order"
@@ -46,15 +44,10 @@ def source_of(db: Db, here: Here, patience: float = PATIENCE_SECONDS) -> Source:
     return Source(run, known if behind <= MOST_DECISIONS_BEHIND else None, is_current)
 
 
-def _site(db: Db, here: Here, site_id: int) -> Site:
-    return owned(db, here, Site, site_id)
-
-
 def _order(request: Request, order: Order | None = None) -> Order:
     """A choice holds from one day's work to the next."""
     remembered = request.cookies.get(ORDER_COOKIE, "")
     return order or (Order(remembered) if remembered in ORDER_NAMES else Order.USEFUL)
 
 
-ThisSite = Annotated[Site, Depends(_site)]
 QueueOrder = Annotated[Order, Depends(_order)]

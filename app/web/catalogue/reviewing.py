@@ -7,8 +7,9 @@ from app.cataloguing.queue import ORDER_NAMES, pass_over, waiting_sites
 from app.cataloguing.reviewing import Advice, advice_for, first_pages
 from app.web.access import Db, Here, SignedIn, collection_router
 from app.web.catalogue.deciding import record_of
-from app.web.catalogue.finding import ORDER_COOKIE, QueueOrder, ThisSite, source_of
+from app.web.catalogue.finding import ORDER_COOKIE, QueueOrder, source_of
 from app.web.responses import redirect, render, set_cookie
+from app.web.sites.site import ThisSite
 
 router = collection_router("/catalogue")
 

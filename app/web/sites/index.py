@@ -60,8 +60,8 @@ def index(request: Request, db: Db, here: Here, listing: Listing, show: str = ""
 
 
 @router.get("/sites.csv")
-def table(db: Db, here: Here, q: str = "", show: str = "") -> Response:
-    sites = map(described, db.scalars(search_sites(here, q, show).order_by(Site.id)))
+def table(db: Db, here: Here, listing: Listing, show: str = "") -> Response:
+    sites = map(described, db.scalars(search_sites(here, listing.q, show).order_by(Site.id)))
     rows = ([site[column] for column in _COLUMNS] for site in sites)
     return download_csv(f"{here.slug}-sites.csv", _COLUMNS, rows)
 
