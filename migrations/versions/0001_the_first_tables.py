@@ -418,7 +418,7 @@ def upgrade() -> None:
             ["site_id"], ["sites.id"], name=op.f("fk_decisions_site_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_decisions")),
-        info={"rows": "cataloguing decisions"},
+        info={"rows": "cataloguing decisions", "history of": ("site_id", "heading_id")},
         sqlite_autoincrement=True,
     )
     op.create_index(
