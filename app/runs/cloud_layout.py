@@ -121,7 +121,7 @@ def _sizes(scale: dict[str, float]) -> dict[str, int]:
 @cache
 def _corners() -> np.ndarray:
     """The mask that rounds a cloud off."""
-    y, x = np.ogrid[-1 : 1 : HEIGHT * 1j, -1 : 1 : WIDTH * 1j]  # type: ignore[misc]
+    y, x = np.ogrid[-1 : 1 : HEIGHT * 1j, -1 : 1 : WIDTH * 1j]
     return 255 * (abs(x) ** 3.5 + abs(y) ** 3.5 > 1).astype(np.uint8)
 
 

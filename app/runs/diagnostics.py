@@ -69,7 +69,7 @@ def swamping(shares: np.ndarray, numbers: Sequence[int]) -> Finding | None:
         f"One topic swamps the rest: it holds {shares.max():.0%} of all words. If its words say "
         "little, make them stop words. If it mixes subjects, add headings for them."
     )
-    return Finding("swamping", message, [(numbers[shares.argmax()],)])
+    return Finding("swamping", message, [(numbers[int(shares.argmax())],)])
 
 
 def _spread(finished: FinishedRun) -> np.ndarray:

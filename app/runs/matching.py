@@ -60,7 +60,7 @@ def _fate(
     if not heirs:
         if likeness.max() < RELATED:
             return Match("gone", number, (), None)
-        return Match("gone", number, (later[likeness.argmax()],), float(likeness.max()))
+        return Match("gone", number, (later[int(likeness.argmax())],), float(likeness.max()))
     heirs = sorted(heirs, key=lambda column: -likeness[column])
     closest = float(likeness[heirs[0]])
     fate = "split" if len(heirs) > 1 else "kept" if closest >= SAME and not edited else "changed"

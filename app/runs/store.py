@@ -21,7 +21,7 @@ _NO_TOPICS = {
 }
 
 
-def _newest_first(collection: Collection) -> Select[tuple[Run]]:
+def _newest_first(collection: Collection) -> Select[Run]:
     return select(Run).where(Run.collection_id == collection.id).order_by(Run.id.desc())
 
 
