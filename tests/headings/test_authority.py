@@ -1,10 +1,13 @@
 import gzip
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from app.errors import ConflictError, UnavailableError
 from app.files.report import ImportReport
 from app.headings.adding import add_from_authority
+from app.headings.authority import file
 from app.headings.authority.file import authority_file, authority_path
 from app.headings.authority.loading import empty_authority_file, load_records, remove_vocabulary
 from app.headings.offers import headings_for_words
@@ -124,3 +127,9 @@ def test_a_damaged_file_says_what_to_do_and_can_be_emptied(vocabulary):
     empty_authority_file()
     load_records([NEW], ImportReport(), Progress())
     assert found("tor") == ["Torture"]
+
+
+def test_narrower_terms_are_found_without_reading_the_whole_hierarchy(vocabulary):
+    with closing(sqlite3.connect(file.authority_path())) as database:
+        plan = database.execute(f"EXPLAIN QUERY PLAN {file._BELOW}", ("",)).fetchall()
+    assert [step[-1].split()[0] for step in plan] == ["SEARCH", "SEARCH"]

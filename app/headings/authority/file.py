@@ -22,7 +22,10 @@ FORMAT_VERSION = 1
 SCHEMA = """
 CREATE TABLE records (id INTEGER PRIMARY KEY, uri UNIQUE, vocabulary, complete, data);
 CREATE TABLE vocabularies (code PRIMARY KEY, records, loaded_at);
-CREATE TABLE hierarchy (broader, narrower, PRIMARY KEY (broader, narrower)) WITHOUT ROWID;
+-- Without the types, a join to `records.id` cannot use the key and reads the whole table.
+CREATE TABLE hierarchy (
+    broader INTEGER, narrower INTEGER, PRIMARY KEY (broader, narrower)
+) WITHOUT ROWID;
 -- The search keys of labels and variants, numbered with the likeliest first. A search can then
 -- stop at its first few hits, and never ranks the thousands that a common word has.
 CREATE TABLE terms (id INTEGER PRIMARY KEY, key, record);
