@@ -87,8 +87,8 @@ def beta_forgets_gamma(draw_beta, tables, gamma, random):
     return draw_beta(tables, 1.0, random)
 
 
-def concentration_has_a_table_too_many(draw, current, customers, tables, *rest):
-    return draw(current, customers, tables + 1, *rest)
+def rate_is_taken_for_scale(draw, current, customers, tables, shape, rate, random):
+    return draw(current, customers, tables, shape, 1 / rate, random)
 
 
 def alpha_is_doubled(set_priors, state):
@@ -106,13 +106,7 @@ def denominator_has_eta_once(set_priors, state):
     [
         (concentrations, "draw_tables", one_table_a_topic_and_document, departure_from_prior, 50),
         (concentrations, "draw_beta", beta_forgets_gamma, departure_from_posterior, 1_500),
-        (
-            concentrations,
-            "draw_concentration",
-            concentration_has_a_table_too_many,
-            departure_from_prior,
-            120,
-        ),
+        (concentrations, "draw_concentration", rate_is_taken_for_scale, departure_from_prior, 80),
         (sweeping, "set_priors", alpha_is_doubled, departure_from_prior, 180),
         (sweeping, "set_priors", denominator_has_eta_once, departure_from_posterior, 500),
     ],
