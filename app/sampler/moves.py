@@ -20,10 +20,17 @@ def moves_are_due(state: State, iteration: int) -> bool:
 
 
 def move_topics(state: State, random: np.random.Generator) -> None:
+    n_k = state.counts.n_k
+    movable = (n_k > 0) & ~np.isin(state.numbers, list(state.guidance.touched()))
+    if movable.any():
+        _move(state, movable, random)
+    _rehouse(state)
+
+
+def _move(state: State, movable: np.ndarray, random: np.random.Generator) -> None:
     n_k, n_wk, vague = state.counts.n_k, state.word_topics(), np.zeros(state.width, np.bool_)
     vague[n_k > 0] = vague_topics(n_wk.T.tocsr()[n_k > 0], state.corpus.presence)
     judge = Judge(state, vague)
-    movable = (n_k > 0) & ~np.isin(state.numbers, list(state.guidance.touched()))
     slight = movable & (n_k < min(judge.least_tokens, n_k.max()))
     slots = np.flatnonzero(movable & ~slight)
     merges = _choose_merges(state, judge, slots, n_wk)
@@ -36,7 +43,6 @@ def move_topics(state: State, random: np.random.Generator) -> None:
         _split(state, splits)
         state.pack()
         state.register()
-    _rehouse(state)
 
 
 def _choose_merges(

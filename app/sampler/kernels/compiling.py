@@ -2,10 +2,12 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.caching import FunctionCache
 
 # numba checks a cached kernel against its own file alone, and would miss a changed helper.
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
@@ -19,13 +21,20 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
+class _QuickCache(FunctionCache):
+    """numba's own first loads the whole compiler, which takes a second and is not needed."""
+
+    def load_overload(self, sig: object, target_context: object) -> object:
+        return self._load_overload(sig, target_context)
+
+
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile on first call. numba caches beside the source, or else in the user's cache."""
     function.__qualname__ += f"_{_EDITION}"
-    try:
-        return numba.njit(cache=True, **_OPTIONS)(function)
-    except RuntimeError:  # neither place can be written
-        return numba.njit(**_OPTIONS)(function)
+    compiled = numba.njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # neither place can be written
+        compiled._cache = _QuickCache(function)
+    return compiled
 
 
 def helper(function: Callable[..., Any]) -> Callable[..., Any]:

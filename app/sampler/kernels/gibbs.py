@@ -11,7 +11,7 @@ import numpy as np
 from app.sampler.kernels.compiling import helper, kernel
 from app.sampler.kernels.counts import Counts, Word, close_word, find, open_word
 from app.sampler.kernels.draws import ZERO, aim, descend, uniform
-from app.sampler.kernels.lanes import LANES, Lanes, fill, gather, lane, load, store, total
+from app.sampler.kernels.lanes import LANES, Lanes, fill, gather, lane, load, prefetch, store, total
 from app.sampler.tokens import Block
 
 NO_DOCUMENT = np.uint32(2**32 - 1)
@@ -49,6 +49,7 @@ def sweep_block(
             if block.documents[i] != d:
                 d = block.documents[i]
                 bound = bench.bounds[d]
+                _prefetch_document(counts.n_dk, block.documents, i)
                 _align_document(word, size, counts.n_dk[d], bench)
             _tally(counts, bench, d, counts.topics[i], -1)
             totals = _weigh_without(counts.topics[i], word, size, bench)
@@ -168,6 +169,14 @@ def _align_topics(word: Word, size: int, counts: Counts, bench: Bench) -> None:
 def _align_document(word: Word, size: int, n_dk: np.ndarray, bench: Bench) -> None:
     for j in range(0, size, LANES):
         store(bench.theta, j, gather(n_dk, word.topics, j) + load(bench.alpha_beta, j))
+
+
+@helper
+def _prefetch_document(n_dk: np.ndarray, documents: np.ndarray, i: int) -> None:
+    """The counts that a token soon to come will read. With many pages they outgrow the cache."""
+    row = n_dk[documents[min(i + np.uint64(4), np.uint64(len(documents) - 1))]]
+    for k in range(0, min(len(row), 96), 16):
+        prefetch(row, k)
 
 
 @helper
