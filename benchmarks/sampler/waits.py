@@ -1,0 +1,82 @@
+"""The waits around the sampler, and how time and memory grow with the corpus."""
+
+import json
+import os
+import time
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+from scipy import sparse
+
+from app.sampler import PRESETS, train
+from benchmarks.sampler.bench import DATA, THREADS, Bench
+from benchmarks.sites import Cost, measure, write_corpus
+
+# Runs commands, given as JSON, in one process on the data folder that is given first.
+COMMANDS = """
+import json, os, sys
+os.environ["ABOUTNESS_DATA"] = sys.argv[1]
+from app.cli.main import main
+for sys.argv[1:] in json.loads(sys.argv[2]):
+    try:
+        main()
+    except SystemExit as stop:
+        if stop.code:
+            raise
+"""
+
+
+def run(data: Path, *commands: list[object]) -> Cost:
+    return measure("-c", COMMANDS, data, json.dumps([list(map(str, each)) for each in commands]))
+
+
+def importing(pages: Path) -> list[list[object]]:
+    return [["sites", "import", pages], ["headings", "import", DATA / "un-reports/headings.jsonl"]]
+
+
+def training(preset: str, sweeps: int) -> list[object]:
+    return ["train", "--preset", preset, "--iterations", sweeps, "--threads", THREADS]
+
+
+def report_waits(bench: Bench) -> None:
+    data, added = bench.folder / "waits", bench.folder / "added.jsonl"
+    added.write_text(json.dumps({"site": "new", "text": "The ship left for the north. " * 99}))
+    run(data, *importing(bench.pages("narratives")))
+    print("A whole `aboutness train` of one sweep on narratives, from start to exit")
+    once = training("recommended", 1)
+    with patch.dict(os.environ, NUMBA_CACHE_DIR=str(bench.folder / "kernels")):
+        print(f"  the first, which tokenises and compiles: {run(data, once)}")
+        print(f"  the second: {run(data, once)} (target: sampling starts within 2 s)")
+        run(data, ["sites", "import", added])
+        print(f"  after a site is added: {run(data, once)}")
+    whole = run(data, training("hdp", bench.sweeps))
+    print(f"{bench.sweeps} sweeps of hdp, likewise: {whole} (target: under 1,500 MB)")
+    _report_inference(bench)
+
+
+def _report_inference(bench: Bench) -> None:
+    snapshot, pages = bench.for_speed()
+    model = train(snapshot.by_site(pages), snapshot.pairs, PRESETS["hdp"], bench.sweeps // 10)
+    # 5,000 tokens are more than 5,000 words leave once the stop words are gone.
+    text = np.random.default_rng(0).multinomial(5_000, pages.sum(axis=0) / pages.sum())
+    began = time.perf_counter()
+    model.infer(sparse.csr_array([text]))
+    milliseconds, topics = 1000 * (time.perf_counter() - began), len(model.numbers)
+    print(
+        f"Inferring 5,000 tokens under {topics} topics: {milliseconds:.0f} ms (target: under 100)"
+    )
+
+
+def report_growth(bench: Bench) -> None:
+    print("From import to a finished run of recommended")
+    path, costs = bench.folder / "pages.jsonl", []
+    for copies in (1, 2) if bench.small else (1, 10):
+        write_corpus(path, copies)
+        commands = *importing(path), training("recommended", bench.sweeps)
+        costs.append(run(bench.folder / f"growth-{copies}", *commands))
+        print(f"  {6 * copies} million words: {costs[-1]}")
+    small, large = costs
+    print(f"  growth in time: {large.seconds / small.seconds:.1f} (target: at most 12)")
+    print(f"  growth in memory: {large.megabytes / small.megabytes:.1f} (target: at most 12)")
+    print(f"  peak, all processes: {large.megabytes:.0f} MB (target: under 4,000)")
