@@ -24,10 +24,11 @@ def resemblance(snapshot: Snapshot, word_weights: sparse.csr_array) -> np.ndarra
     On the cosine alone, any topic about victims would get the heading “Murder victims”.
     """
     parts, idf = phrase_parts(snapshot.analyser), snapshot.idf
-    topics = word_weights @ parts
-    # With its full idf, a rare narrower term outweighs the heading's own word.
-    cosine = cosines(unit_rows(topics, idf), unit_rows(snapshot.strengths @ parts, np.sqrt(idf)))
+    topics, headings = word_weights @ parts, snapshot.strengths @ parts
     labels = label_words([heading.label for heading in snapshot.headings], snapshot.analyser, idf)
+    # Lest a rare narrower term outweigh the label, idf counts less and the label's words twice.
+    headings += headings * (labels > 0)
+    cosine = cosines(unit_rows(topics, idf), unit_rows(headings, np.sqrt(idf)))
     named = (presence(topics) @ labels.T).toarray()
     shared = shared_words(unit_rows(word_weights, idf), unit_rows(snapshot.strengths, np.sqrt(idf)))
     confirmed = np.maximum(named**3, np.interp(shared, (FEW_WORDS, ENOUGH_WORDS), (0, 1)))

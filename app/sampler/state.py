@@ -59,7 +59,7 @@ class State:
 
     def widen(self, extra: int) -> None:
         """The counts are out of date until the next recount."""
-        extra += -(self.width + extra) % LANES
+        extra += -(self.width + extra) % (2 * LANES)  # a row of n_dk fills whole cache lines
         self.numbers, self.beta = np.pad(self.numbers, (0, extra)), np.pad(self.beta, (0, extra))
 
     def pack(self) -> None:
@@ -114,7 +114,7 @@ class State:
         """n_wk, words × slots."""
         counts = self.counts
         ends = np.append(0, counts.sizes.cumsum())
-        at = np.arange(ends[-1]) + np.repeat(counts.starts[:-1] - ends[:-1], counts.sizes)
+        at = np.arange(ends[-1]) + np.repeat(counts.starts - ends[:-1], counts.sizes)
         parts = counts.lists.n_wk[at], counts.lists.topics[at].astype(np.int32), ends
         matrix = sparse.csr_array(parts, shape=(len(counts.sizes), self.width))
         matrix.eliminate_zeros()
@@ -132,12 +132,15 @@ def _empty_counts(
     # While a word is open, each token can leave one emptied entry behind and start another.
     entries = 2 * frequencies
     np.add.at(entries, [w for w, _, _ in priors], 1)
-    starts = np.append(0, np.cumsum((np.minimum(entries, width) // LANES + 1) * LANES))
+    room = (np.minimum(entries, width) // LANES + 1) * LANES
+    # A shard's lists lie together, so a block reads them in order and threads keep apart.
+    order, starts = np.argsort(corpus.tokens.shard_of_word, kind="stable"), np.empty_like(room)
+    starts[order] = room[order].cumsum() - room[order]
     counts = Counts(
         n_k=aligned_zeros((width,), np.int32),
         n_dk=aligned_zeros((len(corpus.tokens.lengths), width), np.int32),
         topics=topics,
-        lists=Word(*(aligned_zeros((starts[-1],), t) for t in (np.uint32, np.int32, np.float32))),
+        lists=Word(*(aligned_zeros((room.sum(),), t) for t in (np.uint32, np.int32, np.float32))),
         starts=starts,
         sizes=np.zeros(len(frequencies), np.int64),
         alpha_beta=aligned_zeros((width,), np.float32),

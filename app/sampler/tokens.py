@@ -26,6 +26,7 @@ class Tokens(NamedTuple):
     documents: np.ndarray  # uint32, one a token
     lengths: np.ndarray  # int64, tokens in each document
     frequencies: np.ndarray  # int64, tokens of each word
+    shard_of_word: np.ndarray
 
 
 def lay_out(counts: sparse.csr_array, shards: int = 0) -> Tokens:
@@ -47,7 +48,7 @@ def lay_out(counts: sparse.csr_array, shards: int = 0) -> Tokens:
         return Block(words[starts], runs, members[document_shard], documents)
 
     diagonals = [[block((s + turn) % shards, s) for s in range(shards)] for turn in range(shards)]
-    return Tokens(diagonals, words, documents, lengths, frequencies)
+    return Tokens(diagonals, words, documents, lengths, frequencies, shard_of_word)
 
 
 def _shards_for(lengths: np.ndarray) -> int:

@@ -12,14 +12,15 @@ from pathlib import Path
 from benchmarks.sampler import planted, presets, speed, waits
 from benchmarks.sampler.bench import Bench
 
+# These two come first, because a child's peak memory is never reported as less than its parent's.
 PARTS = {
+    "growth": waits.report_growth,
+    "waits": waits.report_waits,
     "speed": speed.report,
     "approximations": presets.report_approximations,
     "planted": planted.report,
     "jaccard": presets.report_jaccard,
     "presets": presets.report_quality,
-    "waits": waits.report_waits,
-    "growth": waits.report_growth,
 }
 
 

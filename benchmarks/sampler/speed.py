@@ -1,6 +1,7 @@
 """Our sampler beside tomotopy's, on the same tokens, with perplexity measured along the way."""
 
 import time
+import warnings
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from benchmarks.sampler.bench import THREADS, Bench
 from benchmarks.sampler.quality import ETA, Split, coherence, hold_out, jaccard, perplexity
 
 STAGES = 20
+
+warnings.filterwarnings("ignore", "The training result may differ")  # tomotopy's, on threads
 
 
 class Runner(NamedTuple):

@@ -25,10 +25,23 @@ for sys.argv[1:] in json.loads(sys.argv[2]):
         if stop.code:
             raise
 """
+CLOCK_EACH_SWEEP = """
+import time
+from app.sampler import Chain
+sweep = Chain.sweep
+Chain.sweep = lambda chain, last: (print(time.time()), sweep(chain, last))
+"""
 
 
-def run(data: Path, *commands: list[object]) -> Cost:
-    return measure("-c", COMMANDS, data, json.dumps([list(map(str, each)) for each in commands]))
+def run(data: Path, *commands: list[object], prelude: str = "") -> Cost:
+    words = [list(map(str, command)) for command in commands]
+    return measure("-c", prelude + COMMANDS, data, json.dumps(words))
+
+
+def wait_for_sampling(data: Path) -> str:
+    began = time.time()
+    cost = run(data, training("recommended", 1), prelude=CLOCK_EACH_SWEEP)
+    return f"{float(cost.output.split()[0]) - began:.1f} s"
 
 
 def importing(pages: Path) -> list[list[object]]:
@@ -43,15 +56,14 @@ def report_waits(bench: Bench) -> None:
     data, added = bench.folder / "waits", bench.folder / "added.jsonl"
     added.write_text(json.dumps({"site": "new", "text": "The ship left for the north. " * 99}))
     run(data, *importing(bench.pages("narratives")))
-    print("A whole `aboutness train` of one sweep on narratives, from start to exit")
-    once = training("recommended", 1)
+    print("From typing `aboutness train` on narratives to its first sweep")
     with patch.dict(os.environ, NUMBA_CACHE_DIR=str(bench.folder / "kernels")):
-        print(f"  the first, which tokenises and compiles: {run(data, once)}")
-        print(f"  the second: {run(data, once)} (target: sampling starts within 2 s)")
+        print(f"  the first, which tokenises and compiles: {wait_for_sampling(data)}")
+        print(f"  the second: {wait_for_sampling(data)} (target: within 2)")
         run(data, ["sites", "import", added])
-        print(f"  after a site is added: {run(data, once)}")
+        print(f"  after a site is added: {wait_for_sampling(data)}")
     whole = run(data, training("hdp", bench.sweeps))
-    print(f"{bench.sweeps} sweeps of hdp, likewise: {whole} (target: under 1,500 MB)")
+    print(f"A whole run of hdp: {whole} (target: under 1,500 MB)")
     _report_inference(bench)
 
 

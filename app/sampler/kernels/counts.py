@@ -28,7 +28,7 @@ class Counts(NamedTuple):
     n_dk: np.ndarray  # int32, documents × slots
     topics: np.ndarray  # uint32: each token's slot
     lists: Word
-    starts: np.ndarray  # int64, words + 1: where each list begins
+    starts: np.ndarray  # int64, words: where each list begins
     sizes: np.ndarray  # int64, words
     alpha_beta: np.ndarray  # float32, slots
     v_eta: np.ndarray  # float32, slots: η summed over the words
