@@ -13,6 +13,7 @@ from app.jobs.progress import HandedBackError, Progress
 from app.jobs.queue import add_job, start
 from app.jobs.running import WORK, run_here
 from app.jobs.uploads import store_upload
+from app.locks import sign_of_life
 
 
 @pytest.fixture
@@ -51,6 +52,14 @@ def test_a_job_is_claimed_once(run):
     run(lambda *_: {})
     with pytest.raises(ConflictError):
         run(lambda *_: {})
+
+
+def test_a_job_handed_back_waits_until_its_last_attempt_has_ended(job, run):
+    with sign_of_life() as lingering:
+        change(attempt=lingering)
+        with pytest.raises(ConflictError):
+            run(lambda *_: {})
+    assert run(lambda *_: {"done": True}) == {"done": True}
 
 
 @pytest.mark.parametrize("commits_itself", [True, False])
