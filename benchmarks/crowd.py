@@ -15,6 +15,7 @@ from app.accounts.roles import set_role
 from app.db import session
 from app.headings.models import Heading
 from app.pairs.models import Step
+from app.runs.finished import open_run
 from app.runs.models import TopicEdit
 from app.sites.models import Site
 from app.study.design import create_study
@@ -85,10 +86,10 @@ class Participant(Person):
 class Curator(Person):
     """Has a site of her own to describe. Headings and topics she shares with the others."""
 
-    def __init__(self, visitor, name, site_id, heading_ids, run_id, word):
+    def __init__(self, visitor, name, site_id, heading_ids, topics, word):
         super().__init__(visitor, name)
         self.name, self.site_id, self.heading_ids = name, site_id, heading_ids
-        self.run_id, self.word = run_id, word
+        self.topics, self.word = topics, word
         self.topic_names, self.weights = set(), set()
 
     def act(self):
@@ -101,14 +102,15 @@ class Curator(Person):
         self.latest[page] = self.serial
 
     def name_topic(self):
-        topic = f"/runs/{self.run_id}/topics/{self.random.randint(1, 3)}"
+        topic = self.random.choice(self.topics)
         self.read(topic)
         self.write(f"{topic}/name", data={"name": (name := f"{self.name} {self.serial}")})
         self.topic_names.add(name)
 
     def weigh_word(self):
         heading_id = self.random.choice(self.heading_ids)
-        weight = self.random.randint(10**8, 10**9) / 10**9
+        # A word's weights under all headings may add up to 1 at most.
+        weight = self.random.randint(10**5, 10**9 // len(self.heading_ids)) / 10**9
         self.read(f"/headings/{heading_id}")
         form = {"do": "add", "words": self.word, "weight": weight}
         self.write(f"/pairs/headings/{heading_id}", data=form)
@@ -138,11 +140,12 @@ class Crowd:
         collection = run.collection
         sites = db.scalars(select(Site.id).filter_by(collection_id=collection.id)).all()
         headings = db.scalars(select(Heading.id).filter_by(collection_id=collection.id)).all()
+        topics = [f"/runs/{run.id}/topics/{number}" for number in open_run(run).numbers[:3]]
         for number in range(count):
             user = create_user(db, f"Simulated curator {number + 1}")
             set_role(db, user, collection, "curator")
             visitor = Visitor(f"{url}/c/{collection.slug}", db, user)
-            yield Curator(visitor, user.name, sites[number], headings, run.id, word)
+            yield Curator(visitor, user.name, sites[number], headings, topics, word)
 
     def _participants(self, db, url, run, count):
         plan = Plan([str(run.id)], [("simulated", count)], SITES_IN_THE_STUDY, topics=3, seed=0)
