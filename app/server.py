@@ -1,5 +1,6 @@
 """`aboutness serve`: the web server, with one worker as its child."""
 
+import faulthandler
 import logging
 import os
 import signal
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 
 
 def serve(host: str, port: int, *, with_worker: bool = True) -> None:
+    faulthandler.enable()  # or a crash in compiled code would leave nothing in the log
     logging.basicConfig(format="%(asctime)s %(message)s")
     # Uvicorn raises the signal again once it has shut down. This lets the worker be stopped too.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))

@@ -7,6 +7,7 @@ alone, no two attempts at a job may overlap, and every acknowledged write must b
 import argparse
 import os
 import random
+import re
 import signal
 import subprocess
 import sys
@@ -121,6 +122,10 @@ class Trial:
             self.faults.append(f"“{begun.title}” {begun.state}: {begun.error}")
 
     def _state_of(self, job):
+        if (status := self.server.process.poll()) is not None:
+            raise RuntimeError(
+                f"The server ended by itself ({status}):\n{self.server.log.read_text()}"
+            )
         self.db.refresh(job)
         return job.state
 
@@ -135,8 +140,8 @@ def kill_often(scratch, kinds, count, seed):
     with Server(scratch / "server.log") as server, session() as db, victims.little_web() as web:
         trial = Trial(db, server, web, scratch, seed)
         trial.run(kinds, count)
-    if "Traceback" in (log := server.log.read_text()):
-        trial.faults.append(log[log.index("Traceback") :][:5000])
+    if crash := re.search("(Traceback|Fatal Python error).*", server.log.read_text(), re.DOTALL):
+        trial.faults.append(crash[0][:5000])
     return trial
 
 

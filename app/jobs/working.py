@@ -1,5 +1,6 @@
 """A worker process's life: listen for calls, take jobs, recover others', and stop cleanly."""
 
+import faulthandler
 import logging
 import os
 import signal
@@ -30,6 +31,7 @@ log = logging.getLogger(__name__)
 
 def work(tidy: Callable[[Session], None], *, until_input_ends: bool) -> NoReturn:
     os.nice(NICENESS)
+    faulthandler.enable()
     wake, stop = threading.Event(), threading.Event()
     for kind in (signal.SIGINT, signal.SIGTERM):
         signal.signal(kind, lambda *_: stop.set())
