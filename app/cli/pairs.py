@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from app.cli.options import COMMAND_AUTHOR, AsJson, CollectionName, Paths, opened
-from app.cli.output import run_with_progress, show_fields, show_report, show_rows
+from app.cli.output import run_with_progress, save, show_fields, show_report, show_rows
 
 commands = typer.Typer()
 pairs = typer.Typer(help="Weighted word–label pairs.", no_args_is_help=True)
@@ -46,7 +46,7 @@ def export_pairs(
 
     with opened(collection) as (db, here):
         rows = list(exported_pairs(db, here, current_corpus(db, here)))
-    out.write_bytes(write_csv(COLUMNS, rows))
+    save(out, write_csv(COLUMNS, rows))
     show_fields({"file": str(out), "pairs": len(rows)}, as_json)
 
 

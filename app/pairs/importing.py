@@ -10,7 +10,7 @@ from app.collections.models import Collection
 from app.corpus.current import current_corpus
 from app.errors import InputError
 from app.files.report import ImportReport
-from app.files.sources import Source
+from app.files.sources import sources_in
 from app.headings.matching import HeadingIndex
 from app.jobs.progress import Progress
 from app.pairs.curated import Curated, curated_pairs
@@ -51,7 +51,7 @@ def import_pairs(
 
 def _gathered(reader: PairReader, paths: Iterable[Path], progress: Progress) -> dict[str, Rows]:
     by_word: dict[str, dict[int | None, Stated]] = {}
-    for row in (row for path in paths for row in reader.read(Source.at(path))):
+    for row in (row for source in sources_in(paths) for row in reader.read(source)):
         progress.update("Reading pairs")
         first = by_word.setdefault(row.term.key, {}).setdefault(row.heading_id, row)
         if (first.weight, first.edit.blocked) != (row.weight, row.edit.blocked):

@@ -11,7 +11,7 @@ from app.collections.models import Collection
 from app.corpus.rules import Choice, Rules, is_stopped, word_choices
 from app.errors import InputError, LimitError
 from app.files.report import ImportReport
-from app.files.sources import Source
+from app.files.sources import Source, sources_in
 from app.files.tables import SPREADSHEETS, read_rows
 from app.files.text import read_lines
 from app.jobs.progress import Progress
@@ -72,7 +72,7 @@ def import_stop_words(
     progress.update("Reading the list")
     report, analyser = ImportReport(), reading_analyser(collection)
     terms: dict[str, Term] = {}
-    for place, entry in (found for path in paths for found in _listed(Source.at(path))):
+    for place, entry in (found for source in sources_in(paths) for found in _listed(source)):
         try:
             term = read_term(analyser, entry)
             terms[term.key] = term

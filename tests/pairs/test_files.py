@@ -99,3 +99,11 @@ def test_limits_are_set_by_command(cli, headings):
     words = cli("words", "list", "--json").json
     assert words[0] == {"word": "police", "occurrences": 4, "sites": 3}
     assert "baton" not in {row["word"] for row in words}
+
+
+def test_the_commands_read_a_folder_and_name_a_place_that_they_cannot_write(cli, tmp_path):
+    (tmp_path / "lists").mkdir()
+    (tmp_path / "lists/ours.txt").write_text("newsletter\nvolunteer\n")
+    assert cli("words", "stop", tmp_path / "lists", "--json").json["added"] == 2
+    refused = cli("pairs", "export", "--out", tmp_path / "nowhere/pairs.csv")
+    assert (refused.status, "cannot be written" in refused.err) == (1, True)
