@@ -1,7 +1,7 @@
 // What the Catalogue's pages do besides the review desk.
 import "./catalogue-keys.js";
 import { element } from "./notices.js";
-import { getDocument } from "./requests.js";
+import { getDocument, pause } from "./requests.js";
 
 const ASK_AGAIN_AFTER = 600;
 
@@ -11,7 +11,7 @@ async function awaitSuggestions() {
   addEventListener("beforeunload", () => (isLeaving = true));
   addEventListener("pageshow", () => (isLeaving = false));
   while (document.querySelector("[data-working]")) {
-    await new Promise((resolve) => setTimeout(resolve, ASK_AGAIN_AFTER));
+    await pause(ASK_AGAIN_AFTER);
     const fresh = await getDocument(location.href).catch(() => null);
     const isBusy = isLeaving || document.activeElement.matches("#add");
     if (fresh && !fresh.querySelector("[data-working]") && !isBusy) return location.reload();

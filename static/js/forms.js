@@ -15,6 +15,19 @@ export async function refresh(selector, address = location.href) {
   document.dispatchEvent(new Event("refreshed"));
 }
 
+/** Calls `start` once for each element that `selector` finds, now or after any refresh. */
+export function whenShown(selector, start) {
+  const started = new WeakSet();
+  function look() {
+    for (const found of document.querySelectorAll(selector)) {
+      if (!started.has(found)) start(found);
+      started.add(found);
+    }
+  }
+  document.addEventListener("refreshed", look);
+  look();
+}
+
 function clearError(form) {
   for (const field of form.elements) field.removeAttribute("aria-invalid");
   document.getElementById("form-error")?.remove();
@@ -77,6 +90,19 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("change", ({ target }) => {
   if (target.form?.matches("[data-filters]") && target.type !== "search") target.form.requestSubmit();
+  if (!target.matches("[data-tick-all]")) return;
+  for (const box of target.closest("table").querySelectorAll(".tick input")) box.checked = target.checked;
+});
+
+// A button that copies the field beside it.
+document.addEventListener("click", async ({ target }) => {
+  if (!target.matches("[data-copy]")) return;
+  const field = target.parentElement.querySelector("input");
+  field.select();
+  // Browsers offer the clipboard only over HTTPS and on this machine.
+  if (!navigator.clipboard) return notify("It is selected: copy it with your keyboard.");
+  await navigator.clipboard.writeText(field.value);
+  notify("Copied.");
 });
 
 // The back button can bring a page back just as it was left: busy.

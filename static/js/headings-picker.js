@@ -1,7 +1,7 @@
 // The search box of `headings/picker.html`. It listens on the document, so that boxes which
 // arrive later, in a fragment or a refresh, work too.
 import { element } from "./notices.js";
-import { send } from "./requests.js";
+import { pause, send } from "./requests.js";
 
 const WAIT_FOR_TYPING = 90;
 const pickers = new WeakMap();
@@ -24,7 +24,7 @@ class Picker {
   }
 
   async find(text, isLatest) {
-    await new Promise((resolve) => setTimeout(resolve, WAIT_FOR_TYPING));
+    await pause(WAIT_FOR_TYPING);
     if (!isLatest()) return;
     const address = `${this.root.dataset.picker}&q=${encodeURIComponent(text)}`;
     const found = text ? await send("GET", address).catch((error) => error) : [];

@@ -1,4 +1,4 @@
-// The headings pages: searching as you type, ticking every row, and reviewing by keyboard.
+// The headings pages: searching as you type, and going through the hits by keyboard.
 import { getDocument } from "./requests.js";
 
 const WAIT_FOR_TYPING = 120;
@@ -16,12 +16,9 @@ async function searchLive(input) {
 }
 
 document.addEventListener("input", ({ target }) => {
-  if (target.form?.matches("[data-live-search]")) {
-    clearTimeout(waiting);
-    waiting = setTimeout(searchLive, WAIT_FOR_TYPING, target);
-  } else if (target.matches("[data-tick-all]")) {
-    for (const box of target.form.querySelectorAll("[name=heading]")) box.checked = target.checked;
-  }
+  if (!target.form?.matches("[data-live-search]")) return;
+  clearTimeout(waiting);
+  waiting = setTimeout(searchLive, WAIT_FOR_TYPING, target);
 });
 
 // Down from the search box, then up and down, go through the buttons that add each hit.

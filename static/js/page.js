@@ -1,10 +1,9 @@
 // What every page does: forms, local times, fragments, and jobs' progress.
-import "./forms.js";
+import { whenShown } from "./forms.js";
 import "./headings-picker.js";
-import { getDocument } from "./requests.js";
+import { getDocument, pause } from "./requests.js";
 
 const POLL_EVERY = 250;
-const started = new WeakSet();
 
 function showLocalTime(time) {
   const style = { dateStyle: "medium", timeStyle: "short" };
@@ -23,7 +22,7 @@ async function loadFragment(section) {
 
 async function followJob(panel) {
   while (panel.isConnected && panel.dataset.active === "true") {
-    await new Promise((resolve) => setTimeout(resolve, POLL_EVERY));
+    await pause(POLL_EVERY);
     // A server that is restarting gives no answer; the job will still be there.
     const fresh = await getDocument(panel.dataset.progress).catch(() => null);
     if (fresh?.querySelector("[data-active=false]")) return location.reload();
@@ -31,18 +30,6 @@ async function followJob(panel) {
   }
 }
 
-function startOnce(selector, start) {
-  for (const found of document.querySelectorAll(selector)) {
-    if (!started.has(found)) start(found);
-    started.add(found);
-  }
-}
-
-function enliven() {
-  startOnce("time[datetime]", showLocalTime);
-  startOnce("[data-fragment]", loadFragment);
-  startOnce("[data-progress]", followJob);
-}
-
-document.addEventListener("refreshed", enliven);
-enliven();
+whenShown("time[datetime]", showLocalTime);
+whenShown("[data-fragment]", loadFragment);
+whenShown("[data-progress]", followJob);

@@ -1,13 +1,11 @@
 // The pair editor and the word lists: keys, selection, passages and previews.
-import { refresh } from "./forms.js";
+import { refresh, whenShown } from "./forms.js";
 import { element } from "./notices.js";
-import { getDocument } from "./requests.js";
+import { getDocument, pause } from "./requests.js";
 
 const PAUSE = 250;
 const STEPS = { ArrowDown: 1, ArrowUp: -1, j: 1, k: -1 };
-const started = new WeakSet();
 
-const pause = () => new Promise((resolve) => setTimeout(resolve, PAUSE));
 const ROWS = "[data-rows] > tbody > tr:has([data-key])";
 const isTextBox = (control) => control.matches("input:not([type=checkbox]), textarea, select");
 const passagesBelow = (row) => (row.nextElementSibling?.className === "shown-passages" ? row.nextElementSibling : null);
@@ -29,7 +27,7 @@ function focus(control) {
 
 /** Waits for changes still on their way, or it would undo the one before. */
 async function undo() {
-  while (document.querySelector("form[aria-busy=true]")) await pause();
+  while (document.querySelector("form[aria-busy=true]")) await pause(PAUSE);
   document.querySelector('[data-key="u"]')?.click();
 }
 
@@ -82,7 +80,7 @@ function showPreviews(form) {
   let latest = 0;
   async function preview(event) {
     const mine = ++latest;
-    if (event) await pause();
+    if (event) await pause(PAUSE);
     if (mine !== latest) return;
     const query = new URLSearchParams(new FormData(form));
     query.delete("csrf");
@@ -108,7 +106,7 @@ function isInUse(part) {
 async function awaitCounts(note) {
   const { preparing, renews } = note.dataset;
   while (note.isConnected) {
-    await pause();
+    await pause(PAUSE);
     const job = note.hidden ? null : await getDocument(preparing).catch(() => null);
     if (job) note.querySelector("[data-live]")?.replaceWith(job.querySelector("[data-live]"));
     if (job?.querySelector("[data-active=false]")) note.hidden = true;
@@ -116,17 +114,10 @@ async function awaitCounts(note) {
   }
 }
 
-function enliven() {
-  for (const found of document.querySelectorAll("[data-preview], [data-preparing]")) {
-    if (!started.has(found)) (found.dataset.preview ? showPreviews : awaitCounts)(found);
-    started.add(found);
-  }
-}
-
 document.addEventListener("refreshed", () => {
   const { activeElement } = document;
   if (activeElement.dataset.key === "w" && !isAltered(activeElement)) activeElement.select();
   for (const button of document.querySelectorAll("[data-passages]")) button.ariaExpanded = Boolean(passagesBelow(button.closest("tr")));
-  enliven();
 });
-enliven();
+whenShown("[data-preview]", showPreviews);
+whenShown("[data-preparing]", awaitCounts);

@@ -5,6 +5,8 @@ const HEADERS = {
 };
 const UNREACHABLE = "The server could not be reached. Check your connection and try again.";
 
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
 /** Resolves to parsed JSON, or to text. Uses XMLHttpRequest, as fetch reports no upload progress. */
 export function send(method, address, body, onProgress) {
   return new Promise((resolve, reject) => {
