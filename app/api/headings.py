@@ -6,6 +6,7 @@ from app.api.common import Body, Id, Paged, Paging, Search, collection_router
 from app.api.jobs import Job, start_import
 from app.collections.store import owned
 from app.headings import models, store
+from app.headings.jobs import IMPORT
 from app.web.access import ApiHere, Db
 
 router = collection_router("Headings")
@@ -48,7 +49,7 @@ def list_headings(db: Db, here: ApiHere, paging: Paging, q: Search = "") -> Any:
 @router.post("/headings", response_model=Job, status_code=202)
 def import_headings(db: Db, here: ApiHere, new: NewHeadings) -> Any:
     """Starts a job. A heading that is already here is brought up to date."""
-    return start_import(db, here, "import_headings", "headings", new.headings)
+    return start_import(db, here, IMPORT, "headings", new.headings)
 
 
 @router.get("/headings/{heading_id}", response_model=Heading)

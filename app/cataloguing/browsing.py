@@ -13,9 +13,8 @@ from app.cataloguing.models import Decision
 from app.cataloguing.queue import is_waiting
 from app.cataloguing.suggestions import Suggestions
 from app.collections.models import Collection
-from app.headings.labels import search_words
 from app.headings.models import Heading
-from app.headings.search import MOST_WORDS, having_words
+from app.headings.search import having_words
 from app.headings.store import count_headings
 from app.runs.vectors import largest
 from app.sites.models import Site
@@ -78,7 +77,7 @@ def headings_query(
     query = query.where(Heading.collection_id == collection.id)
     if show in ("used", "unused"):
         query = query.where(sites > 0 if show == "used" else sites == 0)
-    return query.where(having_words(search_words(text)[:MOST_WORDS]))
+    return query.where(having_words(text))
 
 
 def likely_sites(

@@ -14,7 +14,7 @@ from app.jobs.progress import Progress
 from app.jobs.running import Work
 from app.jobs.uploads import job_paths
 
-IMPORT = "import subjects"
+IMPORT = "subjects.import"
 
 
 def import_arguments(author: str, add_headings: bool) -> dict[str, Any]:

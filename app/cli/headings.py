@@ -29,12 +29,13 @@ def import_headings(
     as_json: AsJson = False,
 ) -> None:
     """Import authority records, spreadsheets or lists of headings."""
+    from app.headings.jobs import IMPORT
     from app.jobs.queue import add_job
     from app.jobs.uploads import named_paths
 
     arguments = named_paths(paths) | {"column": column, "language": language}
     with opened(collection, create=True) as (db, here):
-        job = add_job(db, here, "import_headings", "Import headings", arguments, "/headings")
+        job = add_job(db, here, IMPORT, "Import headings", arguments, "/headings")
         show_report(run_with_progress(db, job), as_json)
 
 
@@ -84,12 +85,13 @@ def add(
 @authority.command("load")
 def load(paths: Paths, language: Language = None, as_json: AsJson = False) -> None:
     """Load a whole vocabulary, such as LC's bulk file of LCSH, for all collections."""
+    from app.headings.jobs import LOAD_AUTHORITY
     from app.jobs.queue import add_job
     from app.jobs.uploads import named_paths
 
     arguments = named_paths(paths) | {"language": language}
     with database() as db:
-        job = add_job(db, None, "load_authority", "Load the authority file", arguments)
+        job = add_job(db, None, LOAD_AUTHORITY, "Load the authority file", arguments)
         show_report(run_with_progress(db, job), as_json)
 
 

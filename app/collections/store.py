@@ -105,6 +105,12 @@ def touch(
     )
 
 
+def take_turn(db: Session, collection: Collection) -> None:
+    """Makes anyone else who asks wait until this transaction ends, by writing the row as it is."""
+    this = update(Collection).where(Collection.id == collection.id)
+    db.execute(this.values(name=Collection.name), execution_options={"synchronize_session": False})
+
+
 def owned(db: Session, collection: Collection, table: type[Owned], row_id: int) -> Owned:
     """The row with this id, but only if it is this collection's."""
     row = db.get(table, row_id) if 0 < row_id <= LARGEST_ID else None

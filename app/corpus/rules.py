@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, fields, replace
 from enum import IntEnum, StrEnum
 
 import numpy as np
-from sqlalchemy import delete, select
+from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
@@ -127,7 +127,7 @@ def store_choices(
         if chosen
     ]
     if rows:
-        db.execute(upsert(db, WordChoice.__table__), rows)
+        db.execute(insert(WordChoice), rows)
     touch(db, collection, "words")
 
 

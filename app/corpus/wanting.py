@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Set
 
-from sqlalchemy import delete
+from sqlalchemy import delete, insert
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
@@ -10,7 +10,6 @@ from app.collections.store import touch
 from app.corpus.current import latest_corpus
 from app.corpus.models import WantedWord
 from app.corpus.rules import Fate, Standing, wanted_words
-from app.db import upsert
 
 
 def want_words(
@@ -21,7 +20,7 @@ def want_words(
     new, gone = wanted.keys() - known, known & no_longer
     if new:
         rows = [{"collection_id": collection.id, "key": key, "word": wanted[key]} for key in new]
-        db.execute(upsert(db, WantedWord.__table__), rows)
+        db.execute(insert(WantedWord), rows)
     if gone:
         ours = WantedWord.collection_id == collection.id
         db.execute(delete(WantedWord).where(ours, WantedWord.key.in_(gone)))

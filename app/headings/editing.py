@@ -6,13 +6,13 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
-from app.collections.store import touch
+from app.collections.store import take_turn, touch
 from app.db import now
 from app.errors import ConflictError, InputError
 from app.headings.labels import label_key
 from app.headings.models import Heading
 from app.headings.record import HeadingRecord
-from app.headings.store import add_heading, heading_labelled, headings_by_uri, set_record, take_turn
+from app.headings.store import add_heading, heading_labelled, headings_by_uri, set_record
 
 
 def create_heading(

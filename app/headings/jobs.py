@@ -16,6 +16,11 @@ from app.jobs.progress import Progress
 from app.jobs.running import Work
 from app.jobs.uploads import job_paths
 
+IMPORT = "headings.import"
+UPDATE_FROM = {"authority": "headings.update_from_authority", "loc": "headings.update_from_loc"}
+LOAD_AUTHORITY = "authority.load"
+REMOVE_VOCABULARY = "authority.remove"
+
 
 def _import(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
     collection = db.get_one(Collection, job.collection_id)
@@ -50,9 +55,9 @@ def _remove_vocabulary(_db: Session, job: Job, progress: Progress) -> dict[str, 
 
 
 JOBS: dict[str, Work] = {
-    "import_headings": _import,
-    "update_headings_from_authority": _update_from_authority,
-    "update_headings_from_loc": _update_from_loc,
-    "load_authority": _load_authority,
-    "remove_vocabulary": _remove_vocabulary,
+    IMPORT: _import,
+    UPDATE_FROM["authority"]: _update_from_authority,
+    UPDATE_FROM["loc"]: _update_from_loc,
+    LOAD_AUTHORITY: _load_authority,
+    REMOVE_VOCABULARY: _remove_vocabulary,
 }

@@ -8,7 +8,7 @@ from sqlalchemy import Select, func, select, update
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
-from app.collections.store import touch
+from app.collections.store import take_turn, touch
 from app.errors import ConflictError, NotFoundError
 from app.headings.authority.file import authority_file
 from app.headings.matching import Fit
@@ -20,7 +20,6 @@ from app.headings.store import (
     headings_by_uri,
     remove_headings,
     set_record,
-    take_turn,
 )
 from app.jobs.progress import Progress
 

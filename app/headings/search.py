@@ -1,4 +1,4 @@
-"""Searching for a heading as its name is typed, and finding headings for a topic's words."""
+"""Searching for a heading as its name is typed."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -75,7 +75,7 @@ def search_collection(db: Session, collection: Collection, text: str, limit: int
         return [_own_hit(one, one.label) for one in headings_by_uri(db, collection, [uri]).values()]
     if not (words := search_words(text)[:MOST_WORDS]):
         return []
-    query = select(Heading).where(Heading.collection_id == collection.id, having_words(words))
+    query = select(Heading).where(Heading.collection_id == collection.id, having_words(text))
     query = query.order_by(~Heading.words.startswith(f" {words[0]}"), func.length(Heading.label))
     ranked = [
         (rank, term, heading)
@@ -93,8 +93,9 @@ def _own_hit(heading: Heading, term: str) -> Hit:
     return replace(Hit.of(heading.as_record(), search_key(term)), id=heading.id)
 
 
-def having_words(words: Iterable[str]) -> ColumnElement[bool]:
-    """For headings whose label or variants have a word that starts with each of these."""
+def having_words(text: str) -> ColumnElement[bool]:
+    """For headings whose label or variants have a word that starts with each of the text's."""
+    words = search_words(text)[:MOST_WORDS]
     return and_(true(), *(Heading.words.contains(f" {word}", autoescape=True) for word in words))
 
 

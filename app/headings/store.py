@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, func, select, tuple_, update
+from sqlalchemy import ColumnElement, delete, func, select, tuple_
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
-from app.collections.store import touch
+from app.collections.store import take_turn, touch
 from app.db import Base
 from app.files.report import ImportReport
 from app.headings.labels import label_key
@@ -77,19 +77,13 @@ def add_headings(
     """Each record's heading: a new one, or the one already here, brought up to date."""
     report = report or ImportReport()
     changes = report.added + report.updated
-    take_turn(db, collection)
+    take_turn(db, collection)  # so that none is added twice
     headings: list[Heading] = []
     for start in range(0, len(records), BATCH):
         headings += _add_batch(db, collection, records[start : start + BATCH], report)
     if report.added + report.updated > changes:
         touch(db, collection, "headings")
     return headings
-
-
-def take_turn(db: Session, collection: Collection) -> None:
-    """Wait for others who are changing these headings, so that none is added twice."""
-    this = update(Collection).where(Collection.id == collection.id)
-    db.execute(this.values(slug=Collection.slug), execution_options={"synchronize_session": False})
 
 
 def _add_batch(

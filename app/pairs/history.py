@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Select, func, insert, select, true, update
+from sqlalchemy import ColumnElement, Select, func, insert, select, true
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
-from app.collections.store import owned, touch
+from app.collections.store import owned, take_turn, touch
 from app.db import now
 from app.errors import ConflictError
 from app.pairs.models import Change, Step
@@ -46,7 +46,7 @@ def make_change(
     alterations: Mapping[Target, State | Callable[[State], State]],
 ) -> Change:
     """An alteration is a target's new state, or a function from its present state to that."""
-    mark = _take_turn(db, collection, alterations)
+    mark = _next_mark(db, collection, alterations)
     if editor.seen is not None and (other := _latest(db, collection, alterations, editor.seen)):
         raise ConflictError(
             f"Since you opened this page, {_told(other)} Your change was not saved. "
@@ -93,7 +93,7 @@ def _replay(db: Session, collection: Collection, change_id: int, backwards: bool
     before = {Target(step.kind, step.heading_id, step.key): step.before for step in steps}
     after = {Target(step.kind, step.heading_id, step.key): step.after for step in steps}
     expected, restored = (after, before) if backwards else (before, after)
-    mark = _take_turn(db, collection, restored)
+    mark = _next_mark(db, collection, restored)
     db.refresh(change)
     if (change.undone_at is None) != backwards:
         raise ConflictError(f"This has already been {'undone' if backwards else 'redone'}.")
@@ -110,13 +110,11 @@ def _check_untouched(db: Session, collection: Collection, expected: States) -> N
         raise ConflictError(f"A later change stands in the way: {_told(other)} Undo that first.")
 
 
-def _take_turn(db: Session, collection: Collection, targets: Iterable[Target]) -> int:
-    """Writing the collection's row makes any other editor wait until this change is committed."""
+def _next_mark(db: Session, collection: Collection, targets: Iterable[Target]) -> int:
+    """Any other editor now waits until this change is committed."""
+    take_turn(db, collection)
     if any(target.kind in (Kind.PAIR, Kind.FIELDS) for target in targets):
         touch(db, collection, "pairs")
-    else:
-        ours = update(Collection).where(Collection.id == collection.id)
-        db.execute(ours.values(pairs_revision=Collection.pairs_revision))
     return history_mark(db, collection) + 1
 
 

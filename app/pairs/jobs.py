@@ -19,9 +19,9 @@ from app.pairs.derivation import derived_pairs
 from app.pairs.importing import import_pairs
 from app.pairs.word_editing import import_stop_words
 
-PREPARE = "prepare_words"
-IMPORT_PAIRS = "import_pairs"
-IMPORT_STOP_WORDS = "import_stop_words"
+PREPARE = "words.prepare"
+IMPORT_PAIRS = "pairs.import"
+IMPORT_STOP_WORDS = "words.import_stop_list"
 
 
 def preparation(db: Session, collection: Collection, again: bool = False) -> Job:

@@ -10,6 +10,7 @@ from app.files.report import ImportReport
 from app.headings.adding import add_from_authority
 from app.headings.authority.file import authority_file
 from app.headings.editing import create_heading
+from app.headings.jobs import IMPORT
 from app.headings.loc.lookup import search_loc
 from app.headings.record import HeadingRecord
 from app.headings.refreshing import add_from_loc
@@ -79,7 +80,7 @@ def import_form(request: Request) -> Response:
 def import_files(request: Request, db: Db, here: Here, upload: Upload) -> Response:
     options = {name: upload.fields.get(name, "").strip() for name in ("column", "language")}
     title = f"Import headings from {upload.title}"
-    job = add_job(db, here, "import_headings", title, upload.arguments | options, "/headings")
+    job = add_job(db, here, IMPORT, title, upload.arguments | options, "/headings")
     return show_job(request, start(db, job))
 
 

@@ -10,6 +10,7 @@ from app.errors import UnavailableError
 from app.headings.authority.file import authority_file
 from app.headings.authority.loading import empty_authority_file
 from app.headings.identifiers import vocabulary_name
+from app.headings.jobs import LOAD_AUTHORITY, REMOVE_VOCABULARY
 from app.jobs.models import ACTIVE, Job
 from app.jobs.queue import add_job, start
 from app.web.access import Db, administrator
@@ -27,7 +28,7 @@ def show(request: Request, db: Db) -> Response:
             vocabularies = authority.vocabularies()
     except UnavailableError as error:
         failure = str(error)
-    changing = Job.kind.in_(["load_authority", "remove_vocabulary"])
+    changing = Job.kind.in_([LOAD_AUTHORITY, REMOVE_VOCABULARY])
     return render(
         request,
         "headings/authority.html",
@@ -42,14 +43,14 @@ def show(request: Request, db: Db) -> Response:
 def load(request: Request, db: Db, upload: Upload) -> Response:
     arguments = upload.arguments | {"language": upload.fields.get("language")}
     title = f"Load {upload.title} into the authority file"
-    job = add_job(db, None, "load_authority", title, arguments, "/authority")
+    job = add_job(db, None, LOAD_AUTHORITY, title, arguments, "/authority")
     return show_job(request, start(db, job))
 
 
 @router.post("/remove")
 def remove(request: Request, db: Db, vocabulary: Annotated[str, Form(max_length=100)]) -> Response:
     title = f"Remove {vocabulary_name(vocabulary)} from the authority file"
-    job = add_job(db, None, "remove_vocabulary", title, {"vocabulary": vocabulary}, "/authority")
+    job = add_job(db, None, REMOVE_VOCABULARY, title, {"vocabulary": vocabulary}, "/authority")
     return show_job(request, start(db, job))
 
 

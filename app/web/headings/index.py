@@ -9,11 +9,11 @@ from sqlalchemy import select
 from app.db import LARGEST_ID
 from app.errors import InputError
 from app.headings.authority.file import authority_file
-from app.headings.labels import search_words
+from app.headings.jobs import IMPORT, UPDATE_FROM
 from app.headings.models import Heading
 from app.headings.readers.fields import LISTED_COLUMNS, as_row
 from app.headings.reviewing import count_awaiting_review
-from app.headings.search import MOST_WORDS, having_words
+from app.headings.search import having_words
 from app.headings.store import all_headings, count_headings, dependants, remove_headings
 from app.jobs.queue import active_jobs, add_job, start
 from app.pairs.listing import leading_words
@@ -39,7 +39,7 @@ ORDERS = {"label": Heading.key, "vocabulary": Heading.vocabulary, "added": Headi
 def index(
     request: Request, db: Db, here: Here, prepared: Prepared, listing: Listing, show: str = ""
 ) -> Response:
-    wanted = having_words(search_words(listing.q)[:MOST_WORDS])
+    wanted = having_words(listing.q)
     query = select(Heading).where(Heading.collection_id == here.id, wanted)
     if show in FILTERS:
         query = query.where(FILTERS[show])
@@ -54,7 +54,7 @@ def index(
         show=show,
         total=count_headings(db, here),
         doubtful=count_awaiting_review(db, here),
-        jobs=[job for job in active_jobs(db, here) if "headings" in job.kind],
+        jobs=[job for job in active_jobs(db, here) if job.kind in (IMPORT, *UPDATE_FROM.values())],
     )
 
 
@@ -92,7 +92,7 @@ def update(
     with authority_file() as authority:
         if source == "authority" and not authority.vocabularies():
             raise InputError("No authority file has been loaded yet.")
-    kind = f"update_headings_from_{source}"
+    kind = UPDATE_FROM[source]
     title = "Update headings from " + ("id.loc.gov" if source == "loc" else "the authority file")
     running = active_jobs(db, here, kind)
     job = running[0] if running else start(db, add_job(db, here, kind, title, {}, "/headings"))

@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import Form, Request, Response
 
 from app.collections.store import owned
-from app.headings.labels import search_words
 from app.headings.models import Heading
 from app.headings.reviewing import (
     awaiting_review,
@@ -14,7 +13,7 @@ from app.headings.reviewing import (
     use_main_headings,
     use_record,
 )
-from app.headings.search import MOST_WORDS, having_words
+from app.headings.search import having_words
 from app.web.access import Db, Here, collection_router
 from app.web.listing import Listing
 from app.web.responses import redirect, render
@@ -25,7 +24,7 @@ router = collection_router("/headings")
 
 @router.get("/review")
 def review(request: Request, db: Db, here: Here, listing: Listing) -> Response:
-    waiting = awaiting_review(here).where(having_words(search_words(listing.q)[:MOST_WORDS]))
+    waiting = awaiting_review(here).where(having_words(listing.q))
     shown = listing.of_query(db, waiting, {"label": Heading.key}, "label")
     return render(request, "headings/review.html", shown=shown)
 
