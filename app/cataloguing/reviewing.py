@@ -11,8 +11,8 @@ from app.collections.models import Collection
 from app.headings.models import Heading
 from app.runs.models import Run
 from app.runs.topics import Topic
-from app.sites.models import Page, Site
-from app.sites.texts import texts_of
+from app.sites.models import Site
+from app.sites.texts import first_texts
 
 PAGES_READ = 30  # of a site that the run has not seen
 MAIN_TOPICS = 5
@@ -48,5 +48,4 @@ def _with_headings(db: Session, found: list[Evidence]) -> list[tuple[Heading, Ev
 
 
 def first_pages(db: Session, collection: Collection, site: Site, count: int) -> str:
-    digests = select(Page.digest).filter_by(site_id=site.id, included=True).order_by(Page.id)
-    return "\n".join(texts_of(db, collection, db.scalars(digests.limit(count)).all()))
+    return "\n".join(first_texts(db, collection, site.id, count))

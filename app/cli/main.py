@@ -1,7 +1,8 @@
 """The `aboutness` command."""
 
 import sys
-from typing import Annotated
+from io import TextIOWrapper
+from typing import Annotated, cast
 
 import typer
 
@@ -28,6 +29,8 @@ def aboutness(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # A terminal that lacks a character must not end a command whose work is done.
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     try:
         commands(arguments, prog_name="aboutness")
     except AboutnessError as error:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Container, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -101,9 +102,10 @@ def _font_for(text: str) -> Path | None:
     for file in sorted(
         font_manager.findSystemFonts(), key=lambda name: ("Regular" not in name, name)
     ):
-        face = ft2font.FT2Font(file)
-        if all(face.get_char_index(ord(letter)) for letter in text):
-            return Path(file)
+        with suppress(RuntimeError):  # FreeType cannot open every file among the fonts
+            face = ft2font.FT2Font(file)
+            if all(face.get_char_index(ord(letter)) for letter in text):
+                return Path(file)
     raise UnavailableError(
         f"The server has no font for “{text}”. Download the cloud as SVG, "
         "or ask the operator to install the Noto fonts."

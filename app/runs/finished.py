@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from app.errors import NotFoundError
+from app.errors import LimitError, NotFoundError
 from app.files.storing import load_arrays, save_arrays
 from app.runs import statistics, topic_map
 from app.runs.linking import linked_headings
@@ -20,6 +20,7 @@ from app.sampler.model import Model
 MODEL_FILE = "model.npz"
 TOP_WORDS = 100
 OPEN_RUNS = 4
+LONGEST_TEXT = 2_000_000  # characters: a long book
 
 
 class FinishedRun:
@@ -111,6 +112,8 @@ class FinishedRun:
 
     def infer(self, text: str) -> np.ndarray:
         """Each topic's share of a new text: all zeros if the run knows none of its words."""
+        if len(text) > LONGEST_TEXT:
+            raise LimitError(f"A text may have {LONGEST_TEXT:,} characters.", field="text")
         return self.model.infer(sparse.csr_array(self.analyser.counts(text)[None, :]))[0]
 
 

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
@@ -12,8 +11,7 @@ from app.runs.finished import FinishedRun
 from app.runs.snapshot import FrozenHeading, FrozenSite
 from app.runs.statistics import relevance
 from app.runs.vectors import largest
-from app.sites.models import Page
-from app.sites.texts import texts_of
+from app.sites.texts import first_texts
 
 RANKED_WORDS = 200  # further down, a word is distinctive only by being rare
 MIXED_HEADINGS = 6
@@ -96,8 +94,7 @@ def site_shares(
     """A site that came after the run has its shares inferred, from its first pages."""
     if (row := finished.snapshot.site_rows.get(site_id)) is not None:
         return finished.site_shares[row]
-    pages = select(Page.digest).filter_by(site_id=site_id, included=True).order_by(Page.id)
-    texts = texts_of(db, collection, db.scalars(pages.limit(INFERRED_PAGES)).all())
+    texts = first_texts(db, collection, site_id, INFERRED_PAGES)
     return finished.infer("\n".join(text[:INFERRED_CHARACTERS] for text in texts))
 
 

@@ -49,7 +49,7 @@ class Snapshot:
     pairs: sparse.csr_array  # ψ, words × headings
     strengths: sparse.csr_array  # of the curated pairs, headings × words
     revisions: dict[str, int]
-    joining: str = ""  # how names of people and places were joined: see `corpus.rules.Names`
+    joining: str  # how names of people and places were joined: see `corpus.rules.Names`
 
     @cached_property
     def site_ids(self) -> np.ndarray:
@@ -108,7 +108,7 @@ def load_snapshot(folder: Path) -> Snapshot:
         pairs=_joined("pairs", arrays),
         strengths=_joined("strengths", arrays),
         revisions=names["revisions"],
-        joining=names.get("joining", ""),
+        joining=names["joining"],
     )
 
 

@@ -96,7 +96,7 @@ def described(run: Run) -> dict[str, Any]:
         "earlier": run.earlier_id,
         "out_of_date": bool(run.changed_since),
         "settings": run.parameters,
-        "names": run.figures and run.figures.get("names"),
+        "names": run.figures and run.figures["names"],
     }
 
 

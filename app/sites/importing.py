@@ -11,14 +11,14 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
-from app.errors import InputError, LimitError, NotFoundError
+from app.errors import InputError, LimitError
 from app.files.report import ImportReport
 from app.files.sources import Source
 from app.jobs.progress import CancelledError, Progress
 from app.sites.cleaning.sites import clean_sites
 from app.sites.models import Site
 from app.sites.reading.bundles import Item, Member, OverinflatedError, folder_items, zip_items
-from app.sites.reading.entries import Capture, Entry, Origin, Skip
+from app.sites.reading.entries import Entry, Origin, Skip
 from app.sites.reading.files import UnknownFormatError, read_file
 from app.sites.staging import Findings, Stage
 from app.sites.storing import Storer
@@ -51,17 +51,6 @@ def add_entries(db: Session, collection: Collection, entries: Iterable[Entry]) -
             stage.take(entry)
         counts = _store_and_clean(db, collection, stage, Progress())
         return report_of(db, collection, counts, stage.findings)
-
-
-def add_site(
-    db: Session, collection: Collection, key: str, texts: Sequence[str], title: str = ""
-) -> Site:
-    """A site with these pages, cleaned like any other, and committed."""
-    add_entries(db, collection, (Capture(Origin(key), text, key, title) for text in texts))
-    site = db.scalar(select(Site).filter_by(collection_id=collection.id, key=key))
-    if site is None:
-        raise NotFoundError(f"“{key}” has no pages.")
-    return site
 
 
 def _store_and_clean(

@@ -62,6 +62,12 @@ def text_of(db: Session, collection: Collection, digest: str) -> str:
     return next(texts_of(db, collection, [digest]))
 
 
+def first_texts(db: Session, collection: Collection, site_id: int, count: int) -> Iterator[str]:
+    """Those of a site's first few modelled pages."""
+    digests = select(Page.digest).filter_by(site_id=site_id, included=True).order_by(Page.id)
+    return texts_of(db, collection, db.scalars(digests.limit(count)).all())
+
+
 def store_texts(db: Session, collection: Collection, by_digest: Mapping[str, str]) -> None:
     rows = [
         {"collection_id": collection.id, "digest": digest, "text": text}

@@ -2,10 +2,11 @@ from app.cataloguing.decisions import decide
 from app.cataloguing.models import Verdict
 from app.collections.store import touch
 from app.headings.store import all_headings
-from app.sites.importing import add_entries, add_site
+from app.sites.importing import add_entries
 from app.sites.listing import all_sites
 from app.sites.reading.entries import Origin, Seed
 from app.standing import standing_of
+from tests.sites.support import add_site
 from tests.support.themes import add_themes, theme_text, train
 
 

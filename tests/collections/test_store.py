@@ -1,3 +1,5 @@
+import io
+
 import pytest
 
 from app.collections import store
@@ -19,3 +21,10 @@ def test_another_language_changes_the_words_and_another_name_does_not(db, collec
     assert (collection.slug, collection.words_revision) == ("default", 0)
     store.change_collection(db, collection, "Renamed", "", "fr")
     assert collection.words_revision == 1
+
+
+def test_a_name_is_listed_on_a_terminal_that_has_only_ascii(cli, monkeypatch):
+    terminal = io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True)
+    monkeypatch.setattr("sys.stdout", terminal)
+    assert cli("collections", "create", "Café").status == 0
+    assert b"Name: Caf\\xe9" in terminal.buffer.getvalue()

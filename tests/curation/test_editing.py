@@ -12,8 +12,8 @@ from app.runs.finished import open_run
 from app.runs.launching import plan_extension, plan_update
 from app.runs.notes import Note, edits_of
 from app.runs.topics import described_topics, topics_of
-from app.sites.importing import add_site
 from app.worker import run_here
+from tests.sites.support import add_site
 from tests.support.themes import theme_text, topic_about, train
 
 

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
+from app.errors import UnavailableError
 from app.runs.cloud_layout import HEIGHT, WIDTH, lay_out
 from app.runs.clouds import cloud_file, cloud_png, cloud_svg
 
@@ -44,3 +45,11 @@ def test_markup_in_a_word_stays_text():
 
 def test_a_very_long_word_is_shortened_and_leaves_room_for_the_rest():
     assert texts(cloud_file([("w" * 500, 1.0), ("short", 0.5)]))[-1] == "short"
+
+
+def test_a_png_without_a_font_for_its_words_says_so(monkeypatch, tmp_path):
+    (tmp_path / "broken.ttf").write_text("not a font")
+    fonts = [str(tmp_path / "broken.ttf")]
+    monkeypatch.setattr("matplotlib.font_manager.findSystemFonts", lambda: fonts)
+    with pytest.raises(UnavailableError, match="no font for “𓀀𓀁”"):
+        cloud_png([("𓀀𓀁", 1.0)])

@@ -103,3 +103,5 @@ def test_a_text_that_is_half_one_theme_and_half_another_has_both(cli, run, tmp_p
     assert cli("topics", run.id, "--json").json == before
     path.write_text("Nothing known here.")
     assert cli("infer", run.id, path, "--json").json == []
+    path.write_text("bees " * 400_001)
+    assert "may have 2,000,000 characters" in cli("infer", run.id, path).err

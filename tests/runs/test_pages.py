@@ -12,9 +12,9 @@ from app.headings.store import heading_labelled
 from app.runs.finished import open_run
 from app.runs.store import all_runs
 from app.sampler.settings import PRESETS, Settings
-from app.sites.importing import add_site
 from app.sites.listing import find_site
 from app.web.runs import clouds, wording
+from tests.sites.support import add_site
 from tests.support.themes import theme_text, topic_about, train
 
 HOME = "/c/default"

@@ -16,8 +16,8 @@ from app.runs import launching, training
 from app.runs.finished import open_run
 from app.runs.store import current_run
 from app.runs.topics import described_topics
-from app.sites.importing import add_site
 from app.worker import run_here
+from tests.sites.support import add_site
 from tests.support.themes import theme_text, train
 
 

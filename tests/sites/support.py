@@ -11,7 +11,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from warcio import StatusAndHeaders, WARCWriter
 
+from app.sites.importing import add_entries
 from app.sites.listing import all_sites, find_site, modelled_text
+from app.sites.reading.entries import Capture, Origin
 
 THEMES = {
     "prisons": "prison guard torture detainee cell interrogation sentence warden custody inmate",
@@ -90,6 +92,12 @@ class Warc:
         self._writer.write_record(record)
         self.path.write_bytes(self._bytes.getvalue())
         return self
+
+
+def add_site(db, collection, key, texts, title=""):
+    """A site with these pages, cleaned like any other, and committed."""
+    add_entries(db, collection, (Capture(Origin(key), text, key, title) for text in texts))
+    return find_site(db, collection, key)
 
 
 def sites_by_key(db, collection):

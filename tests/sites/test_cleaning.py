@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from app.sites.cleaning.edges import trimmed
 from app.sites.cleaning.prose import count_words, is_error_page, tidy, without_cookie_notices
-from app.sites.importing import add_entries, add_site
+from app.sites.importing import add_entries
 from app.sites.reading.entries import Capture, Origin
 from app.sites.texts import modelled_pages, texts_of
 from app.sites.verdicts import judge_all
-from tests.sites.support import FRENCH, prose, sites_by_key, texts
+from tests.sites.support import FRENCH, add_site, prose, sites_by_key, texts
 
 FOOTER = (
     "This site is hosted free of charge by the Example Cooperative. Sign up to our newsletter to "

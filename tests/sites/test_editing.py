@@ -3,12 +3,11 @@ from sqlalchemy import Column, ForeignKey, Integer, MetaData, Table, insert, sel
 
 from app.errors import ConflictError
 from app.sites import editing, merging
-from app.sites.importing import add_site
 from app.sites.listing import funnel
 from app.sites.models import Page, Site
 from app.sites.texts import modelled_pages, text_of
 from app.sites.turns import our_turn
-from tests.sites.support import FRENCH, json_lines, prose, sites_by_key, texts
+from tests.sites.support import FRENCH, add_site, json_lines, prose, sites_by_key, texts
 
 A, B, C = prose("a"), prose("b"), prose("c")
 

@@ -2,11 +2,12 @@ import re
 
 from playwright.sync_api import expect
 
-from app.sites.importing import add_entries, add_site
+from app.sites.importing import add_entries
 from app.sites.reading.entries import Capture, Origin
 from tests.sites.support import (
     FRENCH,
     THEMES,
+    add_site,
     dripping,
     endless,
     html,

@@ -7,9 +7,8 @@ from app.corpus.current import current_corpus
 from app.corpus.rules import Rules, store_rules
 from app.errors import UnavailableError
 from app.settings import settings
-from app.sites.importing import add_site
 from app.text.names import capitalised_runs, entities, is_name, spacy_is_available
-from tests.sites.support import prose
+from tests.sites.support import add_site, prose
 
 NEWS = [
     "Last year Nelson Mandela spoke to the press about it.",
