@@ -6,7 +6,7 @@ import io
 import os
 import time
 from collections.abc import Iterator
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -57,12 +57,13 @@ def measure(source: Path, folder: Path, seeds: int, iterations: int) -> list[Poi
 
 
 def _command(*arguments: object) -> None:
+    said = io.StringIO()
     try:
-        with redirect_stdout(io.StringIO()):
+        with redirect_stdout(said), redirect_stderr(said):
             main([str(argument) for argument in arguments])
     except SystemExit as ending:
         if ending.code:
-            raise
+            raise SystemExit(said.getvalue()) from ending
 
 
 def _run(db: Session, preset: str, seed: int, iterations: int) -> Run:

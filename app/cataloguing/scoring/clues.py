@@ -33,10 +33,10 @@ class Weight(NamedTuple):
 WEIGHTS = {
     "pages won": Weight(1.6, 0.0, relative=True),
     "own words": Weight(0.1, 0.5, relative=True),
-    "topics": Weight(0.1, 0.9, relative=True),
-    "named on pages": Weight(0.0, 0.6, relative=True),
+    "topics": Weight(0.1, 0.5, relative=True),
+    "named on pages": Weight(0.0, 0.4, relative=True),
     "named often": Weight(0.0, 2.0, relative=False),
-    "named in title": Weight(1.5, 1.5, relative=False),
+    "named in title": Weight(1.5, 2.5, relative=False),
 }
 BREADTH = 0.4
 TITLE = 0.3  # its weight in a site's words, against 1 for the pages

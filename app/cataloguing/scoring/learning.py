@@ -12,9 +12,8 @@ import numpy as np
 from scipy.special import expit, logit
 
 from app.cataloguing.scoring.clues import WEIGHTS, Clues
-from app.cataloguing.scoring.regression import fit_logistic
+from app.cataloguing.scoring.regression import KernelRidge, fit_logistic
 
-RIDGE = 0.7
 MOST_PAIRS = 60_000
 
 # Each feature's weight before any decision, and how firmly that is held, as in `Lesson._features`.
@@ -25,8 +24,10 @@ _PRIOR = [
     (0.2, 2.0),  # how much the heading is used
     (0.5, 2.0),  # how much more than the first ranking would have it
     (1.0, 2.0),  # its use on similar sites
+    (0.0, 4.0),  # and on those with similar topics, which lets the topics count for more or less
     (-2.0, 30.0),  # its rejections
-    *[(0.0, 25.0)] * len(WEIGHTS),  # each measure of the first ranking, on its own
+    # Each measure of the first ranking, for any heading and for the much used ones.
+    *[(0.0, 25.0), (0.0, 2.0)] * len(WEIGHTS),
 ]
 
 
@@ -54,7 +55,8 @@ class _Advice(NamedTuple):
 
     uses: np.ndarray
     expected_uses: np.ndarray  # if the first ranking were right
-    on_similar_sites: np.ndarray  # by kernel ridge regression
+    on_similar_sites: np.ndarray
+    with_similar_topics: np.ndarray
     rejections: np.ndarray
 
 
@@ -67,24 +69,24 @@ class Lesson:
         self._rate = (accepted.sum() + 1) / (accepted.size + accepted.shape[1] + 1)
         expected = np.minimum(np.exp(examples.clues.first[catalogued]) * a_site, 1)
         self._uses, self._expected = accepted.sum(axis=0), expected.sum(axis=0)
-        kernel = examples.alike[np.ix_(catalogued, catalogued)] + 1
-        inverse = np.linalg.inv(kernel + RIDGE * np.eye(len(kernel), dtype=np.float32))
-        self._coefficients = inverse @ accepted
+        self._topics = topics = examples.clues.portraits.topics[catalogued]
+        self._by_likeness = KernelRidge(examples.alike[np.ix_(catalogued, catalogued)], accepted)
+        self._by_topics = KernelRidge(topics @ topics.T, accepted)
 
         # Each example is advised by the others alone, as a new site would be.
-        advice = self._advice(examples.alike, own=True)
+        advice = self._advice(examples.clues, examples.alike, own=True)
         advice.uses[catalogued] -= accepted
         advice.expected_uses[catalogued] -= expected
-        left_out = accepted - self._coefficients / inverse.diagonal()[:, None]
-        advice.on_similar_sites[catalogued] = left_out
+        advice.on_similar_sites[catalogued] = self._by_likeness.left_out
+        advice.with_similar_topics[catalogued] = self._by_topics.left_out
         self._weights = self._fit(examples, advice)
         self.own_scores = self._scores(examples.clues, advice)
 
     def scores(self, clues: Clues, alike: np.ndarray) -> np.ndarray:
         """Sites × headings, in 0..1. `alike` is these sites × the examples."""
-        return self._scores(clues, self._advice(alike))
+        return self._scores(clues, self._advice(clues, alike))
 
-    def _advice(self, alike: np.ndarray, own: bool = False) -> _Advice:
+    def _advice(self, clues: Clues, alike: np.ndarray, own: bool = False) -> _Advice:
         # A rejection counts a little against the heading anywhere, and much on a site like it.
         nearness = np.clip(alike, 0, 1) ** 2 + 0.01
         if own:
@@ -92,21 +94,25 @@ class Lesson:
         return _Advice(
             np.tile(self._uses, (len(alike), 1)),
             np.tile(self._expected, (len(alike), 1)),
-            (alike[:, self._catalogued] + 1) @ self._coefficients,
+            self._by_likeness(alike[:, self._catalogued]),
+            self._by_topics(clues.portraits.topics @ self._topics.T),
             nearness @ self._rejected,
         )
 
     def _features(self, clues: Clues, advice: _Advice) -> Iterator[np.ndarray]:
         uses = (advice.uses + self._rate + 0.2) / (len(self._catalogued) + 1.4)
+        spread = np.sqrt(uses * (1 - uses))
         yield np.ones((1, 1), np.float32)
         yield clues.first
         yield np.log((clues.mentions + 0.1) / (clues.mentions + 5))[:, None]
         yield logit(uses) - logit(self._rate)
         yield np.log((advice.uses + 1) / (advice.expected_uses + 1))
-        usual = advice.uses / (len(self._catalogued) + RIDGE)
-        yield (advice.on_similar_sites - usual) / np.sqrt(uses * (1 - uses))
+        yield advice.on_similar_sites / spread
+        yield advice.with_similar_topics / spread
         yield np.log1p(advice.rejections)
-        yield from (lift.astype(np.float32) for lift in np.moveaxis(clues.lifts, 2, 0))
+        for measure in np.moveaxis(clues.lifts, 2, 0):
+            yield (lift := measure.astype(np.float32))
+            yield lift * uses
 
     def _scores(self, clues: Clues, advice: _Advice) -> np.ndarray:
         total = np.zeros_like(clues.first)

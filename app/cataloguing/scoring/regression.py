@@ -1,10 +1,27 @@
-"""Logistic regression with a Gaussian prior, by Newton's method."""
+"""The two regressions that learn from decisions."""
 
 import numpy as np
 from scipy.special import expit
 
 MOST_STEPS = 30
 CLOSE_ENOUGH = 1e-3
+RIDGE = 0.7
+
+
+class KernelRidge:
+    """From sites' likeness to the examples, to how much more than usual each heading suits them."""
+
+    def __init__(self, alike: np.ndarray, accepted: np.ndarray) -> None:
+        """`alike` is examples × examples. `left_out` has each one's answer from the others."""
+        inverse = np.linalg.inv(alike + 1 + RIDGE * np.eye(len(alike), dtype=np.float32))
+        self._coefficients = inverse @ accepted
+        uses, sites = accepted.sum(axis=0), len(alike) + RIDGE
+        self._usual = uses / sites
+        fitted = accepted - self._coefficients / inverse.diagonal()[:, None]
+        self.left_out = fitted - (uses - accepted) / (sites - 1)
+
+    def __call__(self, alike: np.ndarray) -> np.ndarray:
+        return (alike + 1) @ self._coefficients - self._usual
 
 
 def fit_logistic(
@@ -14,7 +31,7 @@ def fit_logistic(
     start: np.ndarray,
     firmness: np.ndarray,
 ) -> np.ndarray:
-    """Row i of `table` stands for `counts[i]` cases. The prior has mean `start`."""
+    """By Newton's method. Row i stands for `counts[i]` cases. The prior has mean `start`."""
     table = table.astype(np.float64)
 
     def loss(weights: np.ndarray) -> float:

@@ -79,7 +79,7 @@ def test_a_site_whose_words_were_all_left_out_has_no_evidence():
 def test_sites_with_the_same_subjects_resemble_each_other():
     reader, truth = read()
     alike, shared = examples(reader, truth).alike, truth.astype(int) @ truth.T
-    assert alike.diagonal().mean() == pytest.approx(1, abs=0.25)
+    assert alike.diagonal() == pytest.approx(2 / 3, abs=1e-3), "one topic tells no sites apart"
     np.fill_diagonal(shared, -1)
     assert alike[shared == 2].mean() > alike[shared == 1].mean() > 0 > alike[shared == 0].mean()
 
