@@ -15,24 +15,33 @@ LINK_THRESHOLD = 0.2
 PRESENT = 0.01  # the probability from which a word is fully present in a topic
 UNCONFIRMED = 0.3  # what is left of a cosine that rests on one stray word
 FEW_WORDS, ENOUGH_WORDS = 1.5, 3  # shared with a heading's record: no proof yet, and full proof
+ELSEWHERE = 0.6  # what is left of it if the heading's words are nearly all in other topics
 
 
 def resemblance(snapshot: Snapshot, word_weights: sparse.csr_array) -> np.ndarray:
-    """Topics × headings: the cosine of their words, lessened unless the topic confirms it by
-    having the label's words or by sharing several words with the record.
-
-    On the cosine alone, any topic about victims would get the heading “Murder victims”.
-    """
+    """Topics × headings, from 0 to 1: the cosine of their words, as far as it is borne out."""
     parts, idf = phrase_parts(snapshot.analyser), snapshot.idf
     topics, headings = word_weights @ parts, snapshot.strengths @ parts
     labels = label_words([heading.label for heading in snapshot.headings], snapshot.analyser, idf)
     # Lest a rare narrower term outweigh the label, idf counts less and the label's words twice.
     headings += headings * (labels > 0)
     cosine = cosines(unit_rows(topics, idf), unit_rows(headings, np.sqrt(idf)))
+    # On the cosine alone, any topic about victims would get the heading “Murder victims”.
     named = (presence(topics) @ labels.T).toarray()
+    # A label that the sites never use, such as a code, leaves it to the rest of its record.
+    named = np.where(labels.sum(axis=1) > 0, named, np.minimum(snapshot.strengths.sum(axis=1), 1))
     shared = shared_words(unit_rows(word_weights, idf), unit_rows(snapshot.strengths, np.sqrt(idf)))
     confirmed = np.maximum(named**3, np.interp(shared, (FEW_WORDS, ENOUGH_WORDS), (0, 1)))
-    return (cosine * (UNCONFIRMED + (1 - UNCONFIRMED) * confirmed)).astype(np.float32)
+    cosine *= UNCONFIRMED + (1 - UNCONFIRMED) * confirmed
+    cosine *= ELSEWHERE + share_held(word_weights, snapshot.strengths, idf)
+    return np.minimum(cosine, 1)
+
+
+def share_held(topics: sparse.csr_array, headings: sparse.csr_array, idf: np.ndarray) -> np.ndarray:
+    """Topics × headings: a topic's share of the tokens of a heading's words, the rarer first."""
+    weights = sparse.csr_array(headings * idf**2)
+    held = sparse.csr_array(topics / np.maximum(topics.sum(axis=0), 1)) @ weights.T
+    return held.toarray() / np.maximum(weights.sum(axis=1), 1e-30)
 
 
 def phrase_parts(analyser: Analyser) -> sparse.csr_array:

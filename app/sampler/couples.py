@@ -26,9 +26,8 @@ class Verdict(NamedTuple):
 class Judge:
     """Good until the state's assignments change."""
 
-    def __init__(self, state: State, vague: np.ndarray) -> None:
-        self.vague = vague  # by slot
-        self.least_tokens = state.corpus.settings.least_share * state.corpus.size
+    def __init__(self, state: State, vague: np.ndarray, least_tokens: np.ndarray) -> None:
+        self.vague, self._least_tokens = vague, least_tokens  # by slot
         self._tokens, self._eta = state.corpus.tokens, float(state.corpus.settings.eta)
         order = np.argsort(state.topics.astype(np.min_scalar_type(state.width)), kind="stable")
         self._members = np.split(order, state.counts.n_k.cumsum()[:-1])
@@ -36,14 +35,14 @@ class Judge:
     def pair(self, first: int, second: int) -> Verdict:
         couple = self._couple(np.concatenate([self._members[first], self._members[second]]))
         couple.sides[len(self._members[first]) :] = 1
-        return self._verdict(
-            couple, count_sides(couple), self.vague[[first, second]].all(), TWIN_COSINE
-        )
+        least = self._least_tokens[min(first, second, key=lambda slot: len(self._members[slot]))]
+        vague = self.vague[[first, second]].all()
+        return self._verdict(couple, count_sides(couple), least, vague, TWIN_COSINE)
 
     def split(self, slot: int, document_scores: np.ndarray, stream: np.ndarray) -> np.ndarray:
         """The tokens that would be better off in a topic of their own; usually none."""
-        tokens = self._members[slot]
-        if len(tokens) * np.log(2) < 2 * WORTH * self.least_tokens:
+        tokens, least = self._members[slot], self._least_tokens.max()
+        if len(tokens) * np.log(2) < 2 * WORTH * least:
             return tokens[:0]
         couple = self._couple(tokens)
         couple.sides[:] = _main_contrast(couple, document_scores)
@@ -52,8 +51,8 @@ class Judge:
             second = sweep_sides(couple, second, stream)
         lesser = tokens[couple.sides == (2 * second < len(tokens))]
         # A stricter cosine than for merging, so that a pair does not go back and forth.
-        apart = self._verdict(couple, second, self.vague[slot], TWIN_COSINE - 0.15).better_apart
-        return lesser if apart and len(lesser) > self.least_tokens else tokens[:0]
+        verdict = self._verdict(couple, second, least, self.vague[slot], TWIN_COSINE - 0.15)
+        return lesser if verdict.better_apart and len(lesser) > least else tokens[:0]
 
     def _couple(self, tokens: np.ndarray) -> Couple:
         return Couple(
@@ -65,13 +64,15 @@ class Judge:
             eta=self._eta,
         )
 
-    def _verdict(self, couple: Couple, second: int, vague: bool, twin_cosine: float) -> Verdict:
+    def _verdict(
+        self, couple: Couple, second: int, least: float, vague: bool, twin_cosine: float
+    ) -> Verdict:
         a, b = couple.n_wk.T.astype(np.float64, order="C")
         gain = gain_apart(couple, second) - WORD_COST * np.count_nonzero(a + b > 0)
         cosine = (a * b).sum() / max(np.sqrt((a * a).sum() * (b * b).sum()), 1)
         twins = cosine > twin_cosine and gain < TWIN_GAIN * len(couple.sides)
         smaller = min(a.sum(), b.sum())
-        needed = max(WORTH * self.least_tokens, FLUKE + FLUKE_A_TOKEN * smaller)
+        needed = max(WORTH * least, FLUKE + FLUKE_A_TOKEN * smaller)
         if vague and len(couple.sides) < VAGUE_SHARE * len(self._tokens.words):
             needed += VAGUE_MARGIN * smaller
         return Verdict(gain, gain > needed and not twins)

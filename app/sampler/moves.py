@@ -7,9 +7,12 @@ from app.sampler.couples import Judge
 from app.sampler.dealing import deal_tokens
 from app.sampler.kernels.draws import new_streams
 from app.sampler.state import State
-from app.sampler.vagueness import vague_topics
+from app.sampler.vagueness import grade_topics
 
 HOME_SHARE = 0.01  # of a topic's tokens, which a heading's words must make up to be at home there
+OWN_SHARE = 0.03  # likewise, for the topic to be the heading's own
+LENIENCE = 3  # a heading's own topic may be so many times smaller than another
+SINK_SHARE = 0.02  # of all tokens: a larger jumble stays, to take up ordinary prose
 
 
 def moves_are_due(state: State, iteration: int) -> bool:
@@ -28,10 +31,14 @@ def move_topics(state: State, random: np.random.Generator) -> None:
 
 
 def _move(state: State, movable: np.ndarray, random: np.random.Generator) -> None:
-    n_k, n_wk, vague = state.counts.n_k, state.word_topics(), np.zeros(state.width, np.bool_)
-    vague[n_k > 0] = vague_topics(n_wk.T.tocsr()[n_k > 0], state.corpus.presence)
-    judge = Judge(state, vague)
-    slight = movable & (n_k < min(judge.least_tokens, n_k.max()))
+    corpus, n_k, n_wk = state.corpus, state.counts.n_k, state.word_topics()
+    vague, jumbled = grades = np.zeros((2, state.width), np.bool_)
+    grades[:, n_k > 0] = grade_topics(n_wk.T.tocsr()[n_k > 0], corpus.presence)
+    own = _owned(state, n_wk)
+    least = corpus.settings.least_share * corpus.size / np.where(own & ~vague, LENIENCE, 1)
+    judge = Judge(state, vague, least)
+    slight = (n_k < least) | (jumbled & ~own & (n_k < SINK_SHARE * corpus.size))
+    slight &= movable & (n_k < n_k.max())
     slots = np.flatnonzero(movable & ~slight)
     merges = _choose_merges(state, judge, slots, n_wk)
     splits = _choose_splits(state, judge, np.setdiff1d(slots, merges).astype(int), random)
@@ -43,6 +50,13 @@ def _move(state: State, movable: np.ndarray, random: np.random.Generator) -> Non
         _split(state, splits)
         state.pack()
         state.register()
+
+
+def _owned(state: State, n_wk: sparse.csr_array) -> np.ndarray:
+    """The slots that have most of some heading's words, and are markedly made of them."""
+    tokens = (state.corpus.pairs.T @ n_wk).toarray()
+    most = 2 * tokens > tokens.sum(axis=1, keepdims=True)
+    return (most & (tokens > OWN_SHARE * state.counts.n_k)).any(axis=0)
 
 
 def _choose_merges(

@@ -5,6 +5,7 @@ from scipy import sparse
 
 TOP_WORDS = 10
 VAGUE = 0.15  # NPMI
+JUMBLED = 0.4  # of a good topic's NPMI
 SAMPLE = 5_000  # documents
 
 
@@ -13,12 +14,17 @@ def sample_presence(counts: sparse.csr_array) -> sparse.csr_array:
     return (counts[:: counts.shape[0] // SAMPLE + 1] > 0).T.tocsr()
 
 
-def vague_topics(topic_words: sparse.csr_array, presence: sparse.csr_array) -> np.ndarray:
-    """Long documents lower every topic's NPMI, so the bar comes down with the better topics."""
+def grade_topics(topic_words: sparse.csr_array, presence: sparse.csr_array) -> np.ndarray:
+    """Two rows: whether each topic is vague, and whether it is a jumble, which is worse.
+
+    Long documents lower every topic's NPMI, so the bars come down with the better topics.
+    """
     rows = np.split(np.arange(topic_words.nnz), topic_words.indptr[1:-1])
     tops = (row[np.argsort(-topic_words.data[row], kind="stable")[:TOP_WORDS]] for row in rows)
     npmi = np.array([_coherence(presence[topic_words.indices[top]]) for top in tops])
-    return npmi < min(VAGUE, np.percentile(npmi, 75) / 2)
+    good = np.percentile(npmi, 75)
+    vague = npmi < min(VAGUE, good / 2)
+    return np.array([vague, vague & (npmi < JUMBLED * good) & (good > VAGUE)])
 
 
 def _coherence(presence: sparse.csr_array) -> float:

@@ -47,13 +47,22 @@ def test_resemblance_is_the_cosine_lessened_for_missing_words_of_the_label():
     # Once weighted, the heading is (2, 1) and the topics are (0, 9) and (4, 2).
     links = links_to("Murder victims", [0.5, 0.5, 0, 0], [[0, 9, 0, 0], [1, 2, 0, 0]])
 
-    assert links == pytest.approx([1 / sqrt(5) * (0.3 + 0.7 * 0.2**3), 1])
+    held = 9 / 11 / 17  # of "victim", which weighs 1 to the 16 of "murder"
+    assert links == pytest.approx([1 / sqrt(5) * (0.3 + 0.7 * 0.2**3) * (0.6 + held), 1])
 
 
 def test_three_words_of_a_record_stand_in_for_its_label_but_one_does_not():
-    links = links_to("A1", [1, 1, 1, 0], [[5, 5, 5, 0], [5, 0, 0, 0]], idf=np.ones(4))
+    strengths = [0.001, 0.001, 0.001, 0]  # the sites use little of this record
 
-    assert links == pytest.approx([1, 0.3 / sqrt(3)])
+    links = links_to("Sahrawis", strengths, [[5, 5, 5, 0], [5, 0, 0, 0]], idf=np.ones(4))
+
+    assert links == pytest.approx([1, 0.3 / sqrt(3) * (0.6 + 1 / 6)])
+
+
+def test_a_label_that_is_a_code_leaves_it_to_the_record():
+    links = links_to("A1", [1.0, 0, 0, 0], [[5, 0, 0, 0]])
+
+    assert links == pytest.approx([1])
 
 
 def test_a_topic_takes_its_closest_heading_only_above_the_threshold():

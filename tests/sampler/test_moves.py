@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 from app.sampler import PRESETS, Chain, Guidance, train
+from app.sampler.vagueness import grade_topics, sample_presence
 from tests.sampler.planting import plant, recovered, sizeable
 from tests.sampler.support import THEME_WORDS, THEMES, theme_pairs, themed
 
@@ -58,3 +60,22 @@ def test_a_protected_topic_is_not_split(protect, topics):
         chain.sweep()
 
     assert len(chain.model().numbers) == topics
+
+
+@pytest.mark.parametrize(("labels", "topics"), [(THEMES, THEMES), (THEMES + 1, THEMES + 1)])
+def test_a_small_subject_keeps_a_topic_only_if_it_has_a_heading(labels, topics):
+    counts = sparse.block_diag([themed(), np.full((3, THEME_WORDS), 3)])  # 3.6% of the tokens
+    pairs = np.eye(counts.shape[1])[:, ::THEME_WORDS][:, :labels]
+
+    model = train(counts, pairs, replace(RECOMMENDED, least_share=0.05), 30)
+
+    assert len(model.numbers) == topics
+
+
+def test_words_that_never_meet_are_a_jumble():
+    presence = sample_presence(sparse.csr_array(np.repeat(np.eye(10), 3, axis=1)))
+    together, apart = np.repeat(np.eye(10), 3, axis=1)[:4], np.arange(30) % 3 == 0
+
+    vague, jumbled = grade_topics(sparse.csr_array(np.vstack([together, apart])), presence)
+
+    assert vague.tolist() == jumbled.tolist() == [False] * 4 + [True]
