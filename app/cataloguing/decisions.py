@@ -9,13 +9,13 @@ from sqlalchemy import ColumnElement, Select, delete, func, insert, select
 from sqlalchemy.orm import Session, aliased
 
 from app import __version__
+from app.batching import batches
 from app.cataloguing.models import Decision, Origin, Verdict
 from app.collections.models import Collection
 from app.db import now
 from app.errors import ConflictError
 from app.headings.models import Heading
 from app.sites.models import Site
-from app.sites.texts import batches
 
 BATCH = 1_000
 Columns = TypeVarTuple("Columns")

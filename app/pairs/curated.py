@@ -8,13 +8,13 @@ from scipy import sparse
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.batching import batches
 from app.collections.models import Collection
 from app.corpus.corpus import Corpus
 from app.corpus.current import current_corpus, latest_corpus
 from app.pairs.derivation import Derived, derived_pairs
 from app.pairs.models import PairEdit
 from app.pairs.weights import Edit, split
-from app.sites.texts import batches
 from app.text.analyser import Analyser
 
 Edits = dict[str, dict[int, Edit]]  # key → heading → edit

@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.batching import batches
 from app.collections.models import Collection
 from app.corpus.corpus import Corpus
 from app.corpus.heading_text import field_texts
@@ -20,7 +21,6 @@ from app.headings.models import Heading
 from app.headings.store import all_headings
 from app.pairs.fields import PARTS, FieldCounts, field_weights, strengths
 from app.pairs.models import Derivation
-from app.sites.texts import batches
 from app.text import VERSION
 from app.text.analyser import Analyser
 from app.text.stop_words import is_standard_stop_word

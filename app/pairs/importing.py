@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sqlalchemy.orm import Session
 
+from app.batching import batches
 from app.collections.models import Collection
 from app.corpus.current import current_corpus
 from app.errors import InputError
@@ -18,7 +19,6 @@ from app.pairs.history import Editor, history_mark, make_change
 from app.pairs.pair_files import PairReader, Stated
 from app.pairs.states import Kind, State, Target
 from app.pairs.weights import ROUNDING, Edit, pinned_total
-from app.sites.texts import batches
 
 WORDS_A_CHANGE = 500  # keeps each transaction short
 

@@ -5,12 +5,12 @@ from collections import defaultdict
 from sqlalchemy import Column, PrimaryKeyConstraint, Table, UniqueConstraint, delete, select, update
 from sqlalchemy.orm import Session
 
+from app.batching import batches
 from app.collections.models import Collection
 from app.collections.store import touch
 from app.schema import all_tables
 from app.sites.directory import Directory
 from app.sites.models import Alias, Kind, Page, Site
-from app.sites.texts import batches
 
 
 def absorb(db: Session, collection: Collection, site: Site, other: Site) -> None:

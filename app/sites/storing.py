@@ -1,12 +1,12 @@
 """Writes staged seeds and pages to a collection, in short transactions."""
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import Any
 
 from sqlalchemy import insert, select, update
 from sqlalchemy.orm import Session
 
+from app.batching import batches, weighed_batches
 from app.collections.models import Collection
 from app.jobs.progress import Progress
 from app.sites.cleaning.prose import one_line
@@ -15,7 +15,7 @@ from app.sites.merging import hand_over_to_seeds
 from app.sites.models import Kind, Page, Site
 from app.sites.reading.entries import Origin, Revisit, Seed, Skip
 from app.sites.staging import LONGEST_KEY, Stage, Staged, identity_of
-from app.sites.texts import BATCH_CHARACTERS, batches, store_texts
+from app.sites.texts import BATCH_CHARACTERS, store_texts
 
 BATCH_PAGES = 200
 LONGEST_DESCRIPTION = 5000
@@ -39,7 +39,7 @@ class Storer:
         for revisit in stage.findings.revisits:
             self._resolve(stage, revisit)
         done, total = 0, len(stage)
-        for batch in _batches(stage):
+        for batch in weighed_batches(stage.latest(), _characters, BATCH_CHARACTERS, BATCH_PAGES):
             self._store_pages(stage, batch)
             self.db.commit()
             done += len(batch)
@@ -158,14 +158,5 @@ def _outcome(page: Staged, old: Any) -> str:
     return "unchanged" if same else "updated"
 
 
-def _batches(stage: Stage) -> Iterator[Batch]:
-    batch: Batch = []
-    characters = 0
-    for page, text in stage.latest():
-        batch.append((page, text))
-        characters += len(text or "")
-        if len(batch) == BATCH_PAGES or characters > BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
+def _characters(staged: tuple[Staged, str | None]) -> int:
+    return len(staged[1] or "")

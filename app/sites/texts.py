@@ -2,12 +2,12 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.batching import batches
 from app.collections.models import Collection
 from app.db import upsert
 from app.errors import NotFoundError
@@ -15,8 +15,6 @@ from app.sites.models import Page, Site, Text
 
 BATCH_TEXTS = 100
 BATCH_CHARACTERS = 1_000_000  # written in one transaction
-
-Item = TypeVar("Item")
 
 
 class ModelledPage(NamedTuple):
@@ -27,12 +25,6 @@ class ModelledPage(NamedTuple):
 
 def digest_of(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
-
-
-def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    items = iter(items)
-    while batch := list(islice(items, size)):
-        yield batch
 
 
 def modelled_pages(db: Session, collection: Collection) -> Iterator[ModelledPage]:

@@ -7,12 +7,13 @@ from typing import Any
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
+from app.batching import batches
 from app.collections.models import Collection
 from app.collections.store import touch
 from app.sites.cleaning.language import language_name
 from app.sites.cleaning.prose import LEAST_WORDS
 from app.sites.models import Kind, Page, Site, Verdict
-from app.sites.texts import batches, digest_of
+from app.sites.texts import digest_of
 
 _BATCH_SITES = 40
 _FACTS = (

@@ -1,13 +1,14 @@
 """Many texts tokenised into arrays, on several cores when there are enough of them."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, count, islice
 
 import numpy as np
 
+from app.batching import in_processes, usable_cores, weighed_batches
 from app.text.names import capitalised_runs, entities
 from app.text.phrases import phrase_in
 from app.text.words import BREAK, chunk_tokens, chunks
@@ -86,35 +87,10 @@ def tokenise_all(
     texts: Iterable[tuple[str, str]], language: str, spacy_model: str | None = None
 ) -> Iterator[Batch]:
     """Streams (digest, text) pairs into batches, in order."""
-    from loky import ProcessPoolExecutor, cpu_count
-
-    groups = _groups(texts, SPACY_BATCH_CHARACTERS if spacy_model else BATCH_CHARACTERS)
-    opening = list(islice(groups, 4))
-    processes = min(cpu_count(), MOST_PROCESSES)
+    characters = SPACY_BATCH_CHARACTERS if spacy_model else BATCH_CHARACTERS
+    groups = map(dict, weighed_batches(texts, lambda pair: len(pair[1]), characters))
+    read = partial(tokenise, language=language, spacy_model=spacy_model)
+    opening, processes = list(islice(groups, 4)), min(usable_cores(), MOST_PROCESSES)
     if len(opening) < 4 or processes == 1:  # Starting processes would cost more than it saves.
-        yield from (tokenise(group, language, spacy_model) for group in chain(opening, groups))
-        return
-    pool = ProcessPoolExecutor(processes)
-    waiting: deque[Future[Batch]] = deque()
-    try:
-        for group in chain(opening, groups):
-            waiting.append(pool.submit(tokenise, group, language, spacy_model))
-            if len(waiting) > 2 * processes:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
-    finally:
-        pool.shutdown(kill_workers=bool(waiting))
-
-
-def _groups(texts: Iterable[tuple[str, str]], characters: int) -> Iterator[dict[str, str]]:
-    group: dict[str, str] = {}
-    size = 0
-    for digest, text in texts:
-        group[digest] = text
-        size += len(text)
-        if size >= characters:
-            yield group
-            group, size = {}, 0
-    if group:
-        yield group
+        return map(read, chain(opening, groups))
+    return in_processes(read, chain(opening, groups), processes, ahead=2 * processes)

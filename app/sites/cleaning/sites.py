@@ -10,12 +10,13 @@ import numpy as np
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
+from app.batching import batches
 from app.collections.models import Collection
 from app.jobs.progress import Progress
 from app.sites.cleaning.pages import Cleaned, SiteCleaner, learn_template
 from app.sites.cleaning.repeats import SHARING_SITES, Template
 from app.sites.models import Kind, Page, Site, Verdict
-from app.sites.texts import BATCH_CHARACTERS, batches, digest_of, store_texts, texts_of
+from app.sites.texts import BATCH_CHARACTERS, digest_of, store_texts, texts_of
 from app.sites.verdicts import follows_seeds, judge
 
 SAMPLE_PAGES = 300
