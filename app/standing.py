@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from app.cataloguing.decisions import accepted
-from app.cataloguing.models import Decision
+from app.cataloguing import browsing
 from app.collections.models import Collection
+from app.headings.reviewing import count_awaiting_review
 from app.headings.store import count_headings
 from app.jobs.models import Job
 from app.jobs.queue import active_jobs
+from app.pairs.jobs import PREPARE
 from app.runs.models import Run
-from app.runs.notes import topic_notes
+from app.runs.notes import edits_of, notes_from
 from app.runs.store import current_run
 from app.sites.models import Kind, Site, Verdict
 from app.study.models import Study
+
+ENOUGH_JUDGED = 20  # topics, after which cataloguing is the better use of her time
 
 
 @dataclass(frozen=True)
@@ -24,25 +27,35 @@ class Standing:
     modelled: int
     uncrawled: int
     headings: int
+    doubtful: int  # headings that came close to a record
     run: Run | None
     judged: int  # topics of that run
+    edits_wait: bool  # for an update of that run
     catalogued: int
+    unreviewed: int  # sites
     studies: int
     jobs: list[Job]
 
     @property
+    def enough_judged(self) -> int:
+        return min(ENOUGH_JUDGED, ((self.run and self.run.figures) or {}).get("topics", 0))
+
+    @property
     def next_step(self) -> str:
         """The first that applies."""
+        is_busy = any(job.kind != PREPARE for job in self.jobs)
+        is_behind = self.edits_wait or (self.run and self.run.changed_since)
         steps = {
-            "wait": bool(self.jobs) and self.run is None,
+            "wait": is_busy and self.run is None,
             "import sites": not self.sites,
             "crawl": not self.modelled and self.uncrawled,
             "mend sites": not self.modelled,
             "import headings": not self.headings,
+            "match headings": self.doubtful and self.run is None,
             "train": self.run is None,
-            "update": self.run and self.run.changed_since and not self.jobs,
-            "judge topics": not self.judged and not self.catalogued,
-            "catalogue": self.catalogued < self.modelled,
+            "update": is_behind and not is_busy,
+            "judge topics": self.judged < self.enough_judged and not self.catalogued,
+            "catalogue": self.unreviewed or not self.catalogued,
         }
         return next((step for step, applies in steps.items() if applies), "export")
 
@@ -54,15 +67,19 @@ def standing_of(db: Session, collection: Collection) -> Standing:
     )
     sites, modelled, uncrawled = db.execute(tally.where(Site.collection_id == collection.id)).one()
     run = current_run(db, collection)
-    catalogued = select(func.count(Decision.site_id.distinct())).where(*accepted(collection))
+    edits = edits_of(db, run) if run else []
+    catalogue = browsing.standing(db, collection)
     return Standing(
         sites=sites,
         modelled=modelled,
         uncrawled=uncrawled,
         headings=count_headings(db, collection),
+        doubtful=count_awaiting_review(db, collection),
         run=run,
-        judged=len(topic_notes(db, run)) if run else 0,
-        catalogued=db.scalar(catalogued) or 0,
+        judged=sum(note.is_review for note in notes_from(edits).values()),
+        edits_wait=any(edit.awaits_update for edit in edits),
+        catalogued=catalogue.catalogued,
+        unreviewed=catalogue.waiting,
         studies=db.scalar(select(func.count()).where(Study.collection_id == collection.id)) or 0,
         jobs=list(active_jobs(db, collection)),
     )

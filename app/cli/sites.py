@@ -24,7 +24,7 @@ def import_sites(paths: Paths, collection: CollectionName = None, as_json: AsJso
 
     arguments = named_paths(paths)
     more = f" and {len(paths) - 1:,} more" if len(paths) > 1 else ""
-    title = f"Import of sites from {paths[0].resolve().name}{more}"
+    title = f"Import sites from {paths[0].resolve().name}{more}"
     with opened(collection, create=True) as (db, here):
         report = run_with_progress(db, add_job(db, here, IMPORT, title, arguments, "/sites"))
     show_report(report, as_json)

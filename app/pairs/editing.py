@@ -13,7 +13,9 @@ from app.corpus.rules import is_stopped, word_choices
 from app.errors import InputError
 from app.files.tables import read_number
 from app.headings.models import Heading
+from app.pairs.attention import OWN_NAME_WEIGHT, coverage_of
 from app.pairs.curated import curated_pairs
+from app.pairs.derivation import derived_pairs
 from app.pairs.fields import checked_weights, field_weights
 from app.pairs.history import Editor, make_change
 from app.pairs.models import Change
@@ -71,6 +73,20 @@ def set_weight(
     summary = f"Set {quoted(terms)} to {weight:.3g} under {heading.label}"
     values = {"weight": _checked(weight), "blocked": False}
     return _edit(db, collection, heading, terms, editor, summary, values)
+
+
+def give_names_back(db: Session, collection: Collection, corpus: Corpus, editor: Editor) -> Change:
+    """To every heading that loses its own name to another."""
+    lost = coverage_of(db, collection, corpus).outweighed(derived_pairs(db, collection, corpus))
+    values = {"weight": OWN_NAME_WEIGHT}
+    alterations = {
+        Target(Kind.PAIR, heading, term.key): partial(_altered, term, editor, values)
+        for heading, name in lost
+        for term in read_terms(collection, [name.word])
+    }
+    if not alterations:
+        raise InputError("Every heading has its own name already.")
+    return make_change(db, collection, editor, "Gave headings their own names back", alterations)
 
 
 def block_words(

@@ -20,6 +20,10 @@ def in_gallery_order(topics: Iterable[Topic]) -> list[Topic]:
     return sorted(topics, key=ORDERS["subject"], reverse=True)
 
 
+def unreviewed(topics: Iterable[Topic]) -> list[Topic]:
+    return [topic for topic in in_gallery_order(topics) if not topic.note.is_review]
+
+
 def matching_topics(
     finished: FinishedRun,
     topics: Iterable[Topic],

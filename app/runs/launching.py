@@ -15,7 +15,7 @@ from app.jobs.queue import add_job
 from app.jobs.recovery import recover
 from app.runs.models import Origin, Run
 from app.runs.notes import copy_edits
-from app.runs.store import require_finished
+from app.runs.store import UNSUPERVISED, require_finished
 from app.runs.table_one import PAPER_NAMES
 from app.sampler.settings import PRESETS, Settings
 from app.sites.models import Site
@@ -78,6 +78,13 @@ def plan_comparison(
     for run in runs:
         run.origin, run.comparison = Origin.COMPARISON, runs[0].id
     return runs, _add_job(db, runs)
+
+
+def plan_yardstick(db: Session, run: Run) -> tuple[Run, Job]:
+    """A run with no supervision, as long as the fresh run from which this one descends."""
+    while run.earlier_id and run.origin == Origin.UPDATE:
+        run = db.get_one(Run, run.earlier_id)
+    return plan_run(db, run.collection, UNSUPERVISED, run.iterations)
 
 
 def plan_update(db: Session, earlier: Run, iterations: int = UPDATE_ITERATIONS) -> tuple[Run, Job]:

@@ -19,6 +19,10 @@ class Note:
     confirmed: bool = False  # she has said which heading it has, which may be none
     heading_id: int | None = None
 
+    @property
+    def is_review(self) -> bool:
+        return bool(self.verdict) or self.confirmed
+
 
 def edits_of(db: Session, run: Run) -> Sequence[TopicEdit]:
     """Oldest first, with those that were undone."""

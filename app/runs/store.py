@@ -11,7 +11,9 @@ from sqlalchemy.orm import Session
 from app.collections.models import Collection
 from app.collections.store import owned
 from app.errors import ConflictError, InputError, NotFoundError
-from app.runs.models import Run
+from app.runs.models import Origin, Run
+
+UNSUPERVISED = "hdp"
 
 _NO_TOPICS = {
     "queued": "is waiting for its turn, so it has no topics yet",
@@ -36,9 +38,11 @@ def finished_runs(db: Session, collection: Collection) -> Sequence[Run]:
 
 
 def current_run(db: Session, collection: Collection) -> Run | None:
-    """The newest finished run. Those made for a comparison stand in only if there is no other."""
+    """The newest finished run. A yardstick for others stands in only if there is no other."""
     finished = _newest_first(collection).where(Run.finished_at.is_not(None)).limit(1)
-    return db.scalar(finished.where(Run.comparison.is_(None))) or db.scalar(finished)
+    unsupervised = (Run.preset == UNSUPERVISED) & (Run.origin != Origin.UPDATE)
+    is_yardstick = Run.comparison.is_not(None) | unsupervised
+    return db.scalar(finished.where(~is_yardstick)) or db.scalar(finished)
 
 
 def comparisons(db: Session, collection: Collection) -> list[int]:

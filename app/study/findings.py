@@ -35,14 +35,16 @@ def _compared(row: Json) -> str:
     if low < 1e-9 and high > -1e-9:
         return (
             f"The answers do not show that either run {other} or run {run} matches people’s "
-            f"choices better: F for run {run} could be anywhere from {abs(low):.2f} lower to "
-            f"{abs(high):.2f} higher. That is no proof that they are equally good."
+            f"choices better. On a scale of agreement from 0 to 1, called F, run {run} could be "
+            f"anywhere from {abs(low):.2f} lower to {abs(high):.2f} higher. "
+            "That is no proof that they are equally good."
         )
     better, worse = (run, other) if low > 0 else (other, run)
     least, most = sorted(map(abs, interval))
     return (
-        f"Run {better} matched people’s choices better than run {worse}: its F was "
-        f"{abs(row['f']):.2f} higher (95% interval {least:.2f} to {most:.2f})."
+        f"Run {better} matched people’s choices better than run {worse}. "
+        f"On a scale of agreement from 0 to 1, called F, it was {abs(row['f']):.2f} higher "
+        f"(95% interval {least:.2f} to {most:.2f})."
     )
 
 

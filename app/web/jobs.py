@@ -11,6 +11,7 @@ from app.errors import NotFoundError
 from app.files.report import skips_by_reason
 from app.jobs import queue
 from app.jobs.models import Job
+from app.standing import standing_of
 from app.web.access import Db, Here, SignedIn, administrator, current_collection
 from app.web.listing import Listing
 from app.web.responses import download_csv, redirect, render
@@ -49,14 +50,16 @@ def activity(request: Request, db: Db, here: Here, listing: Listing) -> Response
 
 
 @router.get("/jobs/{job_id}")
-def show(request: Request, job: ThisJob, listing: Listing) -> Response:
+def show(request: Request, db: Db, job: ThisJob, listing: Listing) -> Response:
     skipped = _skipped(job)
+    here = None if job.is_active else getattr(request.state, "collection", None)
     wanted = listing.q.casefold()
     found = [skip for skip in skipped if wanted in f"{skip['item']} {skip['reason']}".casefold()]
     return render(
         request,
         "jobs/job.html",
         job=job,
+        standing=here and standing_of(db, here),
         reasons=skips_by_reason(skipped),
         shown=listing.of_list(found, {"place": lambda _: 0}, "place"),
     )

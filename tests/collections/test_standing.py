@@ -1,7 +1,9 @@
 from app.cataloguing.decisions import decide
 from app.cataloguing.models import Verdict
 from app.collections.store import touch
+from app.curation.editing import TopicEditor
 from app.headings.store import all_headings
+from app.runs.topics import topics_of
 from app.sites.importing import add_entries
 from app.sites.listing import all_sites
 from app.sites.reading.entries import Origin, Seed
@@ -25,8 +27,11 @@ def test_the_next_step_follows_the_work(db, collection, client):
     assert next_step() == "import headings"
     add_themes(db, collection)
     assert next_step() == "train"
-    train(db, collection)
-    assert next_step() == "judge topics"
+    run = train(db, collection)
+    for topic in topics_of(db, run):
+        assert next_step() == "judge topics"
+        TopicEditor(db, run, topic, "librarian").judge("good")
+    assert next_step() == "catalogue"
 
     heading = all_headings(db, collection)[0]
     steps = []
@@ -36,3 +41,34 @@ def test_the_next_step_follows_the_work(db, collection, client):
     assert steps == ["catalogue"] * 20 + ["export"]
     touch(db, collection, "pairs")
     assert next_step() == "update"
+
+
+def test_a_merge_asks_for_an_update(db, run):
+    one, other, *_ = topics_of(db, run)
+    TopicEditor(db, run, one, "librarian").merge(other)
+    assert standing_of(db, run.collection).next_step == "update"
+
+
+def test_an_imports_report_leads_on_to_the_next_step(client, themed, work):
+    report = client.post("/c/default/headings/import", data={"pasted": "Weaving"})
+    assert "Next step" not in report.text
+    work()
+    assert "Find the topics" in client.get(str(report.url)).text
+
+
+def test_a_review_goes_to_each_topic_once(client, db, run):
+    seen = []
+    for _ in topics_of(db, run):
+        seen.append(client.get(f"/c/default/runs/{run.id}/review").url.path)
+        client.post(f"{seen[-1]}/no-heading")
+    assert len(set(seen)) == len(seen)
+    assert "Every topic has been reviewed" in client.get(f"/c/default/runs/{run.id}/review").text
+
+
+def test_a_run_made_to_compare_with_does_not_become_current(client, db, run, work):
+    waiting = client.post(f"/c/default/runs/{run.id}/yardstick")
+    work()
+    compared = client.get(str(waiting.url)).text
+    assert f"Run {run.id + 1}: no supervision" in compared
+    assert "Compare with no supervision" not in compared
+    assert standing_of(db, run.collection).run is run

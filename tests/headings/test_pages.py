@@ -93,7 +93,7 @@ def test_paste_review_search_and_describe_in_a_browser(db, collection, vocabular
     page.get_by_label("Or paste a list").fill("minorities.\nDeath penalty\nPrisons -- Chad")
     assert_accessible(page)
     page.get_by_role("button", name="Import").click()
-    page.get_by_role("link", name="Continue").click()
+    page.get_by_role("link", name="See the result").click()
     page.get_by_role("link", name="Review the doubtful matches").click()
     assert_accessible(page)
     page.get_by_role("button", name="Use Capital punishment").press("Enter")

@@ -5,10 +5,10 @@ import pytest
 from app.corpus.current import current_corpus
 from app.headings.record import HeadingRecord
 from app.headings.store import add_headings, heading_labelled
-from app.pairs.attention import OWN_NAME_WEIGHT, coverage_of, deprecated_headings
+from app.pairs.attention import coverage_of, deprecated_headings
 from app.pairs.candidates import Offer, candidates, dismiss, offer
 from app.pairs.derivation import derived_pairs
-from app.pairs.editing import add_words, set_weight
+from app.pairs.editing import add_words, give_names_back, set_weight
 from app.pairs.history import Editor, undo
 from app.pairs.listing import heading_vector, pairs_of_heading
 from tests.support.themes import THEMES
@@ -73,5 +73,5 @@ def test_a_heading_that_loses_its_name_is_listed_until_it_has_it_back(db, collec
         ]
 
     assert lost() == [("Police", "Police (Mounted)")]  # 2/5 against 1/2
-    edit(set_weight, "Police", "police", OWN_NAME_WEIGHT)
+    give_names_back(db, collection, current_corpus(db, collection), Editor("librarian"))
     assert lost() == []

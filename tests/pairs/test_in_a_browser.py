@@ -17,7 +17,7 @@ def test_a_record_is_imported_and_edited_and_the_run_reflects_the_edits(db, them
     page.goto("/c/default/headings/import")
     page.locator("input[type=file]").set_input_files(tmp_path / "weaving.mrk")
     page.get_by_role("button", name="Import").click()
-    page.get_by_role("link", name="Continue").click()
+    page.get_by_role("link", name="See the result").click()
     page.get_by_role("link", name="Weaving", exact=True).click()
     press, latest = page.keyboard.press, page.locator("#latest")
 

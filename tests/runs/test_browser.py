@@ -15,7 +15,7 @@ def upload(page, path, rows):
     path.write_text("\n".join(map(json.dumps, rows)))
     page.locator("input[type=file]").first.set_input_files(path)
     page.get_by_role("button", name="Import").first.click()
-    expect(page.get_by_role("link", name="Continue")).to_be_visible()
+    expect(page.get_by_role("link", name="See the result")).to_be_visible()
 
 
 def go_to(page, section):

@@ -88,13 +88,13 @@ def test_from_a_seed_list_through_a_crawl_to_topics(serve, cli, page, db, collec
     assert_accessible(page)
     page.get_by_label("Files").set_input_files(tmp_path / "seeds.txt")
     page.get_by_role("button", name="Import", exact=True).click()
-    page.get_by_role("link", name="Continue").click()
+    page.get_by_role("link", name="See the result").click()
     page.get_by_role("link", name="crawl the live sites").click()
     page.get_by_text("Limits of size and time").click()
     page.get_by_label("Seconds for a page").fill("4")
     assert_accessible(page)
     page.get_by_role("button", name="Start the crawl").click()
-    page.get_by_role("link", name="Continue").click()
+    page.get_by_role("link", name="See the result").click()
 
     expect(page.locator("#funnel")).to_contain_text("3 with no pages")
     for reason, site in failing.items():

@@ -35,7 +35,7 @@ def importing(request: Request, db: Db, here: Here, user: SignedIn) -> Response:
 @router.post("/import")
 def import_files(request: Request, db: Db, here: Here, user: SignedIn, upload: Upload) -> Response:
     arguments = upload.arguments | import_arguments(user.name, "add_headings" in upload.fields)
-    title = f"Import of subjects from {upload.title}"
+    title = f"Import subjects from {upload.title}"
     job = add_job(db, here, IMPORT, title, arguments, "/catalogue/sites?show=catalogued")
     return show_job(request, start(db, job))
 
@@ -49,7 +49,7 @@ def import_own_records(
     add_headings: Annotated[bool, Form()] = False,
 ) -> Response:
     arguments = {"paths": [], **import_arguments(user.name, add_headings)}
-    title = "Import of subjects from the sites’ own records"
+    title = "Import subjects from the sites’ own records"
     job = add_job(db, here, IMPORT, title, arguments, "/catalogue/sites?show=catalogued")
     return show_job(request, start(db, job))
 

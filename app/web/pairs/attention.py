@@ -4,9 +4,11 @@ from fastapi import Request, Response
 
 from app.pairs import attention
 from app.pairs.derivation import derived_pairs
+from app.pairs.editing import give_names_back
 from app.pairs.history import recent_changes
 from app.web.access import Db, Here, collection_router
 from app.web.responses import render
+from app.web.words.forms import Editing, changed
 from app.web.words.preparing import Prepared
 
 router = collection_router("/pairs")
@@ -29,3 +31,10 @@ def show(request: Request, db: Db, here: Here, prepared: Prepared, all_of: str =
         limits=attention,
         all_of=all_of,
     )
+
+
+@router.post("/own-names")
+def own_names(
+    request: Request, db: Db, here: Here, editor: Editing, prepared: Prepared
+) -> Response:
+    return changed(request, give_names_back(db, here, prepared.required_corpus, editor))

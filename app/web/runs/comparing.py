@@ -8,9 +8,9 @@ from fastapi import Form, Request, Response
 from app.collections.store import owned
 from app.jobs.queue import start
 from app.runs import exports, matching, table_one
-from app.runs.launching import DEFAULT_ITERATIONS, MOST_SEEDS, plan_comparison
+from app.runs.launching import DEFAULT_ITERATIONS, MOST_SEEDS, plan_comparison, plan_yardstick
 from app.runs.models import Run
-from app.runs.store import comparison_runs, comparisons, finished_runs
+from app.runs.store import UNSUPERVISED, comparison_runs, comparisons, finished_runs
 from app.runs.table_one import DEFAULT_PERCENT
 from app.runs.updating import newly_edited
 from app.web.access import Db, Here, collection_router
@@ -68,6 +68,13 @@ def launch(
     return redirect(request, start(db, job).next_page)
 
 
+@router.post("/runs/{run_id}/yardstick")
+def train_yardstick(request: Request, db: Db, run: ThisRun) -> Response:
+    yardstick, job = plan_yardstick(db, run)
+    start(db, job)
+    return redirect(request, f"/runs/{run.id}/changes?since={yardstick.id}")
+
+
 @router.get("/runs/{run_id}/changes")
 def changes(
     request: Request,
@@ -82,11 +89,15 @@ def changes(
         return unfinished(request, run)
     later = view_of(request, db, run)
     others = [other for other in finished_runs(db, here) if other.id != run.id]
-    before = [other.id for other in others if other.id < run.id]
-    since = since or run.earlier_id or next(iter(before or [other.id for other in others]), None)
+    before = [other for other in others if other.id < run.id]
+    yardsticks = [other for other in others if other.preset == UNSUPERVISED]
+    lacks_yardstick = not yardsticks and run.preset != UNSUPERVISED
+    since = since or run.earlier_id or next((one.id for one in before + yardsticks + others), None)
     if since is None:
-        return later.render("runs/changes.html", earlier=None)
-    earlier = view_of(request, db, owned(db, here, Run, since))
+        return later.render("runs/changes.html", earlier=None, lacks_yardstick=lacks_yardstick)
+    if not (other := owned(db, here, Run, since)).finished_at:
+        return unfinished(request, other)
+    earlier = view_of(request, db, other)
     continued = since == run.earlier_id
     edited = newly_edited(db, earlier.run, run) if continued else set()
     matches = matching.match_topics(
@@ -108,6 +119,8 @@ def changes(
         earlier=earlier,
         later=later,
         others=others,
+        lacks_yardstick=lacks_yardstick,
+        continued=continued,
         fates=matching.FATES,
         tally=Counter(match.fate for match in matches),
         fate=fate,

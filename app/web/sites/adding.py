@@ -32,7 +32,7 @@ def importing(request: Request, db: Db, here: Here) -> Response:
 
 @router.post("/import")
 def import_files(request: Request, db: Db, here: Here, upload: Upload) -> Response:
-    title = f"Import of sites from {upload.title}"
+    title = f"Import sites from {upload.title}"
     job = add_job(db, here, IMPORT, title, upload.arguments, "/sites")
     return show_job(request, start(db, job))
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from fastapi import Form, Request, Response
 
 from app.errors import InputError, NotFoundError
-from app.runs.store import finished_runs
+from app.runs.store import UNSUPERVISED, current_run, finished_runs
 from app.sites.listing import find_site
 from app.study import store, swaps
 from app.study.design import create_study
@@ -15,6 +15,7 @@ from app.study.questions import picture_of
 from app.web.access import Db, Here, collection_router
 from app.web.listing import Listing
 from app.web.responses import redirect, redirect_to, render, root
+from app.web.runs.wording import PRESETS
 from app.web.study.finding import CURATORS, Field, TheStudy
 
 router = collection_router("/studies")
@@ -38,8 +39,16 @@ def index(request: Request, db: Db, here: Here, listing: Listing) -> Response:
 
 @router.get("/new", dependencies=CURATORS)
 def new(request: Request, db: Db, here: Here) -> Response:
+    runs = finished_runs(db, here)
+    yardstick = next((run for run in runs if run.preset == UNSUPERVISED), None)
     return render(
-        request, "study/new.html", runs=finished_runs(db, here), plan=Plan, wording=Wording
+        request,
+        "study/new.html",
+        runs=runs,
+        ticked=(current_run(db, here), yardstick),
+        presets=PRESETS,
+        plan=Plan,
+        wording=Wording,
     )
 
 
@@ -77,9 +86,13 @@ def create(
 
 @router.get("/{study_id}/design")
 def design(request: Request, db: Db, study: TheStudy) -> Response:
-    surviving = store.surviving_sites(db, study)
     return render(
-        request, "study/design.html", study=study, surviving=surviving, picture_of=picture_of
+        request,
+        "study/design.html",
+        study=study,
+        surviving=store.surviving_sites(db, study),
+        picture_of=picture_of,
+        presets=PRESETS,
     )
 
 

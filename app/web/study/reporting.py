@@ -9,6 +9,7 @@ from app.study.results import as_table, results
 from app.study.store import surviving_sites
 from app.web.access import Db, collection_router
 from app.web.responses import download_csv, render
+from app.web.runs.wording import PRESETS
 from app.web.study.finding import TheStudy
 
 router = collection_router("/studies/{study_id}")
@@ -24,6 +25,7 @@ def show(request: Request, db: Db, study: TheStudy) -> Response:
         study=study,
         results=results(db, study),
         surviving=surviving_sites(db, study),
+        presets=PRESETS,
         topic_names={
             (each.run_id, cloud.topic): cloud.name
             for each in study.conditions

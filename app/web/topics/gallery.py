@@ -4,12 +4,12 @@ from fastapi import Request, Response
 
 from app.curation.discoveries import closest_other_headings, offers_for
 from app.headings.authority.file import authority_path
-from app.runs.gallery import ORDERS, matching_topics
+from app.runs.gallery import ORDERS, matching_topics, unreviewed
 from app.runs.notes import VERDICTS
 from app.runs.store import all_runs, current_run
 from app.web.access import Db, Here, collection_router
 from app.web.listing import Listing
-from app.web.responses import render
+from app.web.responses import redirect, render
 from app.web.runs.clouds import clouds_in_time
 from app.web.runs.finding import ThisRun, Viewed, unfinished, view_of
 
@@ -48,6 +48,14 @@ def gallery(
         verdict=verdict,
         cloud=clouds_in_time(),
     )
+
+
+@router.get("/runs/{run_id}/review")
+def review(request: Request, view: Viewed) -> Response:
+    gallery = f"/runs/{view.run.id}/topics"
+    if waiting := unreviewed(view.topics.values()):
+        return redirect(request, f"{gallery}/{waiting[0].number}")
+    return redirect(request, gallery, "Every topic has been reviewed.")
 
 
 @router.get("/runs/{run_id}/discoveries")

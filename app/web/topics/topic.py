@@ -9,7 +9,7 @@ from fastapi.responses import HTMLResponse
 from app.runs import inspecting
 from app.runs.clouds import cloud_file, cloud_png, cloud_svg
 from app.runs.finished import open_run
-from app.runs.gallery import in_gallery_order
+from app.runs.gallery import in_gallery_order, unreviewed
 from app.runs.notes import VERDICTS, edits_of, word_edits
 from app.web.access import Here, collection_router
 from app.web.responses import download, home
@@ -51,6 +51,7 @@ def show(
         passages=inspecting.passages(view.db, here, finished, number),
         nearest=[pair for pair in nearest if pair[0] is not topic][:NEAREST_SHOWN],
         verdicts=VERDICTS,
+        waiting=unreviewed(view.topics.values()),
     )
 
 
