@@ -67,6 +67,7 @@ def test_a_bad_setting_names_its_field(client, themed):
     )
 
     assert (refused.status_code, refused.json()["field"]) == (400, "supervision")
+    assert refused.json()["message"] == "“Supervision, λ” must be a number from 0 to 1."
 
 
 def test_the_gallery_searches_filters_and_sorts(client, db, run, themed, bees):

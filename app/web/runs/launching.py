@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Form, Request, Response
 
+from app.errors import InputError
 from app.headings.store import count_headings
 from app.jobs.queue import start
 from app.runs import launching
@@ -20,10 +21,21 @@ router = collection_router("/runs")
 Count = Annotated[int, Form()]
 
 
-async def _typed_settings(request: Request) -> dict[str, str]:
+async def _typed_settings(
+    request: Request, preset: Annotated[str, Form()] = launching.DEFAULT_PRESET
+) -> dict[str, str]:
+    """A refusal calls a setting by its label here, and not by its name in the sampler."""
     form = await request.form()
-    typed = {name: str(form.get(name, "")).strip() for name in (*wording.SETTINGS, "seed")}
-    return {name: text for name, text in typed.items() if text}
+    labels = {name: about.label for name, about in wording.SETTINGS.items()} | {"seed": "Seed"}
+    typed = {name: text for name in labels if (text := str(form.get(name, "")).strip())}
+    try:
+        launching.settings_for(preset, typed)
+    except InputError as error:
+        if error.field not in labels:
+            raise
+        message = str(error).replace(error.field, f"“{labels[error.field]}”", 1)
+        raise InputError(message, field=error.field) from error
+    return typed
 
 
 @router.get("/new", dependencies=[Depends(curator)])
