@@ -11,13 +11,17 @@ from app.collections.models import Collection
 from app.corpus.corpus import Corpus
 from app.corpus.passages import richness
 from app.headings.models import Heading
+from app.pairs.collocations import usual_phrases
 from app.pairs.history import Editor, make_change
 from app.pairs.models import Candidate, Change, Dismissal
 from app.pairs.states import Kind, Target
 from app.pairs.terms import quoted, read_terms, reading_analyser
+from app.sites.texts import texts_of
+from app.text.analyser import Analyser
 
 MOST_PAGES = 60
 LEAST_LIFT = 2
+PAGES_READ, CHARACTERS_READ = 12, 3_000  # for phrases, while the editor waits
 
 
 class Offer(NamedTuple):
@@ -53,6 +57,7 @@ def dismiss(
 
 def candidates(
     db: Session,
+    collection: Collection,
     heading: Heading,
     corpus: Corpus,
     vector: Mapping[int, float],
@@ -71,19 +76,44 @@ def candidates(
         for row in db.scalars(stored.order_by(Candidate.score.desc(), Candidate.key))
         if row.key not in passed and row.key in corpus.analyser.columns
     }
-    from_text = _from_text(heading, corpus, vector, passed | offered.keys(), limit)
+    pages = _richest_pages(corpus, vector)
+    from_text = _from_text(heading, corpus, pages, passed | offered.keys(), limit)
     first = list(offered.values())[: max(limit // 2, limit - len(from_text))]
-    return (first + from_text)[:limit]
+    openings = _openings(db, collection, corpus, pages)
+    return _in_their_phrases((first + from_text)[:limit], openings, corpus.analyser, passed)
 
 
-def _from_text(
-    heading: Heading, corpus: Corpus, vector: Mapping[int, float], passed: set[str], limit: int
-) -> list[Offer]:
-    """Words that are much commoner, in several sites, on the pages richest in the heading's."""
+def _richest_pages(corpus: Corpus, vector: Mapping[int, float]) -> np.ndarray:
     scores = richness(corpus, vector)
     most = min(MOST_PAGES, max(len(scores) // 4, 1))
     pages = np.argsort(-scores, kind="stable")[:most]
-    pages = pages[scores[pages] > scores.max(initial=0) / 5]
+    return pages[scores[pages] > scores.max(initial=0) / 5]
+
+
+def _openings(db: Session, collection: Collection, corpus: Corpus, pages: np.ndarray) -> list[str]:
+    texts = texts_of(db, collection, (corpus.digests[page] for page in pages[:PAGES_READ]))
+    return [text[:CHARACTERS_READ] for text in texts]
+
+
+def _in_their_phrases(
+    offers: list[Offer], texts: list[str], analyser: Analyser, passed: set[str]
+) -> list[Offer]:
+    """A word that mostly stands in one phrase gives way to it, unless that has been settled."""
+    by_key = {analyser.key(offer.word): offer for offer in offers}
+    phrases = usual_phrases(texts, analyser, by_key.keys())
+    found: dict[str, Offer] = {}
+    for key, offer in by_key.items():
+        if (phrase := phrases.get(key)) and phrase.key not in passed:
+            found.setdefault(phrase.key, offer._replace(word=phrase.word))
+        else:
+            found[key] = offer
+    return list(found.values())
+
+
+def _from_text(
+    heading: Heading, corpus: Corpus, pages: np.ndarray, passed: set[str], limit: int
+) -> list[Offer]:
+    """Words that are much commoner on these pages, and in several of their sites."""
     if not pages.size:
         return []
     near = corpus.counts[pages].tocoo()

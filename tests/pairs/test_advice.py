@@ -11,7 +11,8 @@ from app.pairs.derivation import derived_pairs
 from app.pairs.editing import add_words, give_names_back, set_weight
 from app.pairs.history import Editor, undo
 from app.pairs.listing import heading_vector, pairs_of_heading
-from tests.support.themes import THEMES
+from tests.sites.support import add_site
+from tests.support.themes import THEMES, theme_text
 
 
 def test_candidates_come_from_the_headings_company_until_settled(db, themed):
@@ -20,7 +21,7 @@ def test_candidates_come_from_the_headings_company_until_settled(db, themed):
     def offered():
         pairs = pairs_of_heading(db, themed, corpus, bees)
         vector, settled = heading_vector(pairs, corpus), [pair.key for pair in pairs]
-        return [found.word for found in candidates(db, bees, corpus, vector, settled, 6)]
+        return [found.word for found in candidates(db, themed, bees, corpus, vector, settled, 6)]
 
     first, second, *_ = words = offered()
     assert len(words) == 6
@@ -33,6 +34,27 @@ def test_candidates_come_from_the_headings_company_until_settled(db, themed):
     assert not {first, second, "moth"} & set(offered())
     undo(db, themed, dismissal.id, "Ada")
     assert second in offered()
+
+
+def test_words_that_stand_together_are_offered_as_a_phrase(db, themed):
+    for site in range(4):
+        text = theme_text("bees", site).replace("another", "royal jellies and the bee or")
+        add_site(db, themed, f"jelly-{site}", [text])
+    bees = heading_labelled(db, themed, "Bees")
+
+    def offered():
+        corpus = current_corpus(db, themed)
+        pairs = pairs_of_heading(db, themed, corpus, bees)
+        vector, settled = heading_vector(pairs, corpus), [pair.key for pair in pairs]
+        found = candidates(db, themed, bees, corpus, vector, settled, 30)
+        return [one.word for one in found if "jell" in one.word or "royal" in one.word]
+
+    assert offered() == ["royal jellies"]
+    dismissal = dismiss(db, themed, bees, ["royal jellies"], Editor("Ada"))
+    assert sorted(offered()) == ["jelly", "royal"]
+    undo(db, themed, dismissal.id, "Ada")
+    add_words(db, themed, bees, ["royal jellies"], Editor("Ada"))
+    assert offered() == []
 
 
 def test_the_papers_two_figures(db, collection, headings):

@@ -60,7 +60,9 @@ def editor_context(
         "prepared": prepared,
         "words": listing.of_list(listed, orders, "origin"),
         "absent": [pair.word for pair, word in rows if not word.occurrences and pair.edit.is_empty],
-        "candidates": candidates(db, heading, corpus, vector, settled, CANDIDATES_SHOWN),
+        "candidates": candidates(
+            db, collection, heading, corpus, vector, settled, CANDIDATES_SHOWN
+        ),
         "changes": recent_changes(db, collection, heading_id=heading.id, keys=places),
     }
 
