@@ -25,34 +25,39 @@ def create_heading(
     return heading
 
 
-def edit_heading(
-    db: Session,
-    collection: Collection,
-    heading: Heading,
-    version: int,
-    author: str,
-    **changes: Any,
-) -> None:
-    """Change some of a heading's fields. `version` is the one that the author was looking at."""
+def edited_fields(
+    db: Session, collection: Collection, heading: Heading, version: int, changes: dict[str, Any]
+) -> dict[str, Any]:
+    """The fields that an edit made on `version` would alter, with their new values."""
     take_turn(db, collection)
     db.refresh(heading)
-    if heading.is_authority_record and changes.keys() - {"description", "kind"}:
-        raise InputError("An authority record is kept as it came. Add a description instead.")
+    _check_may_change(heading, changes)
     old = heading.as_record()
-    new = _changed(old, changes)
-    if new == old:
-        return
-    if heading.version != version:
+    new = _changed(old, changes).values()
+    fields = {name: value for name, value in new.items() if value != getattr(old, name)}
+    if fields and heading.version != version:
         by = f" (last edited by {heading.edited_by})" if heading.edited_by else ""
         raise ConflictError(
             f"This heading has changed since you opened it{by}. Your text is not saved: "
             "copy it, reload the page to see the change, and try again."
         )
-    if (label_key(new.label), new.uri) != (heading.key, old.uri):
+    return fields
+
+
+def set_fields(
+    db: Session, collection: Collection, heading: Heading, fields: dict[str, Any]
+) -> None:
+    _check_may_change(heading, fields)
+    new = replace(heading.as_record(), **fields)
+    if (label_key(new.label), new.uri) != (heading.key, heading.uri):
         _check_is_new(db, collection, new, heading)
     set_record(heading, new)
-    heading.edited_by, heading.edited_at = author, now()
     touch(db, collection, "headings")
+
+
+def _check_may_change(heading: Heading, fields: dict[str, Any]) -> None:
+    if heading.is_authority_record and fields.keys() - {"description", "kind", "kind_assumed"}:
+        raise InputError("An authority record is kept as it came. Add a description instead.")
 
 
 def _changed(old: HeadingRecord, changes: dict[str, Any]) -> HeadingRecord:

@@ -97,17 +97,19 @@ def _replay(db: Session, collection: Collection, change_id: int, backwards: bool
     db.refresh(change)
     if (change.undone_at is None) != backwards:
         raise ConflictError(f"This has already been {'undone' if backwards else 'redone'}.")
-    _check_untouched(db, collection, expected)
+    _check_untouched(db, collection, change, expected)
     write_states(db, collection, restored)
     change.revision = mark
     return change
 
 
-def _check_untouched(db: Session, collection: Collection, expected: States) -> None:
+def _check_untouched(db: Session, collection: Collection, change: Change, expected: States) -> None:
     present = read_states(db, collection, expected)
     moved = [target for target in expected if present[target] != expected[target]]
-    if other := _latest(db, collection, moved, since=0):
+    if other := _latest(db, collection, moved, since=change.revision):
         raise ConflictError(f"A later change stands in the way: {_told(other)} Undo that first.")
+    if moved:
+        raise ConflictError("An import or an update has changed this since. Edit it instead.")
 
 
 def _next_mark(db: Session, collection: Collection, targets: Iterable[Target]) -> int:
@@ -154,5 +156,6 @@ def recent_changes(
     about: ColumnElement[bool] = true() if keys is None else Step.key.in_(list(keys))
     if heading_id is not None:
         about = (Step.heading_id == heading_id) | (about & (Step.kind == Kind.WORD))
-    query = changes(collection).where(Change.id.in_(select(Step.change_id).where(about)))
+    steps = select(Step.change_id).where(about, Step.kind != Kind.HEADING)
+    query = changes(collection).where(Change.id.in_(steps))
     return db.scalars(query.order_by(Change.id.desc()).limit(RECENT)).all()

@@ -12,6 +12,8 @@ from app.collections.models import Collection
 from app.corpus.rules import Rules, rules_of, store_choices, store_rules, word_choices
 from app.corpus.wanting import want_words
 from app.errors import InputError
+from app.headings.editing import set_fields
+from app.headings.models import Heading
 from app.pairs.curated import load_edits
 from app.pairs.fields import field_weights, store_weights
 from app.pairs.models import Dismissal, PairEdit
@@ -24,6 +26,7 @@ class Kind(StrEnum):
     WORD = "word"
     FIELDS = "fields"
     RULES = "rules"
+    HEADING = "heading"  # its key is the name of a field
 
 
 class Target(NamedTuple):
@@ -42,8 +45,7 @@ def read_states(
     targets = list(targets)
     stored: dict[Target, State] = {}
     for kind in {target.kind for target in targets}:
-        keys = {target.key for target in targets if target.kind == kind}
-        stored |= _READERS[kind](db, collection, keys)
+        stored |= _READERS[kind](db, collection, [t for t in targets if t.kind == kind])
     return {target: stored.get(target) for target in targets}
 
 
@@ -52,7 +54,8 @@ def write_states(db: Session, collection: Collection, states: States) -> None:
         _WRITERS[kind](db, collection, {t: s for t, s in states.items() if t.kind == kind})
 
 
-def _read_pairs(db: Session, collection: Collection, keys: set[str]) -> States:
+def _read_pairs(db: Session, collection: Collection, targets: list[Target]) -> States:
+    keys = {target.key for target in targets}
     return {
         Target(Kind.PAIR, heading, key): vars(edit)
         for key, edits in load_edits(db, collection, keys).items()
@@ -77,9 +80,9 @@ def _write_pairs(db: Session, collection: Collection, states: States) -> None:
     want_words(db, collection, paired, no_longer=keys - paired.keys())
 
 
-def _read_dismissals(db: Session, collection: Collection, keys: set[str]) -> States:
+def _read_dismissals(db: Session, collection: Collection, targets: list[Target]) -> States:
     query = select(Dismissal).where(Dismissal.collection_id == collection.id)
-    rows = db.scalars(query.where(Dismissal.key.in_(keys)))
+    rows = db.scalars(query.where(Dismissal.key.in_({target.key for target in targets})))
     return {Target(Kind.DISMISSAL, row.heading_id, row.key): {"word": row.word} for row in rows}
 
 
@@ -95,7 +98,7 @@ def _replace_rows(db: Session, collection: Collection, table: Any, states: State
         db.execute(insert(table), rows)
 
 
-def _read_words(db: Session, collection: Collection, _keys: set[str]) -> States:
+def _read_words(db: Session, collection: Collection, _targets: list[Target]) -> States:
     return {
         Target(Kind.WORD, key=key): {"word": word, "choice": choice}
         for key, (word, choice) in word_choices(db, collection).items()
@@ -107,14 +110,25 @@ def _write_words(db: Session, collection: Collection, states: States) -> None:
     store_choices(db, collection, choices)
 
 
+def _read_headings(db: Session, _collection: Collection, targets: list[Target]) -> States:
+    return {t: {"value": getattr(db.get_one(Heading, t.heading_id), t.key)} for t in targets}
+
+
+def _write_heading(db: Session, collection: Collection, states: States) -> None:
+    """A change is to the fields of one heading."""
+    heading = db.get_one(Heading, next(iter(states)).heading_id)
+    set_fields(db, collection, heading, {t.key: s["value"] for t, s in states.items() if s})
+
+
 def _only(states: States) -> dict[str, Any]:
     return next(iter(states.values())) or {}
 
 
-_READERS: dict[str, Callable[[Session, Collection, set[str]], States]] = {
+_READERS: dict[str, Callable[[Session, Collection, list[Target]], States]] = {
     Kind.PAIR: _read_pairs,
     Kind.DISMISSAL: _read_dismissals,
     Kind.WORD: _read_words,
+    Kind.HEADING: _read_headings,
     Kind.FIELDS: lambda db, here, _: {Target(Kind.FIELDS): field_weights(db, here)},
     Kind.RULES: lambda db, here, _: {Target(Kind.RULES): asdict(rules_of(db, here))},
 }
@@ -122,6 +136,7 @@ _WRITERS: dict[str, Callable[[Session, Collection, States], None]] = {
     Kind.PAIR: _write_pairs,
     Kind.DISMISSAL: lambda db, here, states: _replace_rows(db, here, Dismissal.__table__, states),
     Kind.WORD: _write_words,
+    Kind.HEADING: _write_heading,
     Kind.FIELDS: lambda db, here, states: store_weights(db, here, _only(states)),
     Kind.RULES: lambda db, here, states: store_rules(db, here, Rules(**_only(states))),
 }

@@ -4,11 +4,11 @@ from hypothesis import strategies as st
 
 from app.corpus.current import current_corpus
 from app.errors import InputError
-from app.headings.editing import edit_heading
 from app.pairs.attention import coverage_of, coverage_with
 from app.pairs.curated import current_pairs
 from app.pairs.editing import add_words, set_field_weights
 from app.pairs.fields import STANDARD_WEIGHTS
+from app.pairs.heading_editing import edit_heading
 from app.pairs.history import Editor
 from app.pairs.listing import pairs_of_heading
 from app.pairs.weights import Edit, share_of_none

@@ -6,13 +6,13 @@ from fastapi import Depends, Form, Request, Response
 
 from app.collections.store import owned
 from app.headings.authority.file import authority_file
-from app.headings.editing import edit_heading
 from app.headings.identifiers import is_lc_uri
 from app.headings.models import Heading
 from app.headings.neighbours import neighbours_of
 from app.headings.record import Kind
 from app.headings.refreshing import refresh_from_authority, refresh_from_loc
 from app.headings.store import either_side
+from app.pairs.heading_editing import edit_heading
 from app.web.access import Db, Here, SignedIn, collection_router, curator
 from app.web.headings.fields import HeadingFields, Text
 from app.web.listing import Listing
