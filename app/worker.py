@@ -9,10 +9,15 @@ from app.operations import jobs as operations
 from app.operations.tidying import tidy
 from app.pairs import jobs as pairs
 from app.runs import jobs as runs
+from app.schema import all_tables
 from app.sites import jobs as sites
 from app.study import jobs as study
 
 __all__ = ["run_here", "work_forever"]
+
+# Before there are threads: a query that meets another thread's half-imported models fails, and
+# SQLAlchemy then refuses every later one.
+all_tables()
 
 for package in (sites, headings, pairs, runs, study, cataloguing, operations):
     WORK.update(package.JOBS)

@@ -78,6 +78,16 @@ def test_a_killed_commands_job_is_known_to_have_failed_at_once(db, spawn, tmp_pa
     assert (job.state, job.error) == ("failed", recovery.COMMAND_DIED)
 
 
+@pytest.mark.parametrize("module", ["app.worker", "app.web.application"])
+def test_no_table_is_left_for_a_thread_to_import(module):
+    program = (
+        f"import {module}, app.db, app.schema\n"
+        "loaded = set(app.db.Base.metadata.tables)\n"
+        "print(*app.schema.all_tables().tables.keys() - loaded)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == []
+
+
 def test_the_servers_worker_is_restarted_and_dies_with_it(db, tmp_path):
     with Server(tmp_path / "server.log") as server:
         first = server.worker()
