@@ -12,7 +12,7 @@ from app.web.access import api_collection
 
 Item = TypeVar("Item")
 Id = Annotated[int, Path(ge=1, le=LARGEST_ID)]
-Search = Annotated[str, Query(max_length=300, description="Only those that have this text.")]
+Search = Annotated[str, Query(max_length=300, description="Only those with all these words.")]
 
 
 class Body(BaseModel):

@@ -7,6 +7,7 @@ from app.api.jobs import Job, start_import
 from app.collections.store import owned
 from app.headings import models, store
 from app.headings.jobs import IMPORT
+from app.headings.search import having_words
 from app.web.access import ApiHere, Db
 
 router = collection_router("Headings")
@@ -42,7 +43,8 @@ class NewHeadings(Body):
 
 @router.get("/headings", response_model=Paged[Heading])
 def list_headings(db: Db, here: ApiHere, paging: Paging, q: Search = "") -> Any:
-    found = [each for each in store.all_headings(db, here) if q.casefold() in each.label.casefold()]
+    """A search finds the words of labels and of variants, by their first letters."""
+    found = store.all_headings(db, here, having_words(q))
     return paging.of(found, store.described)
 
 

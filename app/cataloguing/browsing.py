@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import Select, func, or_, select
+from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from app.cataloguing.decisions import accepted, in_force, in_order
@@ -17,6 +17,7 @@ from app.headings.models import Heading
 from app.headings.search import having_words
 from app.headings.store import count_headings
 from app.runs.vectors import largest
+from app.sites.listing import mentioning
 from app.sites.models import Site
 
 FIRST_SUGGESTIONS = 3
@@ -59,10 +60,7 @@ def sites_query(
     query = query.where(conditions.get(show, Site.included | Site.id.in_(having)))
     if heading_id:
         query = query.where(Site.id.in_(having.where(Decision.heading_id == heading_id)))
-    if text := text.strip().lower():
-        columns = (Site.title, Site.key, Site.url)
-        query = query.where(or_(*(func.lower(c).contains(text, autoescape=True) for c in columns)))
-    return query
+    return query.where(mentioning(text))
 
 
 def headings_query(

@@ -22,8 +22,10 @@ _LISTED = (
 )  # fmt: skip
 
 
-def all_headings(db: Session, collection: Collection) -> Sequence[Heading]:
-    query = select(Heading).where(Heading.collection_id == collection.id)
+def all_headings(
+    db: Session, collection: Collection, *wanted: ColumnElement[bool]
+) -> Sequence[Heading]:
+    query = select(Heading).where(Heading.collection_id == collection.id, *wanted)
     return db.scalars(query.order_by(Heading.key, Heading.id)).all()
 
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.corpus.corpus import Corpus
 from app.headings.models import Heading
+from app.headings.store import all_headings
 from app.pairs.curated import Curated, Pairs, as_matrices, curated_pairs
 from app.pairs.derivation import Derived
 
@@ -154,5 +154,4 @@ def coverage_with(
 
 
 def deprecated_headings(db: Session, collection: Collection) -> list[Heading]:
-    query = select(Heading).where(Heading.collection_id == collection.id, Heading.deprecated)
-    return list(db.scalars(query.order_by(Heading.key)))
+    return list(all_headings(db, collection, Heading.deprecated.is_(True)))

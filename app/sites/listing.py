@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import ColumnElement, Select, and_, func, select, true
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
@@ -35,12 +35,16 @@ def funnel(db: Session, collection: Collection) -> list[Step]:
     return steps
 
 
+def mentioning(words: str) -> ColumnElement[bool]:
+    """For sites whose title, key, address or description has each of the words."""
+    wording = Site.title + " " + Site.key + " " + Site.url + " " + Site.description
+    wanted = words.replace("\0", " ").split()
+    return and_(true(), *(wording.icontains(word, autoescape=True) for word in wanted))
+
+
 def search_sites(collection: Collection, words: str = "", show: str = "") -> Select[Any]:
     """`show` is a verdict, or "left-out" for all but one of them."""
-    found = select(Site).filter_by(collection_id=collection.id)
-    for word in words.replace("\0", " ").split():
-        described = Site.title + " " + Site.key + " " + Site.url + " " + Site.description
-        found = found.where(described.icontains(word, autoescape=True))
+    found = select(Site).where(Site.collection_id == collection.id, mentioning(words))
     if show == "left-out":
         return found.where(~Site.included)
     return found.filter_by(verdict=show) if show in set(Verdict) else found

@@ -42,6 +42,13 @@ def test_an_edit_to_the_pairs_shows_in_their_list(api, themed):
     assert weights == {"Bees": 0.25, None: 0.75}
 
 
+def test_a_heading_is_found_by_a_variant_and_without_accents(api, collection, work):
+    headings = [{"label": "Restaurants", "variants": ["Cafés"]}, {"label": "Tea"}]
+    api.post(f"{HERE}/headings", json={"headings": headings})
+    work()
+    assert [found["label"] for found in items(api, "/headings", q="cafe")] == ["Restaurants"]
+
+
 def test_pages_of_a_list_join_up(api, themed):
     last = api.get(f"{HERE}/sites", params={"offset": 15, "limit": 10}).json()
     assert (last["total"], len(last["items"])) == (20, 5)

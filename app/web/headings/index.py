@@ -71,8 +71,7 @@ def ask_to_remove(
     here: Here,
     heading: Annotated[Ids | None, Query(max_length=500)] = None,
 ) -> Response:
-    chosen = select(Heading).where(Heading.collection_id == here.id, Heading.id.in_(heading or []))
-    headings = db.scalars(chosen.order_by(Heading.key)).all()
+    headings = all_headings(db, here, Heading.id.in_(heading or []))
     if not headings:
         return redirect(request, "/headings", "Tick the headings to remove first.")
     going = dependants(db, [one.id for one in headings])
