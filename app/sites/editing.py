@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
-from app.collections.store import touch
+from app.collections.store import change_collection, touch
 from app.db import LARGEST_ID
 from app.errors import InputError, NotFoundError
 from app.jobs.progress import Progress
@@ -15,7 +15,7 @@ from app.sites.merging import absorb
 from app.sites.models import Page, Site
 from app.sites.storing import LONGEST_DESCRIPTION
 from app.sites.turns import our_turn
-from app.sites.verdicts import judge
+from app.sites.verdicts import judge, judge_all
 
 LONGEST_TITLE = 1000
 
@@ -38,6 +38,18 @@ def choose_sites(
         for site in sites:
             site.choice = choice
         judge(db, collection, sites)
+
+
+def change_settings(
+    db: Session, collection: Collection, name: str, description: str, language: str
+) -> None:
+    """The collection's language decides which sites are modelled, so no import may be under way."""
+    if language == collection.language:
+        change_collection(db, collection, name, description, language)
+        return
+    with our_turn(db, collection):
+        change_collection(db, collection, name, description, language)
+        judge_all(db, collection)
 
 
 def find_page(db: Session, site: Site, page_id: int) -> Page:

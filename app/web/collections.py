@@ -9,7 +9,7 @@ from app.accounts.roles import collections_of
 from app.collections import store
 from app.collections.languages import LANGUAGES
 from app.errors import InputError
-from app.sites.verdicts import judge_all
+from app.sites.editing import change_settings
 from app.web.access import Db, Here, SignedIn, administrator, curator
 from app.web.responses import redirect, redirect_to, render, root
 
@@ -41,8 +41,7 @@ def settings(request: Request) -> Response:
 def change(
     request: Request, db: Db, here: Here, name: Field, language: Field, description: Field = ""
 ) -> Response:
-    store.change_collection(db, here, name, description, language)
-    judge_all(db, here)
+    change_settings(db, here, name, description, language)
     return redirect(request, "/settings", "Saved.")
 
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from app.sites.cleaning.edges import trimmed
 from app.sites.cleaning.prose import count_words, is_error_page, tidy, without_cookie_notices
+from app.sites.editing import change_settings
 from app.sites.importing import add_entries
 from app.sites.reading.entries import Capture, Origin
 from app.sites.texts import modelled_pages, texts_of
-from app.sites.verdicts import judge_all
 from tests.sites.support import FRENCH, add_site, prose, sites_by_key, texts
 
 FOOTER = (
@@ -90,8 +90,7 @@ def test_short_pages_together_tell_their_sites_language(db, collection):
 def test_the_collections_language_decides_sites_and_pages(db, collection):
     add_sites(db, collection, {"french": [FRENCH], "mixed": [prose(1), FRENCH + " Merci."]})
     assert texts(db, collection, "mixed") == [prose(1)]
-    collection.language = "fr"
-    judge_all(db, collection)
+    change_settings(db, collection, "Archives", "", "fr")
     included = {key: site.included for key, site in sites_by_key(db, collection).items()}
     assert included == {"french": True, "mixed": False}
 
