@@ -48,7 +48,8 @@ def list_topics_of_site(db: Db, run: ThisRun, site_id: Id, paging: Paging) -> An
     finished = open_run(run)
     if (row := finished.snapshot.site_rows.get(site_id)) is None:
         raise NotFoundError(f"Run {run.id} did not model site {site_id}.")
-    found = topics.ranked(finished, topics.topics_of(db, run), finished.site_shares[row], 0.01)
+    shares = finished.site_shares[row]
+    found = topics.ranked(finished, topics.topics_of(db, run), shares, topics.LEAST_SHARE)
     return paging.of([{"topic": topic.number, "share": share} for topic, share in found])
 
 

@@ -11,7 +11,7 @@ from app.cataloguing.decisions import IMPORTED, Provenance
 from app.cataloguing.marc.subjects import catalogued_in
 from app.cataloguing.models import Verdict
 from app.errors import InputError
-from app.files.marc import looks_like_marc, read_marc
+from app.files.marc import MARC_SUFFIXES, looks_like_marc, read_marc
 from app.files.report import ImportReport
 from app.files.sources import Source
 from app.files.tables import Row, read_table
@@ -47,7 +47,7 @@ class Statement(NamedTuple):
 def read_subjects(source: Source, report: ImportReport) -> Iterator[Statement]:
     with source.open() as stream:
         is_marc = looks_like_marc(stream.read(16_384))
-    if is_marc or source.suffix in (".mrc", ".marc", ".mrk", ".xml"):
+    if is_marc or source.suffix in (*MARC_SUFFIXES, ".xml"):
         with source.open() as stream:
             for place, record in read_marc(stream, source.name, report.skip):
                 yield from record_statements(place, record, report)

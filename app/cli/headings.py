@@ -1,6 +1,5 @@
 """`aboutness headings` and `aboutness authority`."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -100,5 +99,6 @@ def search(text: str, as_json: AsJson = False) -> None:
     """Search the authority file by label, variant or URI."""
     from app.headings.search import search_authority
 
-    rows = [asdict(hit) for hit in search_authority(text)]
+    fields = ("label", "uri", "variant", "note", "deprecated", "subdivision")
+    rows = [{name: getattr(hit, name) for name in fields} for hit in search_authority(text)]
     show_rows(rows, as_json, ["label", "variant", "uri"], "Nothing was found.")

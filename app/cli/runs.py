@@ -1,12 +1,12 @@
 """`aboutness train`, `runs`, `topics`, `stats` and `infer`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from app.cli.options import AsJson, CollectionName, RunName, opened
-from app.cli.output import run_with_progress, show_fields, show_json, show_rows
+from app.cli.output import run_with_progress, show_fields, show_rows
 from app.errors import InputError
 
 commands = typer.Typer()
@@ -60,11 +60,9 @@ def _setting(typed: str) -> tuple[str, str]:
 @runs.command("list")
 def list_runs(collection: CollectionName = None, as_json: AsJson = False) -> None:
     """List the runs, oldest first."""
-    from app.jobs.recovery import recover
     from app.runs.store import all_runs, described
 
     with opened(collection) as (db, here):
-        recover(db)  # a run whose process was killed must not be listed as running
         rows = [described(run) for run in reversed(all_runs(db, here))]
     columns = ["run", "preset", "state", "iteration", "topics", "origin", "out_of_date"]
     show_rows(rows, as_json, columns, "There are no runs yet. `aboutness train` makes one.")
@@ -159,10 +157,13 @@ def topics(run: RunName, collection: CollectionName = None, as_json: AsJson = Fa
 
     with opened(collection) as (db, here):
         rows = described_topics(db, find_run(db, here, run))
-    if as_json:
-        return show_json(rows)
-    rows = [row | {"words": [entry["word"] for entry in row["words"][:8]]} for row in rows]
-    return show_rows(rows, False, ["topic", "share", "heading", "words"], "")
+    _show_topics(rows, as_json, "")
+
+
+def _show_topics(rows: list[dict[str, Any]], as_json: bool, empty: str) -> None:
+    if not as_json:
+        rows = [row | {"words": [entry["word"] for entry in row["words"][:8]]} for row in rows]
+    show_rows(rows, as_json, ["topic", "share", "heading", "words"], empty)
 
 
 @commands.command()
@@ -196,5 +197,4 @@ def infer(
     text = "".join(read_lines(Source.at(path)))
     with opened(collection) as (db, here):
         rows = topics_of_text(db, find_run(db, here, run), text)
-    columns = ["topic", "share", "heading", "words"]
-    show_rows(rows, as_json, columns, "The run knows none of this text's words.")
+    _show_topics(rows, as_json, "The run knows none of this text's words.")

@@ -13,6 +13,7 @@ from app.errors import InputError, LimitError
 from app.files.marcmaker import marcmaker_blocks, record_from_marcmaker
 from app.files.safe_xml import checked_xml, chunks_of
 
+MARC_SUFFIXES = (".mrc", ".marc", ".mrk")
 MAX_RECORD_BYTES = 99_999
 MAX_ELEMENTS_IN_RECORD = 100_000
 END_OF_FIELD, END_OF_RECORD = b"\x1e", b"\x1d"
@@ -25,7 +26,7 @@ _BARE_RECORD = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>)?\s*(?=<(?:[\w.
 
 def looks_like_marc(head: bytes) -> bool:
     """Whether a file that opens with these bytes (a few thousand) is MARC in any of its forms."""
-    text = _without_mark(head)
+    text = ascii_opening(head)
     is_xml = text.startswith(b"<") and _MARCXML.search(text)
     return bool(is_xml or _is_binary(head) or _MARCMAKER.match(text))
 
@@ -58,14 +59,14 @@ def _split(
     """The file's records, still unparsed, and the parser for their form."""
     if _is_binary(head):
         return _binary_pieces(chain([head], rest), name), _record_from_binary
-    if _without_mark(head).startswith(b"<"):
+    if ascii_opening(head).startswith(b"<"):
         return _record_elements(_with_root(head, rest), name), _record_from_element
-    if _MARCMAKER.match(_without_mark(head)):
+    if _MARCMAKER.match(ascii_opening(head)):
         return marcmaker_blocks(chain([head], rest), name), record_from_marcmaker
     raise InputError(f"{name} is not MARC: expected binary records, MARCXML or .mrk text.")
 
 
-def _without_mark(head: bytes) -> bytes:
+def ascii_opening(head: bytes) -> bytes:
     """The opening as ASCII, whether Windows saved it with a byte-order mark or as UTF-16."""
     return head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
 

@@ -16,7 +16,7 @@ def offer_topic_words(db: Session, run: Run) -> None:
         Offer(word, topic.heading.id, probability, f"A top word of topic {number} in run {run.id}")
         # Smallest first, as the last offer of a word holds.
         for number, topic in reversed(topics_of(db, run).items())
-        if topic.heading and topic.note.verdict != "junk"
+        if topic.heading and not topic.is_junk
         for word, probability in finished.top_words(number, OFFERED_WORDS)
     ]
     offer(db, run.collection, "topics", offers)

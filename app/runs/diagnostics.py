@@ -33,7 +33,7 @@ class Finding(NamedTuple):
 
 def diagnose(finished: FinishedRun, topics: dict[int, Topic], is_update: bool) -> list[Finding]:
     """An update starts from settled topics, so its few iterations are no fault."""
-    kept = [topic for topic in topics.values() if topic.note.verdict != "junk"]
+    kept = [topic for topic in topics.values() if not topic.is_junk]
     findings = (
         None if is_update else unsettled(finished.model.trace),
         swamping(finished.shares, finished.numbers),

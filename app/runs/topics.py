@@ -14,6 +14,7 @@ from app.runs.notes import Note, topic_notes
 from app.runs.snapshot import FrozenHeading
 
 LISTED_WORDS = 20
+LEAST_SHARE = 0.01  # of a text, for a topic to be listed as one of its own
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class Topic:
     @property
     def title(self) -> str:
         return self.note.name or (self.heading.label if self.heading else self.gist)
+
+    @property
+    def is_junk(self) -> bool:
+        return self.note.verdict == "junk"
 
     @property
     def gist(self) -> str:
@@ -74,14 +79,8 @@ def _linked(finished: FinishedRun, row: int) -> FrozenHeading | None:
 def described_topics(db: Session, run: Run) -> list[dict[str, Any]]:
     finished = open_run(run)
     return [
-        {
-            "topic": topic.number,
-            "share": topic.share,
-            "heading": topic.heading and topic.heading.label,
-            "words": [
-                {"word": word, "probability": probability}
-                for word, probability in finished.top_words(topic.number, LISTED_WORDS)
-            ],
+        _described(finished, topic, topic.share)
+        | {
             "name": topic.note.name or None,
             "verdict": topic.note.verdict or None,
             "confirmed": topic.note.confirmed,
@@ -92,18 +91,21 @@ def described_topics(db: Session, run: Run) -> list[dict[str, Any]]:
     ]
 
 
-def topics_of_text(db: Session, run: Run, text: str, least: float = 0.01) -> list[dict[str, Any]]:
-    """The topics that make up at least `least` of a new text, the largest first."""
-    finished, topics = open_run(run), topics_of(db, run)
-    return [
-        {
-            "topic": topic.number,
-            "share": share,
-            "heading": topic.heading and topic.heading.label,
-            "words": topic.words[:10],
-        }
-        for topic, share in ranked(finished, topics, finished.infer(text), least)
-    ]
+def topics_of_text(db: Session, run: Run, text: str) -> list[dict[str, Any]]:
+    """The topics of a new text with their shares of it, the largest first."""
+    finished = open_run(run)
+    found = ranked(finished, topics_of(db, run), finished.infer(text), LEAST_SHARE)
+    return [_described(finished, topic, share) for topic, share in found]
+
+
+def _described(finished: FinishedRun, topic: Topic, share: float) -> dict[str, Any]:
+    words = finished.top_words(topic.number, LISTED_WORDS)
+    return {
+        "topic": topic.number,
+        "share": share,
+        "heading": topic.heading and topic.heading.label,
+        "words": [{"word": word, "probability": probability} for word, probability in words],
+    }
 
 
 def ranked(

@@ -31,7 +31,7 @@ def _glimpse(db: Session, run: Run | None) -> dict[str, Any]:
     """A few large topics, those with a heading first. A damaged run must not take the page down."""
     with suppress(UnavailableError):
         if run:
-            topics = (each for each in topics_of(db, run).values() if each.note.verdict != "junk")
+            topics = (each for each in topics_of(db, run).values() if not each.is_junk)
             shown = islice(sorted(topics, key=lambda topic: not topic.heading), TOPICS_SHOWN)
             return {"shown": list(shown), "finished": open_run(run), "cloud": clouds_in_time()}
     return {"shown": []}

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from app.errors import InputError
-from app.files.marc import looks_like_marc
+from app.files.marc import MARC_SUFFIXES, ascii_opening, looks_like_marc
 from app.files.report import ImportReport
 from app.files.sources import Source, folder_members, zip_members
 from app.files.tables import SPREADSHEETS, TABLES
@@ -22,10 +22,9 @@ from app.jobs.progress import Progress
 HEAD_BYTES = 32 * 1024
 
 _JSON = (".json", ".jsonld", *JSON_LINES)
-_MARC = (".mrc", ".marc", ".mrk")
 _XML = (".xml", ".marcxml", ".rdf", ".owl")
 _TURTLE = (".ttl", ".nt", ".n3")
-SUFFIXES = (*_JSON, *_MARC, *_XML, *_TURTLE, *TABLES, ".txt")
+SUFFIXES = (*_JSON, *MARC_SUFFIXES, *_XML, *_TURTLE, *TABLES, ".txt")
 
 _OPENS_TURTLE = re.compile(rb"^(@prefix|@base|PREFIX \S*:|(<[^\s>]+>|_:\S+) +<[^\s>]+> )", re.M)
 _OPENS_XML = re.compile(rb"<[?!]|<[\w.-]+(:[\w.-]+)?[\s>]")
@@ -86,10 +85,11 @@ class Reader:
         yield from records
 
     def _read_file(self, source: Source) -> Records:
-        head = _head(source)
+        with source.open() as stream:
+            head = ascii_opening(stream.read(HEAD_BYTES))
         if source.suffix in SPREADSHEETS:
             return read_list(source, self.language, self.column, self.report)
-        if looks_like_marc(head) or source.suffix in _MARC:
+        if looks_like_marc(head) or source.suffix in MARC_SUFFIXES:
             return self._streamed(source, read_marc_headings)
         if head.lower().startswith((b"<!doctype html", b"<html")):
             raise InputError(f"{source.name} is a web page. Download the record as RDF or MARC.")
@@ -118,12 +118,6 @@ class Reader:
         return replace(
             source, open_raw=lambda: io.BufferedReader(_Watched(source.open_raw(), tell))
         )
-
-
-def _head(source: Source) -> bytes:
-    """How a file opens, as ASCII even if it is UTF-16, without byte-order mark or space."""
-    with source.open() as stream:
-        return stream.read(HEAD_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
 
 
 class _Watched(io.RawIOBase):

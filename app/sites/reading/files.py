@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import cast
 
 from app.errors import InputError, LimitError
-from app.files.marc import looks_like_marc
+from app.files.marc import MARC_SUFFIXES, looks_like_marc
 from app.files.sources import Source
 from app.files.tables import TABLES
 from app.files.text import open_text
@@ -16,7 +16,6 @@ from app.sites.reading.marc import read_site_records
 from app.sites.reading.warc import read_warc
 
 _ARCHIVES = (".warc", ".arc", ".wet")
-_MARC = (".mrc", ".marc", ".mrk")
 _JSON_LINES = (".jsonl", ".ndjson", ".json")
 
 
@@ -30,7 +29,7 @@ def read_file(source: Source, place: Sequence[str] = ()) -> Iterator[Entry]:
         raise InputError(f"{source.name}: it is empty.")
     if source.suffix in _ARCHIVES or head.startswith((b"WARC/", b"filedesc://")):
         return _read_archive(source)
-    if source.suffix in _MARC or looks_like_marc(head):
+    if source.suffix in MARC_SUFFIXES or looks_like_marc(head):
         return _with_something_usable(source, read_site_records(source))
     if source.suffix in _JSON_LINES:
         return _with_something_usable(source, rows.read_page_lines(source))

@@ -53,7 +53,7 @@ def arrays(view: Viewed) -> Response:
 @router.get("/report.html")
 def report(view: Viewed) -> Response:
     finished = view.finished
-    kept = [topic for topic in view.topics.values() if topic.note.verdict != "junk"]
+    kept = [topic for topic in view.topics.values() if not topic.is_junk]
     page = view.render(
         "runs/report.html",
         styles=_report_styles(),

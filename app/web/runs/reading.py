@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from app.runs.colouring import coloured
-from app.runs.topics import Topic
+from app.runs.topics import LEAST_SHARE, Topic
 from app.web.runs.finding import View
 
 COLOURS = 6  # the series of base.css
-LEAST_SHARE = 0.01
 
 
 class Reading(NamedTuple):

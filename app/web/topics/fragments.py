@@ -9,13 +9,13 @@ from app.collections.store import owned
 from app.headings.models import Heading
 from app.runs.inspecting import site_shares, topic_mixture, word_mixture
 from app.runs.store import current_run
+from app.runs.topics import LEAST_SHARE
 from app.sites.models import Site
 from app.web.access import Db, Here, collection_router
 from app.web.runs.finding import View, view_of
 
 router = collection_router("/fragments")
 
-LEAST_SHARE = 0.01
 MOST_SHOWN = 12
 
 

@@ -61,7 +61,7 @@ def review(request: Request, view: Viewed) -> Response:
 @router.get("/runs/{run_id}/discoveries")
 def discoveries(view: Viewed, listing: Listing) -> Response:
     found = matching_topics(view.finished, view.topics.values(), listing.q, heading="none")
-    found = [topic for topic in found if topic.note.verdict != "junk"]
+    found = [topic for topic in found if not topic.is_junk]
     return view.render(
         "topics/discoveries.html",
         finished=view.finished,
