@@ -29,7 +29,7 @@ class Source:
     def at(cls, path: Path, name: str | None = None) -> "Source":
         if not path.is_file():
             raise InputError(f"{path}: there is no such file.")
-        return cls(name or path.name, path.stat().st_size, partial(path.open, "rb"))
+        return cls(name or path.name, path.stat().st_size, lambda: path.open("rb"))
 
     @classmethod
     def typed(cls, name: str, text: str) -> "Source":

@@ -88,19 +88,6 @@ def weights_over(finished: FinishedRun, snapshot: Snapshot) -> sparse.csr_array:
     )
 
 
-def newly_edited(db: Session, earlier: Run, later: Run) -> set[int]:
-    """The topics of which the sampler was told something different in two runs."""
-    before, after = (
-        {
-            (edit.topic, edit.kind, edit.text, edit.absorbed)
-            for edit in edits_of(db, run)
-            if edit.applied and edit.guides_sampler
-        }
-        for run in (earlier, later)
-    )
-    return {topic for topic, *_ in before ^ after}
-
-
 def renumbering(earlier: Snapshot, later: Snapshot, document: str) -> Renumbering:
     return Renumbering(
         documents=places(earlier.document_ids(document), later.document_ids(document)),

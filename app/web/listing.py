@@ -31,7 +31,7 @@ class _Listing:
     page: int = 1
 
     def of_query(
-        self, db: Session, query: Select[Any], orders: Mapping[str, Any], default: str
+        self, db: Session, query: Select[*tuple[Any, ...]], orders: Mapping[str, Any], default: str
     ) -> Shown:
         """`orders` maps the names that `sort` may take to SQL expressions."""
         sort = self._sort(orders, default)

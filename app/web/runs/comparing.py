@@ -12,7 +12,6 @@ from app.runs.launching import DEFAULT_ITERATIONS, MOST_SEEDS, plan_comparison, 
 from app.runs.models import Run
 from app.runs.store import UNSUPERVISED, comparison_runs, comparisons, finished_runs
 from app.runs.table_one import DEFAULT_PERCENT
-from app.runs.updating import newly_edited
 from app.web.access import Db, Here, collection_router
 from app.web.listing import Listing
 from app.web.responses import download_csv, redirect, render
@@ -98,15 +97,7 @@ def changes(
     if not (other := owned(db, here, Run, since)).finished_at:
         return unfinished(request, other)
     earlier = view_of(request, db, other)
-    continued = since == run.earlier_id
-    edited = newly_edited(db, earlier.run, run) if continued else set()
-    matches = matching.match_topics(
-        matching.similarity_between(earlier.finished, later.finished),
-        earlier.finished.numbers,
-        later.finished.numbers,
-        continued,
-        edited,
-    )
+    matches, edited = matching.changes_between(db, earlier.run, run)
 
     def interest(match: matching.Match) -> tuple[bool, int, float]:
         topic = earlier.topics[match.earlier] if match.earlier else later.topics[match.later[0]]
@@ -120,7 +111,7 @@ def changes(
         later=later,
         others=others,
         lacks_yardstick=lacks_yardstick,
-        continued=continued,
+        continued=since == run.earlier_id,
         fates=matching.FATES,
         tally=Counter(match.fate for match in matches),
         fate=fate,
