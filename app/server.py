@@ -1,6 +1,7 @@
 """`aboutness serve`: the web server, with one worker as its child."""
 
 import faulthandler
+import gc
 import logging
 import os
 import signal
@@ -38,6 +39,7 @@ def serve(host: str, port: int, *, with_worker: bool = True) -> None:
         tempfile.tempdir = str(data_folder("scratch"))
         with _worker() if with_worker else nullcontext():
             server = uvicorn.Server(_configuration())
+            gc.freeze()  # or full collections walk all that was imported, and stall a page
             _announce(host, port)
             server.run([listener])
 

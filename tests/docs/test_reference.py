@@ -55,7 +55,8 @@ def test_the_commands_that_a_doc_shows_exist(doc):
         words = shlex.split(line.rstrip("\\ "))
         flags = {word.partition("=")[0] for word in words if word.startswith("--")}
         named = (" ".join(words[:2]), " ".join(words[:3]))
-        matching = [name for name in OPTIONS if name in named or name.startswith(line.rstrip() + " ")]
+        group = " ".join(words) + " "
+        matching = [name for name in OPTIONS if name in named or name.startswith(group)]
         assert matching, line
         assert flags <= OPTIONS[matching[0]] | EVERYWHERE, line
 
