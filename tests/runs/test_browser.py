@@ -73,7 +73,7 @@ def test_a_word_pushed_out_leaves_its_topic_and_the_others_stay(page, db, themed
     assert_accessible(page)
     page.get_by_role("button", name="Update topics").click()
 
-    expect(page.locator("#match-1")).to_contain_text("Left: honey")
+    expect(page.locator("#match-1")).to_contain_text("Lost: honey")
     assert_accessible(page)
     page.locator("#match-1").get_by_role("link", name="Bees").last.click()
     expect(page.get_by_role("link", name=f"Topics of run {run.id + 1}")).to_be_visible()

@@ -169,7 +169,7 @@ def test_an_update_shows_what_changed(client, run, bees, work):
 
     page = client.get(changes).text
     assert titles(client.get(changes))[:2] == ["Bees", "Bees"]
-    assert re.search(r"Left:</span> <a[^>]*>honey</a>", page)
+    assert re.search(r"Lost:</span> <a[^>]*>honey</a>", page)
     assert re.search(r"Pushed out <a[^>]*>honey</a>", page)
     assert "Railways" in titles(client.get(changes, params={"fate": "kept"}))
     assert "continues this one" in client.get(bees).text
