@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from app.cataloguing.heading_names import names_of
 from app.cataloguing.scoring.clues import Clues, Reader
+from app.cataloguing.scoring.manner import CHARACTERS, Manner, sampled_pages
 from app.cataloguing.scoring.texts import Texts
 from app.cataloguing.scoring.verdicts import Topics
 from app.collections.models import Collection
@@ -20,9 +22,10 @@ from app.pairs.curated import pairs_over
 from app.runs.finished import open_run
 from app.runs.models import Run
 from app.runs.notes import Note, topic_notes
-from app.runs.snapshot import FrozenHeading
+from app.runs.snapshot import FrozenHeading, Snapshot
 from app.runs.vectors import held
 from app.sites.models import Site
+from app.sites.texts import texts_of
 from app.text.analyser import Analyser
 
 WORTH = {"junk": 0.0, "mixed": 0.5}
@@ -61,7 +64,10 @@ class Basis:
             for at, row in enumerate(headings)
         ]
         titles = _counts(analyser, _titles(db, run, snapshot.site_ids.tolist()))
-        self.texts = Texts(finished.counts(), snapshot.page_sites, titles, finished.site_shares)
+        samples = _samples(db, run, snapshot)
+        self._manner = Manner(samples)
+        by_site = (titles, finished.site_shares, self._manner.counts(samples))
+        self.texts = Texts(finished.counts(), snapshot.page_sites, *by_site)
         topics = self._topics(topic_notes(db, run))
         self.reader = Reader(analyser, self.texts, topics, self.strengths, self.names)
 
@@ -91,8 +97,8 @@ class Basis:
         places = (np.arange(len(words)) * pages // max(len(words), 1), words)
         counts = sparse.csr_array((np.ones_like(words), places), (pages, len(analyser.vocabulary)))
         shares = self.run.model.infer(sparse.csr_array(counts.sum(axis=0)[None, :]))
-        titles = _counts(analyser, [title])
-        return self.reader.read(Texts(counts, np.zeros(pages, int), titles, shares))
+        titles, manner = _counts(analyser, [title]), self._manner.counts([text[:LONGEST_TEXT]])
+        return self.reader.read(Texts(counts, np.zeros(pages, int), titles, shares, manner))
 
 
 def _usable_headings(db: Session, run: Run) -> Sequence[Any]:
@@ -105,6 +111,13 @@ def _titles(db: Session, run: Run, site_ids: Iterable[int]) -> list[str]:
     query = select(Site.id, Site.title, Site.description).filter_by(collection_id=run.collection_id)
     found = {site.id: f"{site.title}\n{site.description}" for site in db.execute(query)}
     return [found.get(site_id, "") for site_id in site_ids]
+
+
+def _samples(db: Session, run: Run, snapshot: Snapshot) -> list[str]:
+    chosen = sampled_pages(snapshot.page_sites, len(snapshot.site_ids))
+    digests = (snapshot.page_digests[page] for pages in chosen for page in pages)
+    texts = (text[:CHARACTERS] for text in texts_of(db, run.collection, digests))
+    return [" ".join(islice(texts, len(pages))) for pages in chosen]
 
 
 def _counts(analyser: Analyser, titles: Sequence[str]) -> sparse.csr_array:

@@ -9,8 +9,8 @@ from scipy import sparse
 from scipy.special import log_softmax, softmax
 
 from app.cataloguing.scoring.consensus import Consensus
-from app.cataloguing.scoring.names import Name, Names
-from app.cataloguing.scoring.resemblance import Portraits, Resemblance
+from app.cataloguing.scoring.names import Name, Names, TellingWords
+from app.cataloguing.scoring.resemblance import Portraits, Resemblance, Traits
 from app.cataloguing.scoring.terms import Terms
 from app.cataloguing.scoring.texts import Texts
 from app.cataloguing.scoring.verdicts import Topics, Verdicts
@@ -37,6 +37,8 @@ WEIGHTS = {
     "named on pages": Weight(0.0, 0.4, relative=True),
     "named often": Weight(0.0, 2.0, relative=False),
     "named in title": Weight(1.5, 2.5, relative=False),
+    "telling words": Weight(0.0, 0.0, relative=False),
+    "telling title": Weight(0.0, 0.0, relative=False),
 }
 BREADTH = 0.4
 TITLE = 0.3  # its weight in a site's words, against 1 for the pages
@@ -74,13 +76,14 @@ class Reader:
         self.own = unit_rows(strengths @ terms.of_words, terms.idf)
         self._heading_words = strengths.sum(axis=0) > 0
         self._names = Names(terms, names, self.own)
+        self._telling = TellingWords(self.own, terms, texts.counts)
         self._block = min(MOST_PAGES, MOST_CELLS // len(self._names) + 1)
         sample = texts.sample(self._block)
         self.profiles = widen(sample, terms.vectors(terms.counts(sample.counts)), self.own)
         self.verdicts = Verdicts(topics, self._topic_cosines())
         measures, words = self._measure_all(texts)
         self._usual = {name: values.mean(axis=0) for name, values in measures.items()}
-        self.resemblance = Resemblance(words, self._sound_shares(texts))
+        self.resemblance = Resemblance(self._traits(texts, words))
         portraits = self.resemblance.portraits
         self._consensus = Consensus(portraits.company, self._weighed(measures))
         self.clues = self._clues(texts, measures, portraits)
@@ -92,7 +95,7 @@ class Reader:
 
     def read(self, texts: Texts) -> Clues:
         measures, words = self._measure_all(texts)
-        portraits = self.resemblance.portray(words, self._sound_shares(texts))
+        portraits = self.resemblance.portray(self._traits(texts, words))
         return self._clues(texts, measures, portraits)
 
     def _topic_cosines(self) -> np.ndarray:
@@ -100,8 +103,11 @@ class Reader:
         vectors = unit_rows(self._topics.words @ self.terms.of_words, self.terms.idf)
         return cosines(vectors, (1 - trust) * self.own + trust * self.profiles.vectors)
 
-    def _sound_shares(self, texts: Texts) -> np.ndarray:
-        return texts.topic_shares * (self._topics.worth > 0)
+    def _traits(self, texts: Texts, words: sparse.csr_array) -> Traits:
+        title = self.terms.counts(texts.titles).minimum(1)
+        topics = np.sqrt(texts.topic_shares * (self._topics.worth > 0))
+        traits = (words, title, np.sqrt(texts.manner), topics)
+        return Traits(*(unit_rows(rows, np.ones(rows.shape[1], np.float32)) for rows in traits))
 
     def _measure_all(self, texts: Texts) -> tuple[Measures, sparse.csr_array]:
         parts, words = zip(*map(self._measure, texts.blocks(self._block)), strict=True)
@@ -119,10 +125,12 @@ class Reader:
             "named on pages": texts.averaging @ said_in((2 * counts).minimum(1)) ** 3,
             "named often": said_in(_saturated(texts.summing @ counts, texts)),
             "named in title": said_in((2 * titles).minimum(1)),
+            "telling words": self._telling.used(texts.summing @ counts, texts.lengths),
+            "telling title": self._telling.present((2 * titles).minimum(1)),
         }
         evenly = np.ones(sites.shape[1], np.float32)
         words = unit_rows(sites, evenly) + TITLE * self.terms.vectors(titles)
-        return measures, unit_rows(words, evenly)
+        return measures, words
 
     def _weighed(self, measures: Measures) -> np.ndarray:
         """Each heading's share of the evidence on each site."""
@@ -150,6 +158,5 @@ class Reader:
 
 def _saturated(counts: sparse.csr_array, texts: Texts) -> sparse.csr_array:
     """One half for a term that makes up a 2,000th of a long site, and towards 1 for more."""
-    lengths = texts.summing @ texts.page_weights**2
-    counts.data /= counts.data + 0.5 + np.repeat(lengths, np.diff(counts.indptr)) / 2_000
+    counts.data /= counts.data + 0.5 + np.repeat(texts.lengths, np.diff(counts.indptr)) / 2_000
     return counts

@@ -24,7 +24,6 @@ _PRIOR = [
     (0.2, 2.0),  # how much the heading is used
     (0.5, 2.0),  # how much more than the first ranking would have it
     (1.0, 2.0),  # its use on similar sites
-    (0.0, 4.0),  # and on those with similar topics, which lets the topics count for more or less
     (-2.0, 30.0),  # its rejections
     # Each measure of the first ranking, for any heading and for the much used ones.
     *[(0.0, 25.0), (0.0, 2.0)] * len(WEIGHTS),
@@ -56,7 +55,6 @@ class _Advice(NamedTuple):
     uses: np.ndarray
     expected_uses: np.ndarray  # if the first ranking were right
     on_similar_sites: np.ndarray
-    with_similar_topics: np.ndarray
     rejections: np.ndarray
 
 
@@ -69,24 +67,21 @@ class Lesson:
         self._rate = (accepted.sum() + 1) / (accepted.size + accepted.shape[1] + 1)
         expected = np.minimum(np.exp(examples.clues.first[catalogued]) * a_site, 1)
         self._uses, self._expected = accepted.sum(axis=0), expected.sum(axis=0)
-        self._topics = topics = examples.clues.portraits.topics[catalogued]
         self._by_likeness = KernelRidge(examples.alike[np.ix_(catalogued, catalogued)], accepted)
-        self._by_topics = KernelRidge(topics @ topics.T, accepted)
 
         # Each example is advised by the others alone, as a new site would be.
-        advice = self._advice(examples.clues, examples.alike, own=True)
+        advice = self._advice(examples.alike, own=True)
         advice.uses[catalogued] -= accepted
         advice.expected_uses[catalogued] -= expected
         advice.on_similar_sites[catalogued] = self._by_likeness.left_out
-        advice.with_similar_topics[catalogued] = self._by_topics.left_out
         self._weights = self._fit(examples, advice)
         self.own_scores = self._scores(examples.clues, advice)
 
     def scores(self, clues: Clues, alike: np.ndarray) -> np.ndarray:
         """Sites × headings, in 0..1. `alike` is these sites × the examples."""
-        return self._scores(clues, self._advice(clues, alike))
+        return self._scores(clues, self._advice(alike))
 
-    def _advice(self, clues: Clues, alike: np.ndarray, own: bool = False) -> _Advice:
+    def _advice(self, alike: np.ndarray, own: bool = False) -> _Advice:
         # A rejection counts a little against the heading anywhere, and much on a site like it.
         nearness = np.clip(alike, 0, 1) ** 2 + 0.01
         if own:
@@ -95,7 +90,6 @@ class Lesson:
             np.tile(self._uses, (len(alike), 1)),
             np.tile(self._expected, (len(alike), 1)),
             self._by_likeness(alike[:, self._catalogued]),
-            self._by_topics(clues.portraits.topics @ self._topics.T),
             nearness @ self._rejected,
         )
 
@@ -108,7 +102,6 @@ class Lesson:
         yield logit(uses) - logit(self._rate)
         yield np.log((advice.uses + 1) / (advice.expected_uses + 1))
         yield advice.on_similar_sites / spread
-        yield advice.with_similar_topics / spread
         yield np.log1p(advice.rejections)
         for measure in np.moveaxis(clues.lifts, 2, 0):
             yield (lift := measure.astype(np.float32))

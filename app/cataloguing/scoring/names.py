@@ -42,6 +42,29 @@ class Names:
         return best
 
 
+class TellingWords:
+    """A heading's words, each as far as it is this heading's alone: among many headings for
+    African Americans, it is "Baptists" that tells."""
+
+    def __init__(self, vectors: sparse.csr_array, terms: Terms, counts: sparse.csr_array) -> None:
+        """`vectors` is headings × terms, and `counts` the collection's pages × words."""
+        shares = vectors @ sparse.diags_array(1 / np.maximum(vectors.sum(axis=0), 1e-9))
+        self._portions = shares.T @ sparse.diags_array(1 / np.maximum(shares.sum(axis=1), 1e-9))
+        totals = terms.counts(sparse.csr_array(counts.sum(axis=0)[None, :])).toarray()[0]
+        self._rates = totals / max(counts.sum(), 1)
+
+    def present(self, presence: sparse.csr_array) -> np.ndarray:
+        """Texts × headings, in 0..1."""
+        return (presence @ self._portions).toarray()
+
+    def used(self, counts: sparse.csr_array, lengths: np.ndarray) -> np.ndarray:
+        """Texts × headings: roughly how many times as often as in the whole collection."""
+        expected = np.repeat(lengths, np.diff(counts.indptr)) * self._rates[counts.indices]
+        ratios = counts.copy()
+        ratios.data = np.log1p(counts.data / (expected + 0.5)).astype(np.float32)
+        return np.expm1(self.present(ratios))
+
+
 def _breadth(labels: list[set[str]]) -> np.ndarray:
     """How many other labels contain each: a list is finest around the collection's own subject."""
     having: dict[str, set[int]] = {}

@@ -5,7 +5,7 @@ from scipy.special import expit
 
 MOST_STEPS = 30
 CLOSE_ENOUGH = 1e-3
-RIDGE = 0.7
+RIDGE = 0.4
 
 
 class KernelRidge:

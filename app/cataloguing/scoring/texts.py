@@ -14,6 +14,7 @@ class Texts:
     page_sites: np.ndarray  # each page's site, ascending
     titles: sparse.csr_array  # sites × words, of the title and the description
     topic_shares: np.ndarray  # sites × topics
+    manner: np.ndarray  # sites × the commonest words, stop words among them
 
     def __len__(self) -> int:
         return len(self.topic_shares)
@@ -22,6 +23,11 @@ class Texts:
     def page_weights(self) -> np.ndarray:
         """A long page counts for more than a short one, but not in proportion."""
         return np.sqrt(self.counts.sum(axis=1), dtype=np.float32)
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """Each site's, in words."""
+        return self.summing @ self.page_weights**2
 
     @cached_property
     def summing(self) -> sparse.csr_array:
@@ -40,7 +46,8 @@ class Texts:
         """`sites` ascend. Without `pages`, all of theirs are kept."""
         pages = np.flatnonzero(np.isin(self.page_sites, sites)) if pages is None else pages
         places = np.searchsorted(sites, self.page_sites[pages])
-        return Texts(self.counts[pages], places, self.titles[sites], self.topic_shares[sites])
+        by_site = (self.titles[sites], self.topic_shares[sites], self.manner[sites])
+        return Texts(self.counts[pages], places, *by_site)
 
     def blocks(self, pages: int) -> Iterator["Texts"]:
         """Whole sites in order, about so many pages at a time."""

@@ -27,9 +27,8 @@ def plant(sites=60, subjects=8, pages=25, length=5, named=None):
     words = about[rows] * WORDS_A_SUBJECT + draw.integers(WORDS_A_SUBJECT, size=len(rows))
     words = np.where(draw.random(len(rows)) < 0.6, words, draw.integers(size, size=len(rows)))
     counts = sparse.csr_array((np.ones_like(rows), (rows, words)), (len(about), size))
-    texts = Texts(
-        counts, page_sites, sparse.csr_array((sites, size), dtype=int), np.ones((sites, 1))
-    )
+    titles, same = sparse.csr_array((sites, size), dtype=int), np.ones((sites, 1))
+    texts = Texts(counts, page_sites, titles, topic_shares=same, manner=same)
     vocabulary = [f"w{word}" for word in range(size)]
     labelled = np.arange(subjects if named is None else named)
     cells = (np.ones(len(labelled)), (labelled, labelled * WORDS_A_SUBJECT))
