@@ -2,11 +2,11 @@
 
 import copy
 import csv
-import io
 import os
+import subprocess
+import sys
 import time
 from collections.abc import Iterator
-from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +21,6 @@ from app.cataloguing.models import Decision
 from app.cataloguing.scoring.clues import Reader
 from app.cataloguing.scoring.verdicts import Topics
 from app.cataloguing.suggestions import Suggestions, described_suggestions
-from app.cli.main import main
 from app.collections.store import find_collection
 from app.db import session
 from app.runs.models import Run
@@ -57,13 +56,10 @@ def measure(source: Path, folder: Path, seeds: int, iterations: int) -> list[Poi
 
 
 def _command(*arguments: object) -> None:
-    said = io.StringIO()
-    try:
-        with redirect_stdout(said), redirect_stderr(said):
-            main([str(argument) for argument in arguments])
-    except SystemExit as ending:
-        if ending.code:
-            raise SystemExit(said.getvalue()) from ending
+    command = [sys.executable, "-m", "app", *map(str, arguments)]
+    ended = subprocess.run(command, capture_output=True, text=True)
+    if ended.returncode:
+        raise SystemExit(ended.stderr)
 
 
 def _run(db: Session, preset: str, seed: int, iterations: int) -> Run:

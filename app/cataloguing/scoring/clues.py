@@ -37,6 +37,7 @@ WEIGHTS = {
     "named on pages": Weight(0.0, 0.4, relative=True),
     "named often": Weight(0.0, 2.0, relative=False),
     "named in title": Weight(1.5, 2.5, relative=False),
+    # These two count only as far as decisions bear them out.
     "telling words": Weight(0.0, 0.0, relative=False),
     "telling title": Weight(0.0, 0.0, relative=False),
 }

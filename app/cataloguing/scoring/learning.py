@@ -25,8 +25,13 @@ _PRIOR = [
     (0.5, 2.0),  # how much more than the first ranking would have it
     (1.0, 2.0),  # its use on similar sites
     (-2.0, 30.0),  # its rejections
-    # Each measure of the first ranking, for any heading and for the much used ones.
-    *[(0.0, 25.0), (0.0, 2.0)] * len(WEIGHTS),
+    # Each measure, for any heading and for the much used ones. One that the first ranking has
+    # already counted is held more firmly.
+    *[
+        prior
+        for weight in WEIGHTS.values()
+        for prior in [(0.0, 25.0 if weight.trusted or weight.untrusted else 4.0), (0.0, 2.0)]
+    ],
 ]
 
 

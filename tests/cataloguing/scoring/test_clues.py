@@ -8,7 +8,7 @@ from scipy import sparse
 
 from app.cataloguing.scoring import clues, consensus, resemblance, widening
 from app.cataloguing.scoring.clues import Reader
-from app.cataloguing.scoring.names import Names
+from app.cataloguing.scoring.names import Names, TellingWords
 from app.cataloguing.scoring.quality import cross_validate, marks
 from app.cataloguing.scoring.terms import Terms
 from app.text.analyser import Analyser
@@ -79,7 +79,7 @@ def test_a_site_whose_words_were_all_left_out_has_no_evidence():
 def test_sites_with_the_same_subjects_resemble_each_other():
     reader, truth = read()
     alike, shared = examples(reader, truth).alike, truth.astype(int) @ truth.T
-    assert alike.diagonal() == pytest.approx(2 / 3, abs=1e-3), "one topic tells no sites apart"
+    assert alike.diagonal() == pytest.approx(2 / 5, abs=1e-3), "only words and company differ"
     np.fill_diagonal(shared, -1)
     assert alike[shared == 2].mean() > alike[shared == 1].mean() > 0 > alike[shared == 0].mean()
 
@@ -95,3 +95,13 @@ def test_a_name_is_said_wholly_in_part_or_through_a_variant():
     assert 0 < said[1, 0] < 0.5
     assert 0 < said[5, 1] < 0.51
     assert not said[3:, 0].any()
+
+
+def test_the_word_that_a_heading_has_alone_tells_most():
+    pages = sparse.csr_array([[9, 0, 0], [0, 9, 0], [0, 0, 9]])
+    terms = Terms(Analyser(["african", "baptist", "poet"]), pages, np.ones(3))
+    headings = sparse.csr_array([[1, 1, 0], [1, 0, 1], [1, 0, 0]]) @ terms.of_words
+    telling, counts = TellingWords(headings, terms, pages), terms.counts(pages)
+    assert telling.present(counts.minimum(1))[:, 0] == pytest.approx([1 / 4, 3 / 4, 0])
+    used = telling.used(counts, np.full(3, 9))[:, 0]
+    assert used[1] > 1 > used[0] > used[2] == 0
