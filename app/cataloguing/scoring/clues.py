@@ -56,8 +56,8 @@ class Clues:
     portraits: Portraits
 
     def __getitem__(self, sites: np.ndarray | slice) -> "Clues":
-        arrays = (self.first, self.lifts, self.mentions, self.variety)
-        return Clues(*(array[sites] for array in arrays), self.portraits.of(sites))
+        arrays = (self.first[sites], self.lifts[sites], self.mentions[sites], self.variety[sites])
+        return Clues(*arrays, self.portraits.of(sites))
 
 
 class Reader:
