@@ -2,7 +2,7 @@
 
 import sys
 from io import TextIOWrapper
-from typing import Annotated, cast
+from typing import Annotated
 
 import typer
 
@@ -30,7 +30,8 @@ def aboutness(
 
 def main(arguments: list[str] | None = None) -> None:
     # A terminal that lacks a character must not end a command whose work is done.
-    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         commands(arguments, prog_name="aboutness")
     except AboutnessError as error:
