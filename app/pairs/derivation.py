@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from sqlalchemy.orm import Session
 from app.batching import batches
 from app.collections.models import Collection
 from app.corpus.corpus import Corpus
-from app.corpus.heading_text import field_texts
+from app.corpus.heading_text import field_texts, label_parts
 from app.db import upsert
 from app.headings.models import Heading
 from app.headings.store import all_headings
@@ -26,6 +26,7 @@ from app.text.analyser import Analyser
 from app.text.stop_words import is_standard_stop_word
 
 _RECORD_FIELDS = ("label", "variants", "narrower", "related", "broader", "notes", "source_notes")
+_LINKED = ("narrower", "related")
 
 
 class Labelled(NamedTuple):
@@ -64,18 +65,24 @@ class Derived:
 
 def derive(heading: Heading, analyser: Analyser, kept: Container[str] = ()) -> FieldCounts:
     """Each field's terms, without stop words other than those that are `kept`."""
-    terms = {
-        field: [term.key for term in analyser.terms("\n".join(lines))]
-        for field, lines in field_texts(heading).items()
-        if any(lines)
-    }
-    own_phrases = [key for key in terms.get("label", []) + terms.get("variants", []) if " " in key]
-    terms[PARTS] = [word for phrase in own_phrases for word in phrase.split(" ")]
 
     def counts(key: str) -> bool:
         return key in kept or not is_standard_stop_word(key, analyser.language)
 
-    return {field: Counter(filter(counts, keys)) for field, keys in terms.items() if keys}
+    def read(lines: Iterable[str]) -> list[str]:
+        return [term.key for term in analyser.terms("\n".join(lines)) if counts(term.key)]
+
+    texts = field_texts(heading).items()
+    terms = {field: read(lines) for field, lines in texts if any(lines) and field not in _LINKED}
+    own = terms.get("label", []) + terms.get("variants", [])
+    terms[PARTS] = [word for key in own if " " in key for word in key.split(" ") if counts(word)]
+    # Another heading counts only whole: “Authors, Exiled” does not make all authors refugees.
+    for field in _LINKED:
+        for label in getattr(heading, field):
+            keys = read(label_parts(label, own=False))
+            for key in keys:
+                terms.setdefault(field if len(keys) == 1 or key in own else PARTS, []).append(key)
+    return {field: Counter(keys) for field, keys in terms.items() if keys}
 
 
 class _Reading(NamedTuple):

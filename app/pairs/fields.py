@@ -32,9 +32,7 @@ FIELDS = {
     "description": Field("description", 1, "What you wrote about the heading yourself."),
     "broader": Field("broader terms", 0, "These tend to make sister headings alike."),
     "source_notes": Field("source notes", 0, "Quotations from the works that a cataloguer used."),
-    PARTS: Field(
-        "part of a phrase", 0, "The single words in its own phrases: “capital”, “punishment”."
-    ),
+    PARTS: Field("part of a phrase", 0, "The single words in phrases: “capital”, “punishment”."),
 }
 STANDARD_WEIGHTS = {field: about.weight for field, about in FIELDS.items()}
 

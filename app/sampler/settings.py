@@ -64,7 +64,8 @@ def _check_number(name: str, value: float, least: float, greatest: float) -> Non
     is_number = isinstance(value, int if whole else int | float) and not isinstance(value, bool)
     if not (is_number and least <= value <= greatest):
         kind = "a whole number" if whole else "a number"
-        raise InputError(f"{name} must be {kind} from {least:g} to {greatest:,.0f}.", field=name)
+        low, high = (f"{end:,.5f}".rstrip("0").rstrip(".") for end in (least, greatest))
+        raise InputError(f"{name} must be {kind} from {low} to {high}.", field=name)
 
 
 PRESETS = {
