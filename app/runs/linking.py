@@ -11,7 +11,7 @@ from app.text.analyser import Analyser
 from app.text.stop_words import is_standard_stop_word
 from app.text.words import tokens
 
-LINK_THRESHOLD = 0.2
+LINK_THRESHOLD = 0.25
 PRESENT = 0.01  # the probability from which a word is fully present in a topic
 UNCONFIRMED = 0.3  # what is left of a cosine that rests on one stray word
 FEW_WORDS, ENOUGH_WORDS = 1.5, 3  # shared with a heading's record: no proof yet, and full proof

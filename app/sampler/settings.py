@@ -41,7 +41,7 @@ class Settings:
     gamma_shape: float = 1.0  # γ ~ Gamma(shape, rate): how readily topics are born
     gamma_rate: float = 0.1
     moves: bool = False  # merge and split whole topics
-    least_share: float = 0.001  # of all tokens: the moves dissolve a smaller topic
+    least_share: float = 0.0005  # of all tokens: the moves dissolve a smaller topic
     document: str = "site"  # what a row of the count matrix is
     shards: int = 0  # 0 lets the size of the corpus decide
     seed: int = 0

@@ -1,16 +1,20 @@
 """Sample only a share of the tokens of words that say little about a document's subject.
 
 Left in full, ordinary prose ("great", "present", "year") makes topics of its own and tops the
-others. A word says much if it is bursty, recurring where it occurs, and if it is not everywhere.
+others. A word says much if it is bursty, recurring where it occurs, if it is not everywhere, and
+if it keeps the same company throughout.
 """
 
 import numpy as np
 from scipy import sparse
 from scipy.special import gammaln
 
+from app.sampler.company import relative_company
+
 BURSTY = 1.5  # times the mean burstiness: from here on a word is kept whole
 VERY_BURSTY = 0.75  # nats, which are enough whatever the mean
 CONFINED = 1.5  # nats: a word that keeps to about a fifth of the text
+LONELY = 0.1  # what is left to a word with no steady company
 LEAST_KEPT = 0.05
 PRIOR_TOKENS = 10  # of average burstiness, so that a rare word is not judged on a few
 PLENTY = 300_000  # tokens; a smaller corpus has fewer to spare
@@ -28,7 +32,9 @@ def kept_shares(counts: sparse.csr_array, pairs: sparse.csr_array, thinning: flo
     burstiness = (excess + PRIOR_TOKENS * mean) / (frequencies + PRIOR_TOKENS)
     bursty = np.clip(burstiness / min(BURSTY * mean, VERY_BURSTY), 0, 1)
     confined = np.clip(divergence / np.maximum(frequencies, 1) / CONFINED, 0, 1)
-    kept = np.clip(np.maximum((bursty * confined) ** 2, pairs.sum(axis=1)), LEAST_KEPT, 1)
+    kept = np.maximum((bursty * confined) ** 2, LEAST_KEPT)
+    kept *= np.clip(relative_company(counts, kept), LONELY, 1)
+    kept = np.clip(np.maximum(kept, pairs.sum(axis=1)), LEAST_KEPT, 1)
     return kept ** (thinning * min(lengths.sum() / PLENTY, 1) ** 2)
 
 

@@ -4,8 +4,10 @@ from hypothesis import strategies as st
 
 from app.corpus.current import current_corpus
 from app.errors import InputError
+from app.headings.models import Heading
 from app.pairs.attention import coverage_of, coverage_with
 from app.pairs.curated import current_pairs
+from app.pairs.derivation import derive
 from app.pairs.editing import add_words, set_field_weights
 from app.pairs.fields import STANDARD_WEIGHTS
 from app.pairs.heading_editing import edit_heading
@@ -13,6 +15,7 @@ from app.pairs.history import Editor
 from app.pairs.listing import pairs_of_heading
 from app.pairs.weights import Edit, share_of_none
 from app.pairs.weights import split as split_word
+from app.text.analyser import Analyser
 
 
 def test_a_strength_is_a_terms_frequency_over_the_records_length(db, collection, headings):
@@ -55,6 +58,17 @@ def test_records_are_read_again_once_a_phrase_is_joined(db, collection, headings
     assert split("secret") == {"Torture": 1}
     edit(add_words, "Police", "secret cellar")
     assert split("secret cellar") == {"Police": 0.6667, "Torture": 0.3333}  # 2/5 and 1/5
+
+
+def test_a_narrower_term_counts_only_whole():
+    narrower = ["Authors, Exiled", "Women refugees", "Boat people", "Defectors"]
+    fields = {"variants": [], "related": [], "broader": [], "notes": [], "source_notes": []}
+    refugees = Heading(label="Refugees", narrower=narrower, description="", **fields)
+
+    counts = derive(refugees, Analyser([], {"boat people": "boat people"}))
+
+    assert counts["narrower"] == {"refugee": 1, "boat people": 1, "defector": 1}
+    assert counts["parts"].keys() == {"exile", "author", "woman"}
 
 
 def test_fields_count_as_she_chooses_and_the_preview_foretells_it(db, collection, split):

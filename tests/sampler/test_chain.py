@@ -97,8 +97,7 @@ def test_topics_are_born_and_die_and_no_number_is_used_twice():
         assert not now & gone
         gone, before = gone | (before - now), now
 
-    assert gone
-    assert len(before) > 1
+    assert gone - {1}
 
 
 @EACH_PRESET

@@ -6,7 +6,7 @@ import pytest
 from scipy import sparse
 
 from app.sampler import PRESETS, Chain, Guidance, train
-from app.sampler.thinning import LEAST_KEPT, kept_shares, thinned
+from app.sampler.thinning import LEAST_KEPT, LONELY, kept_shares, thinned
 
 SUBJECTS, PROSE = slice(0, 100), slice(100, 200)
 NO_PAIRS = sparse.csr_array((200, 0))
@@ -24,6 +24,23 @@ def test_ordinary_prose_is_thinned_and_a_subjects_words_are_not():
 
     assert kept[SUBJECTS] == pytest.approx(1)
     assert kept[PROSE] == pytest.approx(LEAST_KEPT)
+
+
+def test_a_name_that_recurs_in_any_company_is_thinned_unless_one_source_has_it_all():
+    pages = np.arange(3_200)
+    subjects = np.repeat(np.eye(40)[pages % 40], 10, axis=1) * 10
+    everywhere, in_one_source = 10 * (pages % 11 == 0), 10 * (pages < 60)
+    counts = sparse.csr_array(np.column_stack([subjects, everywhere, in_one_source]))
+
+    kept = kept_shares(counts, sparse.csr_array((402, 0)), 1.0)
+
+    assert kept[-2:] == pytest.approx([LONELY, 1])
+
+
+def test_sources_with_nothing_in_common_keep_their_subjects():
+    counts = sparse.block_diag([np.full((100, 10), 10)] * 32, format="csr")
+
+    assert kept_shares(sparse.csr_array(counts), sparse.csr_array((320, 0)), 1.0).min() == 1
 
 
 def test_a_headings_word_keeps_its_weight():
