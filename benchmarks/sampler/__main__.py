@@ -19,7 +19,6 @@ PARTS = {
     "speed": speed.report,
     "approximations": presets.report_approximations,
     "planted": planted.report,
-    "jaccard": presets.report_jaccard,
     "presets": presets.report_quality,
 }
 

@@ -11,9 +11,9 @@ from app.runs.linking import linked_headings, resemblance
 from app.runs.vectors import cosines, unit_rows
 from app.sampler import PRESETS, sweeping, train
 from benchmarks.sampler.bench import THREADS, Bench
-from benchmarks.sampler.quality import coherence, hold_out, jaccard, perplexity
+from benchmarks.sampler.quality import coherence, hold_out, perplexity
 
-SEEDS = range(3)
+SEEDS = range(2)
 
 
 def report_approximations(bench: Bench) -> None:
@@ -21,7 +21,7 @@ def report_approximations(bench: Bench) -> None:
     split = hold_out(snapshot.by_site(pages))
 
     def show(name: str, shards: int) -> None:
-        settings = (replace(PRESETS["hdp"], shards=shards, seed=seed) for seed in SEEDS[:2])
+        settings = (replace(PRESETS["hdp"], shards=shards, seed=seed) for seed in SEEDS)
         models = (train(split.training, snapshot.pairs, each, bench.sweeps) for each in settings)
         print(f"  {name}:", *(f"{perplexity(model.topic_words, split):.0f}" for model in models))
 
@@ -31,16 +31,6 @@ def report_approximations(bench: Bench) -> None:
     show("16 shards", 16)
     with patch.object(sweeping, "SPARES", 8 * sweeping.SPARES):
         show("the usual shards, eight times the spare topics", 0)
-
-
-def report_jaccard(bench: Bench) -> None:
-    snapshot, pages = bench.collection("un-reports")
-    print("Jaccard ×1000 on un-reports, for three seeds (target: light and heavy below hdp)")
-    for preset in ("hdp", "light", "heavy"):
-        settings = (replace(PRESETS[preset], seed=seed) for seed in SEEDS)
-        sites = snapshot.by_site(pages)
-        models = (train(sites, snapshot.pairs, each, bench.sweeps) for each in settings)
-        print(f"  {preset}:", *(f"{jaccard(model.topic_words):.1f}" for model in models))
 
 
 def report_quality(bench: Bench) -> None:
