@@ -100,9 +100,8 @@ class Chain:
         supervised = self.settings.supervises(iteration) and not last
         sweep_tokens(state, random, supervised=supervised and state.corpus.usable.any())
         log_likelihood = resample(state, random) / state.corpus.size
-        self._rows.append(
-            (log_likelihood, np.count_nonzero(state.numbers), state.alpha, state.gamma)
-        )
+        topics = int(np.count_nonzero(state.numbers))
+        self._rows.append((log_likelihood, topics, state.alpha, state.gamma))
 
     def checkpoint(self) -> dict[str, np.ndarray]:
         return checkpoints.save(self._state) | {"trace": np.column_stack(self.trace)}

@@ -29,13 +29,10 @@ def load(corpus: Corpus, arrays: Mapping[str, np.ndarray]) -> State:
         raise InputError("These arrays are not a checkpoint that this version can read.")
     if not np.array_equal(arrays["fingerprint"], _fingerprint(corpus)):
         raise InputError("This checkpoint was made from other text, headings or settings.")
-    state = State(
-        corpus,
-        **{name: arrays[name].astype(np.uint32) for name in _PER_TOKEN},
-        **{name: np.array(arrays[name]) for name in _VECTORS},
-        **{name: arrays[name].item() for name in _SCALARS},
-        guidance=Guidance.from_arrays(arrays),
-    )
+    fields = {name: arrays[name].item() for name in _SCALARS}
+    fields |= {name: np.array(arrays[name]) for name in _VECTORS}
+    fields |= {name: arrays[name].astype(np.uint32) for name in _PER_TOKEN}
+    state = State(corpus, **fields, guidance=Guidance.from_arrays(arrays))
     if not _is_sound(state):
         raise InputError("This checkpoint is damaged.")
     state.recount()

@@ -19,7 +19,7 @@ def resample(state: State, random: np.random.Generator) -> float:
     lengths = lengths[lengths > 0]
     tables, log_likelihood = draw_tables(state, random)
     log_likelihood -= _log_rising(state.alpha, lengths)
-    m, living = tables.sum(keepdims=True), np.count_nonzero(tables)
+    m, living = tables.sum(keepdims=True), int(np.count_nonzero(tables))
     state.gamma = draw_concentration(
         state.gamma, m, living, settings.gamma_shape, settings.gamma_rate, random
     )

@@ -36,7 +36,7 @@ class Judge:
         couple = self._couple(np.concatenate([self._members[first], self._members[second]]))
         couple.sides[len(self._members[first]) :] = 1
         least = self._least_tokens[min(first, second, key=lambda slot: len(self._members[slot]))]
-        vague = self.vague[[first, second]].all()
+        vague = self.vague[first] and self.vague[second]
         return self._verdict(couple, count_sides(couple), least, vague, TWIN_COSINE)
 
     def split(self, slot: int, document_scores: np.ndarray, stream: np.ndarray) -> np.ndarray:

@@ -94,13 +94,11 @@ class Model:
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Model":
         if "model_format" not in arrays or arrays["model_format"] != FORMAT:
             raise InputError("These arrays are not a model that this version can read.")
-        return cls(
-            **{name: _matrix(arrays, name) for name in _MATRICES},
-            **{name: np.array(arrays[name]) for name in _VECTORS},
-            **{name: arrays[name].item() for name in _SCALARS},
-            trace=Trace.from_rows(arrays["trace"]),
-            guidance=Guidance.from_arrays(arrays),
-        )
+        fields = {name: arrays[name].item() for name in _SCALARS}
+        fields |= {name: np.array(arrays[name]) for name in _VECTORS}
+        fields |= {name: _matrix(arrays, name) for name in _MATRICES}
+        trace = Trace.from_rows(arrays["trace"])
+        return cls(**fields, trace=trace, guidance=Guidance.from_arrays(arrays))
 
 
 def _matrix(arrays: Mapping[str, np.ndarray], name: str) -> sparse.csr_array:

@@ -68,7 +68,7 @@ def _choose_merges(
     tried = [(n_wk, slots), (by_documents, slots), (by_documents, slots[judge.vague[slots]])]
     pairs = sorted({pair for profiles, among in tried for pair in _nearest(profiles, among)})
     verdicts = state.corpus.crew.map(lambda i: judge.pair(*pairs[i]), len(pairs))
-    merges, taken = [], set()
+    merges, taken = [], set[int]()
     for verdict, pair in sorted(zip(verdicts, pairs, strict=True)):
         if not verdict.better_apart and taken.isdisjoint(pair):
             taken.update(pair)

@@ -51,7 +51,7 @@ class State:
 
     def free_slots(self, wanted: int) -> np.ndarray:
         """Every free slot, after making sure of as many as are wanted."""
-        missing = wanted + 1 - np.count_nonzero(self.numbers == 0)
+        missing = wanted + 1 - int(np.count_nonzero(self.numbers == 0))
         if missing > 0:
             self.widen(missing + ROOM)
             self.recount()
@@ -158,5 +158,5 @@ def _empty_counts(
 def aligned_zeros(shape: tuple[int, ...], dtype: type) -> np.ndarray:
     """Four-byte zeros that start on a cache line, so that no lanes straddle two."""
     size = int(np.prod(shape))
-    padded = np.zeros(size + 16, dtype)
+    padded: np.ndarray = np.zeros(size + 16, dtype)
     return padded[-padded.ctypes.data % 64 // 4 :][:size].reshape(shape)

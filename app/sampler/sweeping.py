@@ -36,8 +36,8 @@ def sweep_tokens(state: State, random: np.random.Generator, *, supervised: bool)
 def _open_spares(state: State, homeless: np.ndarray, random: np.random.Generator) -> None:
     """Break the mass that no topic holds, stick by stick, over the free slots. Topics are born
     there, and headings whose home has died take the first."""
-    free = state.free_slots(SPARES + np.count_nonzero(homeless))
-    state.homes[homeless] = free[: np.count_nonzero(homeless)]
+    free = state.free_slots(SPARES + int(homeless.sum()))
+    state.homes[homeless] = free[: homeless.sum()]
     sticks = np.append(random.beta(1, state.gamma, len(free) - 1), 1)
     state.beta[free] = sticks * np.cumprod(np.append(max(1 - state.beta.sum(), 0), 1 - sticks[:-1]))
 
@@ -64,4 +64,7 @@ def _benches(state: State) -> list[Bench]:
     rows = aligned_zeros((state.corpus.shards, 7, state.width + 2 * LANES), np.float32)
     rows.fill(1)  # padding divides by `others`
     documents = len(state.corpus.tokens.lengths)
-    return [Bench(*row[:6], np.empty(documents, np.float32), row[6].view(np.int32)) for row in rows]
+    return [
+        Bench._make([*row[:6], np.empty(documents, np.float32), row[6].view(np.int32)])
+        for row in rows
+    ]

@@ -57,7 +57,7 @@ def sweep_sides(couple: Couple, second: int, stream: np.ndarray) -> int:
     after = 0
     for i, old in enumerate(couple.sides):
         stay, go = _weights(couple, i, second)
-        couple.sides[i] = new = np.uint8(uniform(stream) * (stay + go) < go)
+        couple.sides[i] = new = 1 if uniform(stream) * (stay + go) < go else 0
         d, w = couple.documents[i], couple.words[i]
         couple.n_dk[d, old] -= 1
         couple.n_wk[w, old] -= 1
