@@ -1,6 +1,6 @@
 """Reads new text exactly as a corpus was read."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -96,10 +96,10 @@ class Analyser:
             done = end
         return [term for term in terms + words[done:] if term.key]
 
-    def weights(self, weighted_words: Iterable[tuple[str, float]]) -> dict[int, float]:
-        """Weights by place in the vocabulary. Words that it lacks are dropped."""
-        found = ((self.find(word), weight) for word, weight in weighted_words)
-        return {column: float(weight) for column, weight in found if column is not None}
+    def find_all(self, typed: str) -> list[int]:
+        """As `find`, but a phrase that was never joined gives the places of its words."""
+        column = self.find(typed)
+        return [span.word for span in self.spans(typed)] if column is None else [column]
 
     @cached_property
     def _keys_by_term(self) -> dict[str, str]:

@@ -7,10 +7,12 @@ from app.headings.record import HeadingRecord
 from app.headings.store import add_headings, heading_labelled
 from app.pairs.attention import coverage_of, deprecated_headings
 from app.pairs.candidates import Offer, candidates, dismiss, offer
+from app.pairs.collocations import usual_phrases
 from app.pairs.derivation import derived_pairs
 from app.pairs.editing import add_words, give_names_back, set_weight
 from app.pairs.history import Editor, undo
 from app.pairs.listing import heading_vector, pairs_of_heading
+from app.text.analyser import Analyser
 from tests.sites.support import add_site
 from tests.support.themes import THEMES, theme_text
 
@@ -36,7 +38,7 @@ def test_candidates_come_from_the_headings_company_until_settled(db, themed):
     assert second in offered()
 
 
-def test_words_that_stand_together_are_offered_as_a_phrase(db, themed):
+def test_words_that_stand_together_are_offered_as_a_phrase(client, db, themed):
     for site in range(4):
         text = theme_text("bees", site).replace("another", "royal jellies and the bee or")
         add_site(db, themed, f"jelly-{site}", [text])
@@ -50,11 +52,20 @@ def test_words_that_stand_together_are_offered_as_a_phrase(db, themed):
         return [one.word for one in found if "jell" in one.word or "royal" in one.word]
 
     assert offered() == ["royal jellies"]
+    shown = client.get("/c/default/fragments/word/passages?word=royal jellies").text
+    assert "<mark>royal</mark> <mark>jellies</mark>" in shown
     dismissal = dismiss(db, themed, bees, ["royal jellies"], Editor("Ada"))
     assert sorted(offered()) == ["jelly", "royal"]
     undo(db, themed, dismissal.id, "Ada")
     add_words(db, themed, bees, ["royal jellies"], Editor("Ada"))
     assert offered() == []
+
+
+def test_a_phrase_is_usual_only_if_it_has_half_of_a_words_uses():
+    analyser = Analyser(["death", "penalty", "row"])
+    text = "The death penalty. " * 3 + "A death, in a row. " * 4
+    phrases = usual_phrases([text], analyser, {"death", "penalty", "row"})
+    assert phrases == {"penalty": ("death penalty", "death penalty")}
 
 
 def test_the_papers_two_figures(db, collection, headings):

@@ -56,5 +56,5 @@ def passages(
     word: Annotated[str, Query(max_length=LONGEST_TERM)],
 ) -> Response:
     corpus = prepared.required_corpus
-    found = corpus_passages(db, here, corpus, corpus.analyser.weights([(word, 1)]))
+    found = corpus_passages(db, here, corpus, dict.fromkeys(corpus.analyser.find_all(word), 1))
     return render(request, "words/passages_fragment.html", found=found)
