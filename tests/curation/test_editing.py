@@ -80,6 +80,16 @@ def test_a_word_stays_out_through_later_runs_until_that_is_undone(db, run, edito
     assert open_run(updated(db, longer)).model.guidance.keep_out == ()
 
 
+def test_an_extension_remembers_that_an_undone_edit_still_holds_in_its_chain(db, run, editor):
+    editor("bee").push("honey")
+    later = updated(db, run)
+    undo_edit(db, later, edits_of(db, later)[0].id, "ana")
+
+    longer, _ = plan_extension(db, later, 5)
+
+    assert [(edit.undone, edit.awaits_update) for edit in edits_of(db, longer)] == [(True, True)]
+
+
 def test_word_edits_show_in_the_pairs_and_are_undone_from_either_side(db, run, themed, editor):
     bees, heading = editor("bee"), heading_labelled(db, themed, "Bees")
     pushed, pulled = bees.push("honey"), bees.pull("almond")
