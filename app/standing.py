@@ -35,6 +35,7 @@ class Standing:
     unreviewed: int  # sites
     studies: int
     jobs: list[Job]
+    failure: Job | None  # the newest job, if it failed
 
     @property
     def enough_judged(self) -> int:
@@ -69,6 +70,9 @@ def standing_of(db: Session, collection: Collection) -> Standing:
     run = current_run(db, collection)
     edits = edits_of(db, run) if run else []
     catalogue = browsing.standing(db, collection)
+    newest = db.scalar(
+        select(Job).filter_by(collection_id=collection.id).order_by(Job.id.desc()).limit(1)
+    )
     return Standing(
         sites=sites,
         modelled=modelled,
@@ -82,4 +86,5 @@ def standing_of(db: Session, collection: Collection) -> Standing:
         unreviewed=catalogue.waiting,
         studies=db.scalar(select(func.count()).where(Study.collection_id == collection.id)) or 0,
         jobs=list(active_jobs(db, collection)),
+        failure=newest if newest and newest.state == "failed" else None,
     )

@@ -57,11 +57,10 @@ class Coverage:
     def headings_per_word(self) -> float:
         return self.pairs.weights.nnz / max(self.labelled_words, 1)
 
-    @cached_property
-    def wordless_headings(self) -> list[int]:
+    def headings_with(self, word_count: int) -> list[int]:
         ids = self.pairs.heading_ids
         words = np.bincount(self.pairs.weights.indices, minlength=len(ids))
-        return [ids[place] for place in np.flatnonzero(words == 0)]
+        return [ids[place] for place in np.flatnonzero(words == word_count)]
 
     @cached_property
     def common_words(self) -> np.ndarray:

@@ -31,11 +31,12 @@ async def _receive(request: Request) -> _Upload:
         for file in form.getlist("files")
         if isinstance(file, UploadFile) and file.filename
     ]
+    names = [name[:200] for name, _ in files] or ["a pasted list"]
     if pasted := fields.get("pasted", "").strip():
         files.append(("pasted list.txt", io.BytesIO(pasted.encode())))
     if not files:
         raise InputError("Choose a file first.", field="files")
-    title = files[0][0][:200] + (f" and {len(files) - 1:,} more" if len(files) > 1 else "")
+    title = names[0] + (f" and {len(files) - 1:,} more" if len(files) > 1 else "")
     return _Upload(await run_in_threadpool(store_upload, files), title, fields)
 
 

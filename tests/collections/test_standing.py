@@ -72,3 +72,11 @@ def test_a_run_made_to_compare_with_does_not_become_current(client, db, run, wor
     assert f"Run {run.id + 1}: no supervision" in compared
     assert "Compare with no supervision" not in compared
     assert standing_of(db, run.collection).run is run
+    assert "not this one" in client.get(f"/c/default/runs/{run.id + 1}/topics").text
+    assert "not this one" not in compared
+
+
+def test_home_tells_of_work_that_failed_while_she_was_away(client, collection, work):
+    client.post("/c/default/sites/import", files={"files": ("sites.zip", b"PK\3\4 cut short")})
+    work()
+    assert "sites.zip</a> failed." in client.get("/c/default/").text

@@ -85,7 +85,7 @@ def test_each_concern_is_listed_until_it_is_dealt_with(db, collection, headings,
     glasnost, batons, truncheons = (heading_labelled(db, collection, r.label) for r in records)
     corpus = current_corpus(db, collection)
     coverage, police = coverage_of(db, collection, corpus), corpus.analyser.find("police")
-    assert coverage.wordless_headings == [glasnost.id]
+    assert coverage.headings_with(0) == [glasnost.id]
     assert deprecated_headings(db, collection) == [glasnost]
     assert list(coverage.common_words) == list(coverage.shared_words) == [police]
     assert coverage.near_duplicates == [(batons.id, truncheons.id, pytest.approx(1))]

@@ -11,7 +11,7 @@ from app.collections.store import owned
 from app.runs.finished import FinishedRun, open_run
 from app.runs.models import Run
 from app.runs.notes import edits_of
-from app.runs.store import continuation, why_no_topics
+from app.runs.store import continuation, current_run, why_no_topics
 from app.runs.topics import Topic, ranked, topics_of
 from app.web.access import Db, Here
 from app.web.responses import render
@@ -45,6 +45,7 @@ class View:
         context |= {
             "edits": edits_of(self.db, self.run),
             "continuation": continuation(self.db, self.run),
+            "current": current_run(self.db, self.run.collection),
         }
         return render(self.request, template, run=self.run, topics=self.topics, **context)
 
