@@ -6,6 +6,7 @@ from urllib.parse import quote, urlencode
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from sqlalchemy import inspect
 from starlette.exceptions import HTTPException
 
 from app.errors import AboutnessError, NotSignedInError
@@ -64,7 +65,15 @@ def _answer(request: Request, error: Exception) -> Response:
         query = "" if wanted == "/" else "?" + urlencode({"next": wanted})
         return redirect_to(request, f"{root()}/sign-in{query}")
     title = "That did not work" if status in (400, 409) else HTTPStatus(status).phrase.capitalize()
+    _forget_expired_rows(request)
     return render(request, "failure.html", status, title=title, message=message)
+
+
+def _forget_expired_rows(request: Request) -> None:
+    """A failed write expires them and their session has closed, so the page must do without."""
+    for name in ("user", "collection"):
+        if (row := getattr(request.state, name, None)) and inspect(row).expired_attributes:
+            delattr(request.state, name)
 
 
 def _problem(status: int, message: str, field: str | None) -> Response:

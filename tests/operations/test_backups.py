@@ -77,8 +77,8 @@ def test_a_backup_made_during_writes_is_of_one_moment(cli, elsewhere, tmp_path):
     with elsewhere.in_use():
         cli("restore", tmp_path / "busy.zip")
         rows, _ = contents()
-    pairs = [sum("'pair" in row for row in rows[table]) for table in ("collections", "jobs")]
-    assert pairs[0] == pairs[1] > 0
+    collections = sum("'pair " in row for row in rows["collections"])
+    assert collections == sum("'Pair'" in row for row in rows["jobs"]) > 0
 
 
 def test_a_run_deleted_just_after_the_snapshot_is_whole(client, cli, ours, elsewhere, monkeypatch):

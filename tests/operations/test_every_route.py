@@ -34,6 +34,7 @@ FOR_ANYONE_SIGNED_IN = {
     "POST /account/password",
     "POST /account/tokens",
     "GET /api/collections",
+    "POST /v1/detect-language",
 }
 POSTS_THAT_ONLY_READ = {
     "POST /c/{collection}/runs/{run_id}/try",
