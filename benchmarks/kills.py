@@ -58,11 +58,12 @@ class Trial:
 
     def run(self, kinds, count):
         with self.crowd.working(pause=0.5):
-            for kind, _ in zip(cycle(kinds), range(count), strict=False):
-                if kind not in self._expected:
-                    self._leave_alone(kind)
-                while not self._kill_during(kind):
-                    self._seconds[kind] *= 0.9  # it ended first, so it is quicker than we thought
+            # Kind by kind, so that the worker has its code loaded and the kills fall in real work.
+            for place, kind in enumerate(kinds):
+                self._leave_alone(kind)
+                for _ in range(place, count, len(kinds)):
+                    while not self._kill_during(kind):
+                        pass
         self.faults += self.crowd.every("errors") + self.crowd.every("lost")
 
     def _leave_alone(self, kind):
@@ -81,8 +82,12 @@ class Trial:
 
     def _kill_during(self, kind):
         begun = self._begin(kind)
-        time.sleep(self.random.uniform(0, self._seconds[kind]))
+        began, delay = time.monotonic(), self.random.uniform(0, self._seconds[kind])
+        while (left := began + delay - time.monotonic()) > 0 and self._is_running(begun):
+            time.sleep(min(left, 0.05))
         target = self._kill_job(kind, begun) if isinstance(begun, Job) else _kill_command(begun)
+        if not target:  # it ended first; the margin keeps its last moments within reach
+            self._seconds[kind] = 1.2 * (time.monotonic() - began)
         self._see_out(begun)
         if self._work[kind].outcome() != self._expected[kind]:
             self.faults.append(f"The {kind} ended differently after a kill of the {target}.")
@@ -90,6 +95,11 @@ class Trial:
             self.kills[kind, target] += 1
             print(f"{self.kills.total():>4} {kind}: {target}", file=sys.stderr)
         return target
+
+    def _is_running(self, begun):
+        return (
+            self._state_of(begun) == "running" if isinstance(begun, Job) else begun.poll() is None
+        )
 
     def _kill_job(self, kind, job):
         worker = self.server.worker()
