@@ -22,8 +22,10 @@ _PRIOR = [
     (1.0, 1.0),  # the first ranking
     (1.0, 4.0),  # how often the site uses any heading's words
     (0.2, 2.0),  # how much the heading is used
+    (0.0, 0.5),  # the same as a share, which sets apart those that nearly every site has
     (0.5, 2.0),  # how much more than the first ranking would have it
-    (1.0, 2.0),  # its use on similar sites
+    (1.5, 1.0),  # its use on similar sites
+    (-0.5, 1.0),  # what the first ranking expected there, so that its mistakes are not repeated
     (-2.0, 30.0),  # its rejections
     # Each measure, for any heading and for the much used ones. One that the first ranking has
     # already counted is held more firmly.
@@ -60,6 +62,7 @@ class _Advice(NamedTuple):
     uses: np.ndarray
     expected_uses: np.ndarray  # if the first ranking were right
     on_similar_sites: np.ndarray
+    expected_on_similar_sites: np.ndarray
     rejections: np.ndarray
 
 
@@ -72,13 +75,15 @@ class Lesson:
         self._rate = (accepted.sum() + 1) / (accepted.size + accepted.shape[1] + 1)
         expected = np.minimum(np.exp(examples.clues.first[catalogued]) * a_site, 1)
         self._uses, self._expected = accepted.sum(axis=0), expected.sum(axis=0)
-        self._by_likeness = KernelRidge(examples.alike[np.ix_(catalogued, catalogued)], accepted)
+        among = examples.alike[np.ix_(catalogued, catalogued)]
+        self._by_likeness = KernelRidge(among, np.hstack([accepted, expected]))
 
         # Each example is advised by the others alone, as a new site would be.
         advice = self._advice(examples.alike, own=True)
         advice.uses[catalogued] -= accepted
         advice.expected_uses[catalogued] -= expected
-        advice.on_similar_sites[catalogued] = self._by_likeness.left_out
+        left_out = np.hsplit(self._by_likeness.left_out, 2)
+        advice.on_similar_sites[catalogued], advice.expected_on_similar_sites[catalogued] = left_out
         self._weights = self._fit(examples, advice)
         self.own_scores = self._scores(examples.clues, advice)
 
@@ -91,10 +96,12 @@ class Lesson:
         nearness = np.clip(alike, 0, 1) ** 2 + 0.01
         if own:
             np.fill_diagonal(nearness, 0)
+        used, expected = np.hsplit(self._by_likeness(alike[:, self._catalogued]), 2)
         return _Advice(
             np.tile(self._uses, (len(alike), 1)),
             np.tile(self._expected, (len(alike), 1)),
-            self._by_likeness(alike[:, self._catalogued]),
+            used,
+            expected,
             nearness @ self._rejected,
         )
 
@@ -105,8 +112,10 @@ class Lesson:
         yield clues.first
         yield np.log((clues.mentions + 0.1) / (clues.mentions + 5))[:, None]
         yield logit(uses) - logit(self._rate)
+        yield uses
         yield np.log((advice.uses + 1) / (advice.expected_uses + 1))
         yield advice.on_similar_sites / spread
+        yield advice.expected_on_similar_sites / spread
         yield np.log1p(advice.rejections)
         for measure in np.moveaxis(clues.lifts, 2, 0):
             yield (lift := measure.astype(np.float32))

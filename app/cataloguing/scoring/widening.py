@@ -45,8 +45,10 @@ def widen(texts: Texts, pages: sparse.csr_array, own: sparse.csr_array) -> Profi
     at_least = SHORT_PAGES * (1 - _ramp(np.median(texts.page_weights) ** 2, 15, 30))
     at_most = max(_ramp(clearness, 0.55, 0.75), at_least)
     vectors, won_at_first = own, _won(claims).sum(axis=0)
-    for _ in range(ROUNDS if at_most else 0):
-        won = _won((claims + HEARSAY**3) * _context(texts, claims, _usual(claims)) ** 2)
+    won = np.zeros_like(claims)  # the mean over the rounds, so that no heading drifts far
+    for rounds in range(1, ROUNDS + 1 if at_most else 0):
+        context = _context(texts, claims, _usual(claims))
+        won += (_won((claims + HEARSAY**3) * context**2) - won) / rounds
         vectors = _profiles(pages, sparse.csr_array((won * (won > 0.02)).T), own)
         claims = _claims(pages, vectors)
     growth = (_won(claims).sum(axis=0) + 1) / (won_at_first + 1)
