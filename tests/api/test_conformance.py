@@ -1,6 +1,5 @@
 """Schemathesis sends each route good and bad requests, and holds the answers to the description."""
 
-import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
@@ -17,12 +16,11 @@ CHECKS = [
     content_type_conformance,
     response_schema_conformance,
 ]
-# Made-up names and numbers alone would never get past "not found".
-THAT_EXIST = {"collection": "default", "run": "latest"}
 
 
-@pytest.mark.usefixtures("run")
-def test_every_answer_is_as_described(api, application):
+def test_every_answer_is_as_described(api, application, run):
+    # Made-up names and numbers alone would never get past "not found".
+    that_exist = {"collection": "default", "run": run.id}
     schema = schemathesis.openapi.from_dict(api.get("/api/openapi.json").json())
     schema.app = application
     operations = [found.ok() for found in schema.get_all_operations()]
@@ -36,7 +34,7 @@ def test_every_answer_is_as_described(api, application):
         @given(case=st.one_of(modes), is_made_up=st.sampled_from([False, False, False, True]))
         def check(case, is_made_up):
             if not is_made_up:
-                case.path_parameters = {key: THAT_EXIST.get(key, 1) for key in case.path_parameters}
+                case.path_parameters = {key: that_exist.get(key, 1) for key in case.path_parameters}
             answer = case.call(base_url="http://localhost", headers=dict(api.headers))
             case.validate_response(answer, checks=CHECKS)
             if answer.status_code < 300:
