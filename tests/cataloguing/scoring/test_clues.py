@@ -84,6 +84,15 @@ def test_sites_with_the_same_subjects_resemble_each_other():
     assert alike[shared == 2].mean() > alike[shared == 1].mean() > 0 > alike[shared == 0].mean()
 
 
+def test_sites_are_not_alike_for_lacking_a_title():
+    (analyser, texts, *rest), truth = plant()
+    titled = sparse.csr_array(([1, 1], ([0, 1], [5, 5])), texts.titles.shape)
+    before = examples(Reader(analyser, texts, *rest), truth).alike
+    after = examples(Reader(analyser, replace(texts, titles=titled), *rest), truth).alike
+    assert after[0, 1] > before[0, 1] + 0.15
+    assert after[2:, 2:] == pytest.approx(before[2:, 2:], abs=0.05)
+
+
 def test_a_name_is_said_wholly_in_part_or_through_a_variant():
     analyser = Analyser(["fugitive slave", "fugitive", "runaway", "migrant", "migration", "corn"])
     pages = sparse.eye_array(6, format="csr")

@@ -55,6 +55,14 @@ def test_neither_the_marks_nor_a_sites_own_scores_see_its_decisions(half_named):
     assert marks(Lesson(at_random).own_scores, at_random.accepted).first_is_right < 0.4
 
 
+def test_a_headings_only_use_does_not_vouch_for_itself(half_named):
+    reader, truth = half_named
+    accepted = truth[:60].copy()
+    accepted[:, 7] = np.arange(60) == 0
+    scores = Lesson(examples(reader, accepted)).own_scores[accepted.any(axis=1), 7]
+    assert scores[0] < 0.8 * np.median(scores[1:])
+
+
 def test_four_sites_are_too_few_to_judge_by(half_named):
     reader, truth = half_named
     assert cross_validate(examples(reader, truth[:4])) is None

@@ -10,6 +10,7 @@ from app.errors import ConflictError
 from app.pairs import editing
 from app.pairs.history import Editor
 from app.runs.finished import open_run
+from app.sites.editing import delete_sites
 from tests.support.themes import HEADINGS, theme_text, topic_about, train
 
 ANA = Editor("ana")
@@ -169,6 +170,13 @@ def test_a_title_counts_as_soon_as_it_is_changed(catalogue, db):
         found.append(scores(catalogue, "weaving-1"))
     assert found[0]["Bread"] > found[1]["Bread"]
     assert found[2]["Astronomy"] > found[1]["Astronomy"]
+
+
+def test_a_site_deleted_since_the_run_is_left_out(catalogue, db, cli):
+    delete_sites(db, catalogue.collection, [catalogue.site("bees-1")])
+    db.commit()
+    listed = {site["site"] for site in cli.json("suggest")}
+    assert ("bees-1" in listed, "bees-2" in listed) == (False, True)
 
 
 def test_deprecated_headings_are_never_suggested(catalogue, db):
