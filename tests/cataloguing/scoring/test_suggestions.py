@@ -175,7 +175,7 @@ def test_a_title_counts_as_soon_as_it_is_changed(catalogue, db):
 def test_a_site_deleted_since_the_run_is_left_out(catalogue, db, cli):
     delete_sites(db, catalogue.collection, [catalogue.site("bees-1")])
     db.commit()
-    listed = {site["site"] for site in cli.json("suggest")}
+    listed = {site["site"] for site in cli("suggest", "--json").json}
     assert ("bees-1" in listed, "bees-2" in listed) == (False, True)
 
 
