@@ -43,7 +43,7 @@ def test_from_an_empty_installation_to_a_topics_cloud(server, new_page, tmp_path
     upload(page, tmp_path / "headings.jsonl", headings)
 
     go_to(page, "Runs")
-    page.get_by_role("link", name="New run").click()
+    page.get_by_role("link", name="Set up a run").click()
     page.get_by_text("Advanced").click()
     page.get_by_label("Heavy supervision").check()
     expect(page.get_by_label("Supervision, λ")).to_have_attribute("placeholder", "0.5")

@@ -40,8 +40,8 @@ def test_every_preset_and_setting_is_explained():
 
 
 def test_empty_pages_say_what_to_do(client, collection):
-    assert "Start a run" in client.get(f"{HOME}/topics").text
-    assert "Start the first run" in client.get(f"{HOME}/runs").text
+    assert "Set up a run" in client.get(f"{HOME}/topics").text
+    assert "Set up a run" in client.get(f"{HOME}/runs").text
     assert "A run needs sites" in client.get(f"{HOME}/runs/new").text
     assert "Train and compare" in client.get(f"{HOME}/comparisons").text
     assert client.get(f"{HOME}/fragments/word/topics?word=bee").text == ""

@@ -78,5 +78,5 @@ def page(new_page, server, sign_in_secret):
 
 def assert_accessible(page):
     # Preloading would copy the stylesheets inline, which the content security policy forbids.
-    found = Axe().run(page, options={"preload": False})
+    found = Axe().run(page, options={"preload": False, "resultTypes": ["violations"]})
     assert found.violations_count == 0, f"{page.url}: {found.generate_report()}"
