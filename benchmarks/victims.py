@@ -154,7 +154,9 @@ class Migration:
         _loaded(self.command, self.environment).wait()
         with closing(sqlite3.connect(self.data / DATABASE)) as upgraded:
             backups = {_is_sound(backup) for backup in self.data.glob("backups/*.zip")}
-            return sorted(upgraded.iterdump()), backups
+            # Line by line, since Alembic rebuilds a table's constraints in no fixed order.
+            lines = "\n".join(upgraded.iterdump()).splitlines()
+            return sorted(line.rstrip(", ") for line in lines), backups
 
 
 def _loaded(command, environment):
