@@ -139,13 +139,15 @@ def _look_further(
 @helper
 def _weigh_unlisted(word: Word, size: int, n_dk: np.ndarray, counts: Counts, bench: Bench) -> Lanes:
     for k in range(0, len(n_dk), LANES):
-        theta = load(n_dk, k) + load(counts.alpha_beta, k)
-        store(bench.unlisted, k, theta * counts.eta / (load(counts.n_k, k) + load(counts.v_eta, k)))
+        store(bench.unlisted, k, fill(counts.eta))
     for j in range(size):
         bench.unlisted[word.topics[j]] = 0
     sums = fill(ZERO)
     for k in range(0, len(n_dk), LANES):
-        sums = sums + load(bench.unlisted, k)
+        theta = load(n_dk, k) + load(counts.alpha_beta, k)
+        sums = sums + theta * load(bench.unlisted, k) / (
+            load(counts.n_k, k) + load(counts.v_eta, k)
+        )
         store(bench.unlisted, k, sums)
     return sums
 
