@@ -4,8 +4,6 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
-from app.cataloguing.candidates import offer_words
-from app.cataloguing.importing import import_subjects, statements_in, statements_in_own_records
 from app.collections.models import Collection
 from app.corpus.current import current_corpus
 from app.files.report import ImportReport
@@ -23,6 +21,9 @@ def import_arguments(author: str, add_headings: bool) -> dict[str, Any]:
 
 def _import(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
     """With no paths, it reads the records that the sites came with."""
+    from app.cataloguing.candidates import offer_words
+    from app.cataloguing.importing import import_subjects, statements_in, statements_in_own_records
+
     collection, report = db.get_one(Collection, job.collection_id), ImportReport()
     with job_paths(job) as paths:
         if paths:

@@ -1,5 +1,6 @@
 """The `aboutness` command."""
 
+import gc
 import sys
 from io import TextIOWrapper
 from typing import Annotated
@@ -29,6 +30,8 @@ def aboutness(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # At Python's own threshold, loading the libraries sets off many needless collections.
+    gc.set_threshold(20_000)
     # A terminal that lacks a character must not end a command whose work is done.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -5,12 +5,6 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
-from app.headings.authority.loading import load_records, remove_vocabulary
-from app.headings.importing import import_headings
-from app.headings.readers.formats import Reader
-from app.headings.reconciling import Verdict, summary
-from app.headings.refreshing import refresh_all_from_authority, refresh_all_from_loc
-from app.headings.reviewing import match_again
 from app.jobs.models import Job
 from app.jobs.progress import Progress
 from app.jobs.running import Work
@@ -23,6 +17,8 @@ REMOVE_VOCABULARY = "authority.remove"
 
 
 def _import(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
+    from app.headings.importing import import_headings
+
     collection = db.get_one(Collection, job.collection_id)
     options = {name: job.arguments.get(name) or None for name in ("language", "column")}
     with job_paths(job) as paths:
@@ -30,6 +26,10 @@ def _import(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
 
 
 def _update_from_authority(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
+    from app.headings.reconciling import Verdict, summary
+    from app.headings.refreshing import refresh_all_from_authority
+    from app.headings.reviewing import match_again
+
     collection = db.get_one(Collection, job.collection_id)
     report = refresh_all_from_authority(db, collection, progress)
     if verdicts := match_again(db, collection, progress):
@@ -39,10 +39,15 @@ def _update_from_authority(db: Session, job: Job, progress: Progress) -> dict[st
 
 
 def _update_from_loc(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
+    from app.headings.refreshing import refresh_all_from_loc
+
     return refresh_all_from_loc(db, db.get_one(Collection, job.collection_id), progress).as_json()
 
 
 def _load_authority(_db: Session, job: Job, progress: Progress) -> dict[str, Any]:
+    from app.headings.authority.loading import load_records
+    from app.headings.readers.formats import Reader
+
     reader = Reader(language=job.arguments.get("language") or "en", progress=progress)
     with job_paths(job) as paths:
         load_records(reader.read_paths(paths), reader.report, progress)
@@ -50,6 +55,8 @@ def _load_authority(_db: Session, job: Job, progress: Progress) -> dict[str, Any
 
 
 def _remove_vocabulary(_db: Session, job: Job, progress: Progress) -> dict[str, Any]:
+    from app.headings.authority.loading import remove_vocabulary
+
     remove_vocabulary(job.arguments["vocabulary"], progress)
     return {}
 

@@ -9,13 +9,14 @@ from app.jobs.models import Job
 from app.jobs.progress import Progress
 from app.jobs.running import Work
 from app.jobs.uploads import job_paths
-from app.study.paper import import_answers
-from app.study.store import find_study
 
 IMPORT = "study.import"
 
 
 def _import(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
+    from app.study.paper import import_answers
+    from app.study.store import find_study
+
     with job_paths(job) as paths:
         study = find_study(db, db.get_one(Collection, job.collection_id), job.arguments["study"])
         return import_answers(db, study, paths, progress).as_json()
