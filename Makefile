@@ -14,7 +14,7 @@ serve: .venv/has-demo
 
 test: .venv/has-dev
 	@sh .ci/install-browser
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

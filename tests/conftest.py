@@ -17,3 +17,10 @@ def shared():
     if not folder.is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no sample files at {folder}")
     return folder
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Files with long tests go first, or one process would end alone with them."""
+    long = {item.path for item in items if any(map(item.get_closest_marker, ("browser", "long")))}
+    items.sort(key=lambda item: item.path not in long)
