@@ -93,7 +93,9 @@ def export(
         when = f"and a decision since {since}" if since else "yet"
         raise ConflictError(f"There is nothing to export: no site has an accepted heading {when}.")
     if form.write_marc:
-        index = HeadingIndex.of(db, collection)
+        # Only a site's own record has subjects to match, and indexing every heading takes time.
+        has_own = any(site.marc for site in sites)
+        index = HeadingIndex.of(db, collection) if has_own else HeadingIndex([])
         content = form.write_marc(site_record(site, subjects[site.id], index) for site in sites)
     else:
         content = write_csv(_DUBLIN_CORE, (_dublin_core(site, subjects[site.id]) for site in sites))

@@ -5,6 +5,7 @@ APIs wait for that. A page waits only a moment, and then makes do with the last 
 """
 
 import threading
+import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -33,6 +34,7 @@ class _Memory:
     suggestions: Suggestions | None = None
     learning: threading.Lock = field(default_factory=threading.Lock)
     task: Future[None] | None = None
+    task_began: float = 0.0
 
 
 class Recent(NamedTuple):
@@ -60,15 +62,20 @@ def current_suggestions(db: Session, run: Run) -> Suggestions:
 
 
 def recent_suggestions(db: Session, run: Run, patience: float = PATIENCE_SECONDS) -> Recent:
-    """For pages. Where they are out of date, new ones are set going."""
+    """For pages. Where they are out of date, new ones are set going.
+
+    Patience counts from then, so a long piece of learning does not hold up every page.
+    """
     memory = _memory(run.folder)
     known = memory.suggestions
     if _are_current(db, run, known):
         return Recent(known, True)
     task = memory.task
     if task is None or (task.done() and not task.exception()):
+        memory.task_began = time.monotonic()
         task = memory.task = _background.submit(_learn, run.id, run.folder)
-    if wait([task], patience).done and (failure := task.exception()):
+    left = max(memory.task_began + patience - time.monotonic(), 0)
+    if wait([task], left).done and (failure := task.exception()):
         memory.task = None  # it is shown once, and then tried again
         raise failure
     newer = memory.suggestions
