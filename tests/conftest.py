@@ -24,3 +24,8 @@ def pytest_collection_modifyitems(items):
     """Files with long tests go first, or one process would end alone with them."""
     long = {item.path for item in items if any(map(item.get_closest_marker, ("browser", "long")))}
     items.sort(key=lambda item: item.path not in long)
+
+
+def pytest_make_parametrize_id(val, argname):
+    """A compressed file holds the time, and every process must give a test the same name."""
+    return argname if isinstance(val, bytes) else None

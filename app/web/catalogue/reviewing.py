@@ -19,8 +19,7 @@ A_YEAR = 365 * 24 * 3600
 @router.get("")
 def first_in_queue(request: Request, db: Db, here: Here, order: QueueOrder) -> Response:
     source = source_of(db, here)
-    waiting = waiting_sites(db, here, source.suggestions, order)
-    if waiting and not source.is_coming:
+    if not source.is_coming and (waiting := waiting_sites(db, here, source.suggestions, order)):
         response = redirect(request, f"/catalogue/sites/{waiting[0]}")
     else:
         response = render(request, "catalogue/idle.html", standing=standing(db, here))
