@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from app.corpus.corpus import Census, Corpus, summed_by_site
-from app.corpus.joining import frequent, key_counts, names_in
+from app.corpus.joining import frequent, key_counts, name_fragments, names_in
 from app.corpus.rules import Names, Rules, Standing
 from app.jobs.progress import Progress
 from app.sites.texts import ModelledPage
@@ -55,7 +55,8 @@ def build_corpus(
     progress.update("Choosing the vocabulary")
     by_site = summed_by_site(counts, page_sites, len(site_ids))
     found = np.flatnonzero(by_site.sum(axis=0))
-    census = _take_census([keys[column] for column in found], spelled, by_site[:, found], recipe)
+    found_keys = [keys[column] for column in found]
+    census = _take_census(found_keys, spelled, by_site[:, found], batches, recipe)
     vocabulary = [census.terms[place] for place in census.kept]
     return Corpus(
         stamp=stamp,
@@ -129,10 +130,18 @@ def _tally(terms: np.ndarray, offsets: np.ndarray, width: int) -> sparse.csr_arr
 
 
 def _take_census(
-    keys: list[str], spelled: Mapping[str, str], by_site: sparse.csr_array, recipe: Recipe
+    keys: list[str],
+    spelled: Mapping[str, str],
+    by_site: sparse.csr_array,
+    batches: Sequence[Batch],
+    recipe: Recipe,
 ) -> Census:
     counts = by_site.sum(axis=0, dtype=np.int64)
     site_counts = np.bincount(by_site.indices, minlength=len(keys))
     standings = np.array([recipe.standing(key) for key in keys], dtype=np.uint8)
+    if recipe.rules.names != Names.OFF:
+        fragments = name_fragments(batches, dict(zip(keys, counts.tolist(), strict=True)))
+        places = [place for place, key in enumerate(keys) if key in fragments]
+        standings[places] = np.maximum(standings[places], Standing.FRAGMENT)
     fates = recipe.rules.fates(standings, counts, site_counts, by_site.shape[0])
     return Census([spelled[key] for key in keys], keys, counts, site_counts, standings, fates)

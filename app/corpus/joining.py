@@ -1,4 +1,4 @@
-"""Chooses the phrases that become single terms."""
+"""Chooses the phrases that become single terms, and finds what is left of those that do not."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -11,6 +11,8 @@ from app.text.names import is_name
 from app.text.phrases import Phrasebook
 
 LEAST_NAME_COUNT = 3
+LEAST_SHARE_ALONE = 0.25
+MOST_IN_FRAGMENTS = 0.05  # of all words; beyond it the capitals are those of titles
 
 
 def key_counts(batches: Sequence[Batch]) -> Counter[str]:
@@ -55,6 +57,19 @@ def names_in(batches: Sequence[Batch], counts: Counter[str], least: int) -> dict
         return is_name(within[key], together, counts[first], counts[last], words)
 
     return {key: terms[key] for key, n in occurrences(batches, keys).items() if borne_out(key, n)}
+
+
+def name_fragments(batches: Sequence[Batch], unjoined: Mapping[str, int]) -> set[str]:
+    """Words like “José” and “López”, which stand mostly in names too rare to be joined.
+
+    Modelled, they gather into topics that are only lists of people.
+    """
+    names = (key for batch in batches for proposed in batch.names for key, _ in proposed)
+    in_names = Counter(word for key in names for word in key.split(" "))
+    alone = key_counts(batches) - in_names
+    found = {word for word in in_names if alone[word] < LEAST_SHARE_ALONE * unjoined.get(word, 0)}
+    occurring = sum(unjoined[word] for word in found)
+    return found if occurring <= MOST_IN_FRAGMENTS * sum(unjoined.values()) else set()
 
 
 def _within_any(proposed: Counter[str], keys: set[str]) -> Counter[str]:

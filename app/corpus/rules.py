@@ -35,8 +35,9 @@ class Standing(IntEnum):
     """What decides a term's place before the limits are asked."""
 
     ORDINARY = 0
-    PROTECTED = 1  # a heading's word, or one that a librarian kept
-    STOPPED = 2
+    FRAGMENT = 1  # of names that were too rare to join
+    PROTECTED = 2  # a heading's word, or one that a librarian kept
+    STOPPED = 3
 
 
 class Fate(IntEnum):
@@ -44,6 +45,7 @@ class Fate(IntEnum):
     STOPPED = 1
     RARE = 2
     COMMON = 3
+    FRAGMENT = 4
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,7 @@ class Rules:
             Fate.KEPT: standings == Standing.PROTECTED,
             Fate.RARE: rare,
             Fate.COMMON: site_counts > self.most_sites * sites + 1e-9,
+            Fate.FRAGMENT: standings == Standing.FRAGMENT,
         }
         return np.select(list(cases.values()), list(cases), Fate.KEPT).astype(np.uint8)
 

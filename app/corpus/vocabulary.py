@@ -25,6 +25,7 @@ from app.sites.models import Site
 
 EXAMPLES = 24
 _CHOSEN: dict[str, Standing] = {Choice.STOP: Standing.STOPPED, Choice.KEEP: Standing.PROTECTED}
+_LEFT_OUT = {Fate.RARE: "too rare", Fate.COMMON: "too common", Fate.FRAGMENT: "part of names"}
 
 
 class Word(NamedTuple):
@@ -40,7 +41,7 @@ class Word(NamedTuple):
             return "stop word"
         if not self.occurrences:
             return "not in the sites"
-        return {Fate.RARE: "too rare", Fate.COMMON: "too common"}.get(self.fate, "modelled")
+        return _LEFT_OUT.get(self.fate, "modelled")
 
 
 class Effect(NamedTuple):

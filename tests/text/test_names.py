@@ -4,7 +4,8 @@ import random
 import pytest
 
 from app.corpus.current import current_corpus
-from app.corpus.rules import Rules, store_rules
+from app.corpus.rules import Choice, Rules, store_choices, store_rules
+from app.corpus.vocabulary import vocabulary_of
 from app.errors import UnavailableError
 from app.settings import settings
 from app.text.names import capitalised_runs, entities, is_name, spacy_is_available
@@ -57,6 +58,37 @@ def test_a_damaged_model_is_named(model, tmp_path):
 def test_without_spacy_names_are_joined_by_their_statistics(db, collection, configure):
     configure(spacy_model="no_such_model")
     assert corpus_with(db, collection, "spacy") == ("statistical", NAMES | {"final draft"})
+
+
+def add_cases(db, collection, sentences):
+    """No two people have the same name, but they share its parts."""
+    for number, surname in enumerate(["López", "García", "Pérez", "Gómez"]):
+        case = f"They held José {surname} and Pedro {surname} in Peru, and Peru Today said so."
+        add_site(db, collection, f"site {number}", [f"{prose(number, sentences)} {case}"])
+    db.commit()
+
+
+def status_of(db, collection, word):
+    db.commit()
+    return vocabulary_of(db, collection, current_corpus(db, collection)).word(word).status
+
+
+def test_parts_of_rare_names_are_left_out_unless_kept(db, collection, client):
+    add_cases(db, collection, 20)
+    assert status_of(db, collection, "josé") == "part of names"
+    assert status_of(db, collection, "peru") == "modelled"
+    assert "josé" in client.get("/c/default/words?show=fragments").text
+    assert "mostly inside names" in client.get("/c/default/words/josé").text
+    store_choices(db, collection, {"josé": ("josé", Choice.KEEP)})
+    assert status_of(db, collection, "josé") == "modelled"
+    assert status_of(db, collection, "pedro") == "part of names"
+    store_rules(db, collection, Rules(names="off"))
+    assert status_of(db, collection, "pedro") == "modelled"
+
+
+def test_a_collection_that_is_largely_names_keeps_them(db, collection):
+    add_cases(db, collection, 2)
+    assert status_of(db, collection, "josé") == "modelled"
 
 
 def test_joining_can_be_switched_off(db, collection):

@@ -23,6 +23,7 @@ _SHOWN = {
     "stopped": Fate.STOPPED,
     "rare": Fate.RARE,
     "common": Fate.COMMON,
+    "fragments": Fate.FRAGMENT,
     "all": None,
 }
 
