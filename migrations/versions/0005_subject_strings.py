@@ -1,0 +1,8 @@
+"""Subject strings, and a desk for a team."""
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,8 @@
+"""Descriptive metadata of sites."""
+
+revision = "0006"
+down_revision = "0005"
+
+
+def upgrade() -> None:
+    pass
