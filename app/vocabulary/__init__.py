@@ -1,0 +1,1 @@
+"""The vocabularies that come with the program, and searches over any vocabulary by meaning."""
