@@ -32,6 +32,7 @@ csv.field_size_limit(LONGEST_LINE)
 class Row:
     place: str
     cells: dict[str, str]  # only the columns that the file has
+    written: Sequence[list[str]] = ()  # every [column, cell], under the file's own names
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -64,7 +65,8 @@ def read_table(
             report.skip(place, "more cells than the header has; is a quotation mark missing?")
             continue
         cells += [""] * (len(header.names) - len(cells))
-        yield Row(place, {name: cells[at] for name, at in header.positions.items()})
+        written = [list(pair) for pair in zip(header.names, cells, strict=False)]
+        yield Row(place, {name: cells[at] for name, at in header.positions.items()}, written)
 
 
 def find_header(source: Source, columns: Columns, required: Sequence[str]) -> Header | None:

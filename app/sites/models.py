@@ -2,7 +2,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import JSON, ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.collections.models import InCollection
@@ -82,6 +82,18 @@ class Alias(Base):
     url: Mapped[str]
 
 
+class SeedRow(Base):
+    """A row of a seed sheet, as it was given. A site has several if seeds were merged into it."""
+
+    __tablename__ = "seed_rows"
+    __table_args__ = (UniqueConstraint("site_id", "url"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    site_id: Mapped[int] = mapped_column(ForeignKey("sites.id", ondelete="CASCADE"))
+    url: Mapped[str]
+    cells: Mapped[list[list[str]]] = mapped_column(JSON)
+
+
 class Page(Base):
     __tablename__ = "pages"
     __table_args__ = (UniqueConstraint("site_id", "identity"), {"sqlite_autoincrement": True})
@@ -97,6 +109,7 @@ class Page(Base):
     payload: Mapped[str] = mapped_column(index=True)
     etag: Mapped[str]
     modified: Mapped[str]
+    stated: Mapped[str] = mapped_column(server_default="{}")  # its meta tags, as JSON
 
     digest: Mapped[str] = mapped_column(default="")  # of the text that is modelled
     word_count: Mapped[int] = mapped_column(default=0)

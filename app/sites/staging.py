@@ -4,6 +4,7 @@ So a file that proves unreadable changes nothing, a seed list may come after its
 revisit before its body. Pages wait in a temporary database on disk, however many they are.
 """
 
+import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator
@@ -33,6 +34,7 @@ class Staged(NamedTuple):
     payload: str
     etag: str
     modified: str
+    stated: str
     found_digest: str
 
 
@@ -132,6 +134,7 @@ class Stage:
             payload=one_line(capture.payload),
             etag=one_line(capture.etag),
             modified=one_line(capture.modified),
+            stated=json.dumps(capture.stated),
             found_digest=digest,
         )
         self._db.execute(f"INSERT INTO pages VALUES ({', '.join('?' * len(staged))})", staged)

@@ -14,13 +14,14 @@ from app.sites.directory import Directory
 from app.sites.merging import hand_over_to_seeds
 from app.sites.models import Kind, Page, Site
 from app.sites.reading.entries import Origin, Revisit, Seed, Skip
+from app.sites.seed_rows import keep_rows
 from app.sites.staging import LONGEST_KEY, Stage, Staged, identity_of
 from app.sites.texts import BATCH_CHARACTERS, store_texts
 
 BATCH_PAGES = 200
 LONGEST_DESCRIPTION = 5000
 
-_STORED = ("url", "title", "found_digest", "captured", "payload", "etag", "modified")
+_STORED = ("url", "title", "found_digest", "captured", "payload", "etag", "modified", "stated")
 
 Place = tuple[int, str]  # a site's id and a page's identity
 Batch = list[tuple[Staged, str | None]]
@@ -69,7 +70,8 @@ class Storer:
             site.description = one_line(seed.description, LONGEST_DESCRIPTION) or site.description
         if seed.marc and seed.marc != site.marc:
             site.marc = seed.marc
-        return "added" if is_new else "updated" if self.db.is_modified(site) else "unchanged"
+        changed = self.db.is_modified(site) | keep_rows(self.db, site, seed.rows)
+        return "added" if is_new else "updated" if changed else "unchanged"
 
     def _resolve(self, stage: Stage, revisit: Revisit) -> None:
         if body := stage.body_of(revisit) or self._stored_body(revisit):

@@ -126,6 +126,7 @@ class Visit:
             captured=f"{datetime.now(UTC):%Y%m%d%H%M%S}",
             etag=reply.headers.get("ETag", ""),
             modified=reply.headers.get("Last-Modified", ""),
+            stated=document.stated,
         )
 
 

@@ -12,6 +12,7 @@ from urllib3.exceptions import DecodeError
 from app.errors import InputError, LimitError
 from app.sites.addresses import canonical
 from app.sites.reading import html
+from app.sites.reading.meta_tags import stated_in
 from app.sites.reading.pdf import read_pdf
 
 HTML, PLAIN, PDF = "text/html", "text/plain", "application/pdf"
@@ -36,6 +37,10 @@ class Document:
     title: str
     text: str
     markup: str = ""
+
+    @property
+    def stated(self) -> dict[str, str]:
+        return stated_in(self.markup)
 
     def forwards_to(self, url: str) -> str | None:
         """Where a page that says little but "you are being redirected" sends the browser."""

@@ -1,6 +1,6 @@
 """What a reader can find in a file."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 
@@ -24,6 +24,8 @@ class Seed:
     title: str = ""
     description: str = ""
     marc: str = ""
+    rows: tuple[tuple[str, list[list[str]]], ...] = ()
+    """Its rows in seed sheets: the address, and every [column, cell]."""
 
     def over(self, earlier: "Seed") -> "Seed":
         """The same site, listed again. What this listing leaves empty stays as it was."""
@@ -32,6 +34,7 @@ class Seed:
             title=self.title or earlier.title,
             description=self.description or earlier.description,
             marc=self.marc or earlier.marc,
+            rows=earlier.rows + self.rows,
         )
 
 
@@ -53,6 +56,8 @@ class Capture:
     """The archive's digest of the body, by which a revisit refers to it."""
     etag: str = ""
     modified: str = ""
+    stated: dict[str, str] = field(default_factory=dict)
+    """What its meta tags say."""
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,9 @@ class Body:
             return Skip(origin, str(error))
         if target := document.forwards_to(url):
             return Redirect(origin, url, target)
-        return replace(self.capture, text=document.text, title=document.title)
+        return replace(
+            self.capture, text=document.text, title=document.title, stated=document.stated
+        )
 
 
 def extracted(found: Iterable[Entry | Body]) -> Iterator[Entry]:

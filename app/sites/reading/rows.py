@@ -91,7 +91,7 @@ def read_site_table(source: Source) -> Iterator[Entry]:
     elif header := find_header(source, SEED_COLUMNS, ["url"]):
         _refuse_misnamed_text(source, header)
         for row in read_table(source, SEED_COLUMNS, ["url"], skips):
-            yield _seed(Origin(row.place), row.cells)
+            yield _seed(Origin(row.place), row.cells, row.written)
     else:
         yield from _headerless_seeds(source)
     yield from skips.as_entries()
@@ -175,12 +175,13 @@ def _page(origin: Origin, cells: Mapping[str, str]) -> Capture | Skip:
         return Skip(origin, "It has no “text”.")
     if not site and not address:
         return Skip(origin, "It has no “site”, and no web address to tell its site by.")
+    stated = {}
     if is_markup(text):
         try:
             document = from_markup(text.encode(errors="ignore").decode())
         except LimitError as error:
             return Skip(origin, str(error))
-        text, title = document.text, title or document.title
+        text, title, stated = document.text, title or document.title, document.stated
     date = _DATE.match(cells.get("crawl_date", "").strip())
     return Capture(
         origin,
@@ -190,10 +191,13 @@ def _page(origin: Origin, cells: Mapping[str, str]) -> Capture | Skip:
         url=url if site else address or "",
         title=title,
         captured="".join(date.groups("")) if date else "",
+        stated=stated,
     )
 
 
-def _seed(origin: Origin, cells: Mapping[str, str]) -> Seed | Skip:
+def _seed(
+    origin: Origin, cells: Mapping[str, str], written: Sequence[list[str]] = ()
+) -> Seed | Skip:
     typed = one_line(cells["url"], 5000)
     if not (url := web_address(typed)):
         problem = f"“{typed[:80]}” is not a web address." if typed else "It has no web address."
@@ -203,4 +207,5 @@ def _seed(origin: Origin, cells: Mapping[str, str]) -> Seed | Skip:
         "" if (cell := cells.get(name, "")) in (cells["url"], _NO_VALUE) else cell
         for name in ("site", "title", "description")
     )
-    return Seed(origin, url, one_line(site), title, description)
+    rows = ((url, list(written)),) if written else ()
+    return Seed(origin, url, one_line(site), title, description, rows=rows)
