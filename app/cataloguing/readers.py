@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -52,7 +53,7 @@ def read_subjects(source: Source, report: ImportReport) -> Iterator[Statement]:
             for place, record in read_marc(stream, source.name, report.skip):
                 yield from record_statements(place, record, report)
     else:
-        for row in read_table(source, _COLUMNS, ("site", "heading"), report):
+        for row in read_table(source, _COLUMNS, ("site", "heading"), report, ("heading", "uri")):
             try:
                 yield from _row_statements(row)
             except InputError as error:
@@ -76,16 +77,22 @@ def _row_statements(row: Row) -> list[Statement]:
     verdict = _VERDICTS.get(normalize("NFKC", row["decision"]).casefold().rstrip("."))
     if verdict is None:
         raise InputError(f"The decision “{row['decision'][:50]}” is not accepted or rejected.")
-    labels = [label for label in row["heading"].split(VALUE_SEPARATOR) if label.strip()]
-    labels = labels or ([row["uri"]] if row["uri"] else [])
+    labels = list(_labels(row))
     if not (row["site"] and labels):
         raise InputError(f"The row names no {'heading' if row['site'] else 'site'}.")
-    uri = row["uri"] if len(labels) == 1 else None
     return [
         Statement(row.place, row["site"], HeadingRecord(part, uri), verdict, cut_from=whole)
-        for label in labels
+        for label, uri in labels
         for part, whole in ([(label, "")] if uri else _cut(label))
     ]
+
+
+def _labels(row: Row) -> Iterator[tuple[str, str | None]]:
+    """Each heading with its URI: the second column of URIs goes with the second of headings."""
+    for cell, uri in zip_longest(row.several["heading"], row.several.get("uri", []), fillvalue=""):
+        labels = [label for label in cell.split(VALUE_SEPARATOR) if label.strip()]
+        for label in labels or ([uri] if uri else []):
+            yield label, uri if len(labels) < 2 else None
 
 
 def _cut(text: str) -> list[tuple[str, str]]:

@@ -3,8 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 
 from python_calamine import CalamineError, CalamineWorkbook
@@ -21,6 +21,7 @@ HEADER_WITHIN = 30
 LARGEST_SPREADSHEET = 100 * 2**20
 # A spreadsheet would run a cell that starts with one of these, unless an apostrophe guards it.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_REPEAT_MARK = re.compile(r"(?:(?<=\D)\d{1,2}\)?|\[[\w-]{0,8}\])$")
 
 Columns = Mapping[str, Sequence[str]]  # our name for a column → other names that it goes by
 Line = tuple[int, list[str]]
@@ -31,11 +32,16 @@ csv.field_size_limit(LONGEST_LINE)
 @dataclass(frozen=True)
 class Row:
     place: str
-    cells: dict[str, str]  # only the columns that the file has
+    cells: dict[str, str]  # only the columns that the file has; of several, the first filled
+    several: dict[str, list[str]] = field(default_factory=dict)  # empty cells too
     written: Sequence[list[str]] = ()  # every [column, cell], under the file's own names
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
+
+    def all(self, column: str) -> list[str]:
+        """Every filled cell of a column that may have several."""
+        return [cell for cell in self.several.get(column, [self[column]]) if cell]
 
 
 @dataclass(frozen=True)
@@ -44,19 +50,40 @@ class Header:
     separator: str
     sheet: int
     names: list[str]  # as written
-    positions: dict[str, int]
+    positions: dict[str, list[int]]  # under any of a column's names, the likeliest name first
+
+    def repeats(self, column: str) -> list[int]:
+        """Where the column stands under its likeliest name: "Subject" and "Subject 2"."""
+        places = self.positions[column]
+        stem = column_stem(self.names[places[0]])
+        return [at for at in places if column_stem(self.names[at]) == stem]
 
 
 def read_table(
-    source: Source, columns: Columns, required: Sequence[str], report: ImportReport
+    source: Source,
+    columns: Columns,
+    required: Sequence[str],
+    report: ImportReport,
+    several: Container[str] = (),
 ) -> Iterator[Row]:
-    """The rows under the header, streamed. A row whose cells have slipped goes to the report."""
+    """The rows under the header, streamed. A column in `several` may stand more than once."""
     header = find_header(source, columns, required)
     if header is None:
         raise InputError(
             f"{source.name}: no header row names the columns {', '.join(required)} "
             f"in the first {HEADER_WITHIN} rows."
         )
+    yield from rows_under(header, source, report, several)
+
+
+def rows_under(
+    header: Header, source: Source, report: ImportReport, several: Container[str] = ()
+) -> Iterator[Row]:
+    """A row whose cells have slipped goes to the report, as does a second value for one column."""
+    places = {
+        column: sorted(found) if column in several else header.repeats(column)
+        for column, found in header.positions.items()
+    }
     for number, cells in read_rows(source, header.separator, header.sheet):
         if number <= header.line or cells == header.names:
             continue
@@ -65,8 +92,16 @@ def read_table(
             report.skip(place, "more cells than the header has; is a quotation mark missing?")
             continue
         cells += [""] * (len(header.names) - len(cells))
+        first = {}
+        for column, found in places.items():
+            first[column] = next((cells[at] for at in found if cells[at]), "")
+            for at in () if column in several else found[1:]:
+                if cells[at] not in ("", first[column]):
+                    reason = f"A row has one “{header.names[found[0]][:80]}”: the first was read."
+                    report.skip(f"{place}, “{cells[at][:80]}”", reason)
+        gathered = {c: [cells[at] for at in found] for c, found in places.items() if c in several}
         written = [list(pair) for pair in zip(header.names, cells, strict=False)]
-        yield Row(place, {name: cells[at] for name, at in header.positions.items()}, written)
+        yield Row(place, first, gathered, written)
 
 
 def find_header(source: Source, columns: Columns, required: Sequence[str]) -> Header | None:
@@ -75,26 +110,40 @@ def find_header(source: Source, columns: Columns, required: Sequence[str]) -> He
         layouts = [(",", sheet) for sheet in range(len(_workbook(source).sheet_names))]
     else:
         layouts = [(separator, 0) for separator in SEPARATORS]
+    keys = {
+        column: list(dict.fromkeys(map(_column_key, (column, *names))))
+        for column, names in columns.items()
+    }
     headers = [
         Header(number, separator, sheet, cells, positions)
         for separator, sheet in layouts
         for number, cells in islice(read_rows(source, separator, sheet, False), HEADER_WITHIN)
-        if (positions := _positions(cells, columns)) and positions.keys() >= set(required)
+        if (positions := _positions(cells, keys)) and positions.keys() >= set(required)
     ]
     return max(headers, key=lambda header: len(header.positions), default=None)
 
 
-def _positions(cells: list[str], columns: Columns) -> dict[str, int]:
+def _positions(cells: list[str], keys: Columns) -> dict[str, list[int]]:
+    known = {key for names in keys.values() for key in names}
     written = [_column_key(cell) for cell in cells]
+    stems = [k if k in known else column_stem(cell) for k, cell in zip(written, cells, strict=True)]
+    # Alone among a row's cells, "Site 1" is somebody's title and no column's name.
+    if sum(stem in known for stem in stems) > 1:
+        written = stems
     found = {
-        column: [written.index(key) for key in map(_column_key, (column, *names)) if key in written]
-        for column, names in columns.items()
+        column: [at for key in names for at, name in enumerate(written) if name == key]
+        for column, names in keys.items()
     }
-    return {column: places[0] for column, places in found.items() if places}
+    return {column: places for column, places in found.items() if places}
 
 
 def _column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name[:200].casefold())
+
+
+def column_stem(name: str) -> str:
+    """What "Subject", "Subject 2", "subject.1" and DSpace's "subject[en]" have in common."""
+    return _column_key(_REPEAT_MARK.sub("", name[:200]))
 
 
 def read_rows(source: Source, separator: str, sheet: int = 0, whole: bool = True) -> Iterator[Line]:

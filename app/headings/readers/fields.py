@@ -35,6 +35,7 @@ LISTED_COLUMNS = [column for column in COLUMNS if column != "id"]
 
 _TERMS = ("variants", "broader", "narrower", "related")
 _NOTES = ("notes", "source_notes")
+REPEATABLE = (*_TERMS, *_NOTES)
 _YES = ("true", "yes", "y", "1", "x", "deprecated")
 
 
@@ -63,7 +64,7 @@ def _record(given: Mapping[str, Any]) -> HeadingRecord:
     kind = clean_text(_text(given, "kind")).lower()
     if kind and kind not in list(Kind):
         raise InputError(f"The kind “{kind[:40]}” is not one of {', '.join(Kind)}.")
-    lists: dict[str, Any] = {name: _texts(given, name) for name in (*_TERMS, *_NOTES)}
+    lists: dict[str, Any] = {name: _texts(given, name) for name in REPEATABLE}
     return HeadingRecord(
         canonical_uri(label) or label,
         uri,
@@ -87,8 +88,12 @@ def _text(given: Mapping[str, Any], name: str) -> str:
 def _texts(given: Mapping[str, Any], name: str) -> list[str]:
     value = given.get(name) or []
     if isinstance(value, str):
-        # A semicolon or a line break parts terms, but is at home inside a note.
-        return value.split("|") if "|" in value or name in _NOTES else re.split("[;\n]", value)
+        return values_in(value, name)
     if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
         raise InputError(f"“{name}” must be a list of texts.")
     return value
+
+
+def values_in(cell: str, name: str) -> list[str]:
+    """A semicolon or a line break parts terms, but is at home inside a note."""
+    return cell.split("|") if "|" in cell or name in _NOTES else re.split("[;\n]", cell)

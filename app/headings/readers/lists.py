@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile, islice
+from dataclasses import replace
+from itertools import dropwhile, islice, zip_longest
 
 from app.collections.languages import LANGUAGES
 from app.errors import InputError
@@ -12,7 +13,7 @@ from app.files.sources import Source
 from app.files.text import read_lines
 from app.headings.identifiers import canonical_uri
 from app.headings.labels import as_heading
-from app.headings.readers.fields import COLUMNS, record_from_fields
+from app.headings.readers.fields import COLUMNS, REPEATABLE, record_from_fields, values_in
 from app.headings.record import HeadingRecord
 
 MOST_TITLE_LINES = 4
@@ -27,7 +28,11 @@ def read_list(
     """A table with a header, a table without one, or a heading a line."""
     for row in _rows(source, _columns(language, column), column, report):
         cells = row.cells if row["uri"] else row.cells | {"label": as_heading(row["label"])}
-        yield from record_from_fields(row.place, cells, report)
+        lists = {
+            name: [value for cell in row.all(name) for value in values_in(cell, name)]
+            for name in REPEATABLE
+        }
+        yield from record_from_fields(row.place, {**cells, **lists}, report)
 
 
 def _columns(language: str, column: str | None) -> tables.Columns:
@@ -49,13 +54,26 @@ def _rows(
         return _without_header(source, report)
     if len(header.names) == 1 and source.suffix not in tables.SPREADSHEETS:
         return _one_a_line(source, after=header.line)
-    rows = tables.read_table(source, columns, [label], report)
-    return (tables.Row(row.place, {"label": row[label]}) for row in rows) if column else rows
+    header.positions[label] = header.repeats(label)  # "Name" beside "Heading" is no second heading
+    rows = tables.rows_under(header, source, report, several=(label, "uri", *REPEATABLE))
+    return (each for row in rows for each in _each_heading(row, label))
+
+
+def _each_heading(row: tables.Row, label: str) -> Rows:
+    """A row may name several headings. Its other cells describe the first."""
+    labels, uris = row.several[label], row.several.get("uri", [])
+    if len(labels) == 1 or len(uris) != len(labels):
+        # Beside "URI", a column "URL" or "LCCN" names the same record in another way.
+        uris = [next(filter(canonical_uri, uris), row["uri"])]
+    named = [pair for pair in zip_longest(labels, uris, fillvalue="") if any(pair)] or [("", "")]
+    yield replace(row, cells=row.cells | {"label": named[0][0], "uri": named[0][1]})
+    for text, uri in named[1:]:
+        yield tables.Row(row.place, {"label": text, "uri": uri})
 
 
 def _is_convincing(header: tables.Header, source: Source) -> bool:
     """In a plain list, "Labels" and "Subject headings, French" are headings and not a header."""
-    if len(header.positions) > 1:
+    if sum(map(len, header.positions.values())) > 1:
         return True
     if source.suffix in tables.TABLES:
         return len(header.names) > 1 or header.line <= MOST_TITLE_LINES + 1

@@ -104,7 +104,7 @@ def _refuse_misnamed_text(source: Source, header: Header) -> None:
     for at, (name, *cells) in enumerate(zip_longest(header.names, *sample, fillvalue="")):
         # A statement of rights is long too, but the same in every row.
         is_prose = 2 * len(set(cells)) > len(cells) > 0 and median(map(len, cells)) >= _PAGE_LENGTH
-        if is_prose and at not in header.positions.values():
+        if is_prose and not any(at in found for found in header.positions.values()):
             raise InputError(f"{source.name}: {_misnamed(name)}")
 
 
