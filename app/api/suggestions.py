@@ -60,6 +60,7 @@ class Subject(BaseModel):
     decision: str = Field(description="accepted or rejected.")
     origin: str = Field(description="suggested, bulk, typed or imported.")
     author: str
+    strings: list[str] = Field(description="With its subdivisions: one for each MARC field.")
 
 
 class NewDecision(Body):

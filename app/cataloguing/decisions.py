@@ -2,20 +2,23 @@
 
 import uuid
 from collections.abc import Iterable, Sequence
-from datetime import date
+from datetime import date, datetime
 from typing import Any, NamedTuple, TypeVarTuple
 
-from sqlalchemy import ColumnElement, Select, delete, func, insert, select
+from sqlalchemy import ColumnElement, CompoundSelect, Select, func, insert, select, update
 from sqlalchemy.orm import Session, aliased
 
 from app import __version__
+from app.accounts.people import named
 from app.batching import batches
-from app.cataloguing.models import Decision, Origin, Verdict
+from app.cataloguing.models import Amendment, Decision, Origin, Step, StepKind, Verdict
 from app.collections.models import Collection
-from app.db import now
+from app.collections.store import take_turn
+from app.db import now, upsert
 from app.errors import ConflictError
 from app.headings.models import Heading
 from app.sites.models import Site
+from app.subjects.strings import Chain, covers, distinct_chains, each_field, subject_string
 
 BATCH = 1_000
 Columns = TypeVarTuple("Columns")
@@ -48,16 +51,8 @@ class Change(NamedTuple):
     verdict: str
     position: int
     provenance: Provenance
-
-
-class Step(NamedTuple):
-    """What one undo would take back."""
-
-    key: str
-    site_id: int
-    sites: int
-    decisions: int
-    label: str  # of its heading, where it has only one
+    subdivisions: Sequence[Chain] = ()
+    overrules: int | None = None
 
 
 class Revision(NamedTuple):
@@ -68,16 +63,20 @@ class Revision(NamedTuple):
     sum_of_sites: int | None
 
 
-def in_force(collection: Collection) -> tuple[ColumnElement[bool], ...]:
-    """The conditions that pick the decisions that hold."""
+def latest(collection: Collection) -> tuple[ColumnElement[bool], ...]:
+    """The conditions that pick the last word on each site and heading, even if it is a removal."""
     later = aliased(Decision)
     superseded = select(later.id).where(
         later.site_id == Decision.site_id,
         later.heading_id == Decision.heading_id,
         later.id > Decision.id,
     )
-    ours = Decision.collection_id == collection.id
-    return ours, Decision.verdict != Verdict.CLEARED, ~superseded.exists()
+    return Decision.collection_id == collection.id, ~superseded.exists()
+
+
+def in_force(collection: Collection) -> tuple[ColumnElement[bool], ...]:
+    """The conditions that pick the decisions that hold."""
+    return *latest(collection), Decision.verdict != Verdict.CLEARED
 
 
 def accepted(collection: Collection) -> tuple[ColumnElement[bool], ...]:
@@ -94,6 +93,10 @@ def decisions_of(db: Session, collection: Collection, site: Site) -> list[tuple[
     return [(decision, heading) for decision, heading in rows]
 
 
+def strings_of(decision: Decision, heading: Heading) -> list[str]:
+    return [subject_string(heading.label, chain) for chain in each_field(decision.subdivisions)]
+
+
 def described(decision: Decision, heading: Heading) -> dict[str, Any]:
     return {
         "id": heading.id,
@@ -102,12 +105,24 @@ def described(decision: Decision, heading: Heading) -> dict[str, Any]:
         "decision": decision.verdict,
         "origin": decision.origin,
         "author": decision.author,
+        "strings": strings_of(decision, heading),
     }
 
 
 def revision(db: Session, collection: Collection) -> Revision:
     totals = select(func.count(), func.max(Decision.id), func.sum(Decision.site_id))
     return Revision(*db.execute(totals.where(Decision.collection_id == collection.id)).one())
+
+
+def changed_since(moment: datetime) -> CompoundSelect[int]:
+    """The ids of the sites whose subjects were decided, removed, moved or undone since then."""
+    amended = select(Amendment.site_id).where(Amendment.amended_at >= moment)
+    return select(Decision.site_id).where(Decision.decided_at >= moment).union(amended)
+
+
+def last_word(db: Session, site: Site, heading: Heading) -> Decision | None:
+    query = select(Decision).filter_by(site_id=site.id, heading_id=heading.id)
+    return db.scalar(query.order_by(Decision.id.desc()).limit(1))
 
 
 def decide(
@@ -118,68 +133,137 @@ def decide(
     verdict: Verdict,
     author: str,
     provenance: Provenance = TYPED,
+    *,
+    subdivisions: Sequence[Chain] | None = None,
+    seen: Verdict | None = None,
 ) -> None:
-    """A newly accepted heading goes last. Saying the same again changes nothing."""
-    held = {decision.heading_id: decision for decision, _ in decisions_of(db, collection, site)}
-    earlier = held.get(heading.id)
-    if earlier and earlier.verdict == verdict and earlier.origin != Origin.BULK:
+    """A newly accepted heading goes last. Saying the same again changes nothing.
+
+    The heading keeps its subdivisions unless others are given. `seen` is the verdict that the
+    author had before her, so that she overturns no decision that was made behind her back.
+    """
+    take_turn(db, collection)
+    earlier = last_word(db, site, heading)
+    standing = earlier.verdict if earlier else Verdict.CLEARED
+    if earlier and seen and standing not in (seen, verdict) and earlier.origin != Origin.BULK:
+        raise ConflictError(_meanwhile(earlier, heading, author))
+    kept = earlier.subdivisions if earlier and standing == verdict else []
+    is_given = subdivisions is not None and verdict == Verdict.ACCEPTED
+    chains = distinct_chains(subdivisions or []) if is_given else kept
+    if (standing, kept) == (verdict, chains) and not _awaits_word(earlier, author):
         return
-    if earlier is None and verdict == Verdict.CLEARED:
-        return
-    position = max((decision.position for decision in held.values()), default=0) + 1
-    if earlier and earlier.verdict == verdict:
+    if earlier and standing == verdict:
         position = earlier.position
-    if earlier and earlier.process and provenance == TYPED:
+    else:
+        highest = select(func.max(Decision.position)).filter_by(site_id=site.id)
+        position = (db.scalar(highest) or 0) + 1
+    if earlier and standing != Verdict.CLEARED and earlier.process and provenance == TYPED:
         provenance = Provenance.of(earlier)._replace(origin=Origin.SUGGESTED)
-    record(db, collection, [Change(site.id, heading.id, verdict, position, provenance)], author)
+    overrules = earlier.id if earlier and goes_against(earlier, verdict, chains, author) else None
+    change = Change(site.id, heading.id, verdict, position, provenance, chains, overrules)
+    record(db, collection, [change], author)
+
+
+def _awaits_word(decision: Decision | None, author: str) -> bool:
+    """Whether to repeat it is to confirm a bulk acceptance, or to agree in a clash."""
+    if decision is None:
+        return False
+    return decision.origin == Origin.BULK or bool(decision.overrules and decision.author != author)
+
+
+def goes_against(earlier: Decision, verdict: str, chains: Sequence[Chain], author: str) -> bool:
+    """Whether a colleague's considered decision is lost. To add subdivisions loses nothing."""
+    if earlier.author == author or earlier.origin == Origin.BULK:
+        return False
+    if earlier.verdict == Verdict.CLEARED and not earlier.overrules:
+        return False
+    return earlier.verdict != verdict or not covers(chains, earlier.subdivisions)
+
+
+def _meanwhile(decision: Decision, heading: Heading, author: str) -> str:
+    done = "removed" if decision.verdict == Verdict.CLEARED else decision.verdict
+    if decision.author == author:
+        return f"You have {done} “{heading.label}” in another window. Decide again to change that."
+    return f"{decision.author} has just {done} “{heading.label}”. Decide again to overrule that."
 
 
 def move(
     db: Session, collection: Collection, site: Site, heading: Heading, places: int, author: str
 ) -> None:
     """Move an accepted heading down the site's list, or up it if `places` is negative."""
-    held = [one for one, _ in decisions_of(db, collection, site) if one.verdict == Verdict.ACCEPTED]
-    start = next((at for at, one in enumerate(held) if one.heading_id == heading.id), None)
-    if start is None:
+    take_turn(db, collection)
+    before = accepted_order(db, collection, site.id)
+    if heading.id not in before:
         raise ConflictError(f"“{heading.label}” is no longer accepted for this site.")
-    end = min(max(start + places, 0), len(held) - 1)
-    if end != start:
-        held.insert(end, held.pop(start))
-        changes = [
-            Change(site.id, one.heading_id, one.verdict, position, Provenance.of(one))
-            for position, one in enumerate(held, 1)
-        ]
-        record(db, collection, changes, author)
+    after = [one for one in before if one != heading.id]
+    after.insert(max(before.index(heading.id) + places, 0), heading.id)
+    if after != before:
+        put_in_order(db, collection, site.id, after)
+        step = new_step(db, collection, author, StepKind.ORDER)
+        step.site_id, step.orders = site.id, {"before": before, "after": after}
+        db.flush()
 
 
-def record(db: Session, collection: Collection, changes: Iterable[Change], author: str) -> None:
-    """Store changes as one step. Long lists are committed in batches."""
-    shared = {"collection_id": collection.id, "step": uuid.uuid4().hex, "author": author}
+def accepted_order(db: Session, collection: Collection, site_id: int) -> list[int]:
+    query = select(Decision.heading_id).where(*accepted(collection), Decision.site_id == site_id)
+    return list(db.scalars(in_order(query)))
+
+
+def put_in_order(
+    db: Session, collection: Collection, site_id: int, heading_ids: Sequence[int]
+) -> None:
+    """The headings swap their positions, so one that an undo brings back finds its own free."""
+    query = select(Decision.position).where(*accepted(collection), Decision.site_id == site_id)
+    position = 0
+    for heading_id, taken in zip(heading_ids, db.scalars(in_order(query)).all(), strict=True):
+        position = max(taken, position + 1)  # merged sites may have had the same positions
+        rows = update(Decision).filter_by(site_id=site_id, heading_id=heading_id)
+        db.execute(rows.values(position=position))
+    note_amended(db, [site_id])
+
+
+def note_amended(db: Session, site_ids: Iterable[int]) -> None:
+    new = upsert(db, Amendment)
+    renewed = new.on_conflict_do_update(index_elements=["site_id"], set_={"amended_at": now()})
+    if rows := [{"site_id": site_id, "amended_at": now()} for site_id in site_ids]:
+        db.connection().execute(renewed, rows)
+
+
+def account_id(db: Session, author: str) -> int | None:
+    """The command line has none."""
+    user = named(db, author)
+    return user.id if user else None
+
+
+def new_step(
+    db: Session, collection: Collection, author: str, kind: StepKind, title: str = ""
+) -> Step:
+    step = Step(collection_id=collection.id, key=uuid.uuid4().hex, kind=kind, title=title)
+    step.author, step.author_id = author, account_id(db, author)
+    db.add(step)
+    db.flush()
+    return step
+
+
+def record(
+    db: Session,
+    collection: Collection,
+    changes: Iterable[Change],
+    author: str,
+    kind: StepKind = StepKind.DECISION,
+    title: str = "",
+) -> str | None:
+    """Store changes as one step, and give its key. Long lists are committed in batches."""
+    key = None
     for batch in batches(changes, BATCH):
-        rows = [_row(change) | shared for change in batch]
-        db.connection().execute(insert(Decision), rows)
+        key = key or new_step(db, collection, author, kind, title).key
+        shared = {"collection_id": collection.id, "step": key, "author": author}
+        db.connection().execute(insert(Decision), [_row(change) | shared for change in batch])
         if len(batch) == BATCH:
             db.commit()
+    return key
 
 
 def _row(change: Change) -> dict[str, Any]:
     row = change._asdict()
     return row.pop("provenance")._asdict() | row
-
-
-def last_step(db: Session, collection: Collection, author: str) -> Step | None:
-    hers = select(Decision.step).filter_by(collection_id=collection.id, author=author)
-    key = db.scalar(hers.order_by(Decision.id.desc()).limit(1))
-    if key is None:
-        return None
-    sites = func.min(Decision.site_id), func.count(Decision.site_id.distinct())
-    size = select(*sites, func.count(), func.min(Heading.label)).join_from(Decision, Heading)
-    return Step(key, *db.execute(size.where(Decision.step == key)).one())
-
-
-def undo(db: Session, collection: Collection, step: str, author: str) -> Sequence[int]:
-    """Take back one of the author's steps, and give the ids of the sites that it touched."""
-    hers = delete(Decision).filter_by(collection_id=collection.id, step=step, author=author)
-    if not (site_ids := db.scalars(hers.returning(Decision.site_id)).all()):
-        raise ConflictError("That has already been undone.")
-    return sorted(set(site_ids))

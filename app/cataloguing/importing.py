@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session, undefer
 
 from app.cataloguing.decisions import Change, in_force, record
 from app.cataloguing.finding_sites import SiteFinder
-from app.cataloguing.models import Decision, Origin, Verdict
+from app.cataloguing.models import Decision, Origin, StepKind, Verdict
 from app.cataloguing.readers import Statement, read_subjects, record_statements
 from app.collections.models import Collection
 from app.errors import InputError
@@ -62,7 +62,8 @@ def import_subjects(
             report.notes.append(f"Headings added to the collection: {len(added):,}.")
             index = HeadingIndex.of(db, collection)
     said = _with_headings(index, located, report)
-    record(db, collection, list(_changes(db, collection, said, report)), author)
+    changes = list(_changes(db, collection, said, report))
+    record(db, collection, changes, author, StepKind.IMPORT, "Import subjects")
 
 
 def _rejoined(index: HeadingIndex, statement: Statement) -> Statement:

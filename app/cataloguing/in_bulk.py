@@ -5,14 +5,14 @@ from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.cataloguing.decisions import Change, Provenance, in_force, record
+from app.cataloguing.decisions import Provenance
 from app.cataloguing.learner import current_suggestions
 from app.cataloguing.marc.subjects import Subject
-from app.cataloguing.models import Decision, Origin, Verdict
 from app.cataloguing.queue import is_waiting
+from app.cataloguing.steps import accept_many, spoken_on
 from app.cataloguing.suggestions import Suggestions
 from app.collections.models import Collection
 from app.errors import ConflictError, InputError
@@ -52,6 +52,8 @@ def proposals(
     scores, headings = suggestions.scores[rows, columns].tolist(), suggestions.basis.headings
     cells = zip(suggestions.site_ids[rows].tolist(), columns.tolist(), scores, strict=True)
     found = [Proposal(s, titles[s], headings[h], score) for s, h, score in cells if s in titles]
+    spoken = spoken_on(db, collection)
+    found = [one for one in found if (one.site_id, one.heading.id) not in spoken]
     return sorted(found, key=lambda one: (one.site_id, -one.confidence))
 
 
@@ -77,20 +79,11 @@ def accept_all(
     found = proposals(db, collection, suggestions, least)
     if fingerprint(found) != previewed:
         raise ConflictError("The suggestions have changed since this preview. Reload the page.")
-    highest = select(func.max(Decision.position)).where(*in_force(collection))
-    first = (db.scalar(highest) or 0) + 1
-    changes = (
-        Change(
-            one.site_id,
-            one.heading.id,
-            Verdict.ACCEPTED,
-            first + place,
-            Provenance.suggested(suggestions.run_id, one.confidence, Origin.BULK),
-        )
-        for place, one in enumerate(found)
+    offers = (
+        (one.site_id, one.heading.id, Provenance.suggested(suggestions.run_id, one.confidence))
+        for one in found
     )
-    record(db, collection, changes, author)
-    return len(found)
+    return accept_many(db, collection, offers, author, f"Accept from {least:.0%} up").accepted
 
 
 def unchecked_subjects(db: Session, collection: Collection, count: int) -> dict[int, list[Subject]]:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, case, func, select
 from sqlalchemy.orm import Session
 
 from app.cataloguing.decisions import in_force
@@ -28,8 +28,10 @@ ORDER_NAMES = {
 
 
 def is_waiting(collection: Collection) -> ColumnElement[bool]:
-    """For the modelled sites on which nobody has decided anything, other than in bulk."""
-    decided = select(Decision.site_id).where(*in_force(collection), Decision.origin != Origin.BULK)
+    """For the modelled sites with no decision, or with a heading accepted in bulk and unchecked."""
+    unchecked = func.sum(case((Decision.origin == Origin.BULK, 1), else_=0))
+    decided = select(Decision.site_id).where(*in_force(collection))
+    decided = decided.group_by(Decision.site_id).having(unchecked == 0)
     return (Site.collection_id == collection.id) & Site.included & Site.id.not_in(decided)
 
 

@@ -127,11 +127,12 @@ export function next() {
 
 export function undo() {
   leave(async () => {
-    const { step, stepSites, stepTold } = $("record").dataset;
+    const { step, batch, stepTold } = $("record").dataset;
     if (!step) return notify("There is nothing to undo.");
-    if (stepSites > 1 && !(await ask(`Take back ${stepTold}?`, "Undo"))) return;
-    await open((await send("POST", $("desk").dataset.undo, new URLSearchParams({ step }))).location);
-    notify(`Took back ${stepTold}.`);
+    if (batch !== undefined && !(await ask(`Take back ${stepTold}?`, "Undo"))) return;
+    const answer = await send("POST", $("desk").dataset.undo, new URLSearchParams({ step }));
+    await open(answer.location);
+    notify(answer.notice);
   });
 }
 

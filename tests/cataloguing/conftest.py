@@ -1,7 +1,7 @@
 import pytest
 from sqlalchemy import select
 
-from app.cataloguing import decisions
+from app.cataloguing import decisions, steps
 from app.cataloguing.learner import current_suggestions
 from app.cataloguing.models import Verdict
 from app.collections.store import create_collection, find_collection
@@ -58,21 +58,25 @@ class Catalogue:
         add_heading(self.db, self.collection, HeadingRecord(label, **fields))
         self.db.commit()
 
-    def decide(self, key, label, verdict="accepted", author="ana", provenance=decisions.TYPED):
+    def decide(self, key, label, verdict="accepted", author="ana", **more):
         site, heading = self.site(key), self.heading(label)
-        decisions.decide(
-            self.db, self.collection, site, heading, Verdict(verdict), author, provenance
-        )
+        decisions.decide(self.db, self.collection, site, heading, Verdict(verdict), author, **more)
         self.db.commit()
 
     def decided(self, key, verdict="accepted"):
         held = decisions.decisions_of(self.db, self.collection, self.site(key))
         return [heading.label for decision, heading in held if decision.verdict == verdict]
 
+    def strings(self, key):
+        held = decisions.decisions_of(self.db, self.collection, self.site(key))
+        accepted = (pair for pair in held if pair[0].verdict == "accepted")
+        return [text for pair in accepted for text in decisions.strings_of(*pair)]
+
     def undo(self, author="ana"):
-        step = decisions.last_step(self.db, self.collection, author)
-        decisions.undo(self.db, self.collection, step.key, author)
+        step = steps.last_step(self.db, self.collection, author)
+        undone = steps.undo(self.db, self.collection, step.key, author)
         self.db.commit()
+        return undone.message
 
     def calibrate(self):
         for theme, (label, _) in HEADINGS.items():

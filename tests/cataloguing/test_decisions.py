@@ -1,6 +1,6 @@
 import pytest
 
-from app.cataloguing import decisions, in_bulk
+from app.cataloguing import decisions, in_bulk, steps
 from app.cataloguing.decisions import Provenance
 from app.cataloguing.queue import Order, pass_over, waiting_sites
 from app.errors import ConflictError
@@ -23,15 +23,15 @@ def test_undo_goes_back_through_every_change(db, catalogue):
     for expected in ([], ["Railways"], ["Railways", "Bees"], ["Bees", "Railways"], ["Bees"]):
         assert catalogue.decided("bees-1") == expected
         catalogue.undo()
-    assert decisions.last_step(db, catalogue.collection, "ana") is None
+    assert steps.last_step(db, catalogue.collection, "ana") is None
 
 
 def test_nobody_undoes_the_work_of_another(db, catalogue):
     catalogue.decide("bees-1", "Bees", author="ana")
     catalogue.decide("bees-1", "Bees", "rejected", author="ben")
-    his = decisions.last_step(db, catalogue.collection, "ben")
+    his = steps.last_step(db, catalogue.collection, "ben")
     with pytest.raises(ConflictError):
-        decisions.undo(db, catalogue.collection, his.key, "ana")
+        steps.undo(db, catalogue.collection, his.key, "ana")
     catalogue.undo("ana")
     assert catalogue.decided("bees-1", "rejected") == ["Bees"]
 

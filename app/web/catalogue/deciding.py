@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import Form, Request, Response
 
 from app.accounts.models import User
-from app.cataloguing import decisions
+from app.cataloguing import decisions, steps
 from app.cataloguing.decisions import TYPED, Provenance
 from app.cataloguing.models import Verdict
 from app.sites.models import Site
@@ -21,7 +21,7 @@ router = collection_router("/catalogue")
 def record_of(db: Db, here: Here, site: Site, user: User) -> dict[str, Any]:
     """What `catalogue/record.html` shows."""
     decided = decisions.decisions_of(db, here, site)
-    return {"site": site, "decided": decided, "step": decisions.last_step(db, here, user.name)}
+    return {"site": site, "decided": decided, "step": steps.last_step(db, here, user.name)}
 
 
 def _saved(request: Request, db: Db, here: Here, site: Site, user: User) -> Response:
@@ -65,11 +65,16 @@ def move(
 
 @router.post("/undo")
 def undo(
-    request: Request, db: Db, here: Here, user: SignedIn, step: Annotated[str, Form()]
+    request: Request,
+    db: Db,
+    here: Here,
+    user: SignedIn,
+    step: Annotated[str, Form()],
+    stay: Annotated[bool, Form()] = False,
 ) -> Response:
-    site_ids = decisions.undo(db, here, step, user.name)
+    undone = steps.undo(db, here, step, user.name)
     db.commit()
     source_of(db, here)  # a heading that is no longer rejected is to be suggested again
-    if len(site_ids) > 1:
-        return redirect(request, None, f"Undone on {len(site_ids):,} sites.")
-    return redirect(request, f"/catalogue/sites/{site_ids[0]}", "Undone.")
+    is_one_site = len(undone.site_ids) == 1 and not stay
+    where = f"/catalogue/sites/{undone.site_ids[0]}" if is_one_site else None
+    return redirect(request, where, undone.message)

@@ -9,8 +9,9 @@ from sqlalchemy import func, select
 
 from app.cataloguing import exporting
 from app.cataloguing.browsing import standing
-from app.cataloguing.decisions import last_step
 from app.cataloguing.jobs import IMPORT, import_arguments
+from app.cataloguing.models import StepKind
+from app.cataloguing.steps import batches_of
 from app.collections.store import owned
 from app.jobs.queue import add_job, start
 from app.runs.store import current_run
@@ -28,8 +29,8 @@ Day = Annotated[date | None, BeforeValidator(lambda text: text or None)]
 @router.get("/import", dependencies=[Depends(curator)])
 def importing(request: Request, db: Db, here: Here, user: SignedIn) -> Response:
     with_records = select(func.count(Site.marc)).where(Site.collection_id == here.id)
-    step = last_step(db, here, user.name)
-    return render(request, "catalogue/import.html", own_records=db.scalar(with_records), step=step)
+    own_records, batches = db.scalar(with_records), batches_of(db, here, user.name, StepKind.IMPORT)
+    return render(request, "catalogue/import.html", own_records=own_records, batches=batches)
 
 
 @router.post("/import")

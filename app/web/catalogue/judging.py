@@ -6,8 +6,9 @@ from typing import Annotated
 from fastapi import Depends, Form, Query, Request, Response
 
 from app.cataloguing import in_bulk
-from app.cataloguing.decisions import last_step
+from app.cataloguing.models import StepKind
 from app.cataloguing.scoring import quality
+from app.cataloguing.steps import batches_of
 from app.web.access import Db, Here, SignedIn, collection_router, curator
 from app.web.catalogue.finding import source_of
 from app.web.listing import Listing
@@ -45,7 +46,7 @@ def preview(
         found=found,
         shown=listing.of_list(sites, {"title": lambda ones: ones[0].site_title.lower()}, "title"),
         previewed=in_bulk.fingerprint(found),
-        step=last_step(db, here, user.name),
+        batches=batches_of(db, here, user.name, StepKind.BULK),
         limits=quality,
     )
 

@@ -1,0 +1,1 @@
+"""Subject strings: a heading with its subdivisions, parsed, checked and coded as MARC has them."""
