@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from platformdirs import user_data_path
+from platformdirs import user_cache_path, user_data_path
 from pydantic import Field, PositiveInt, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
@@ -23,6 +23,8 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="ABOUTNESS_", env_ignore_empty=True)
 
     data: Path = Field(default_factory=lambda: user_data_path("aboutness", appauthor=False))
+    cache: Path = Field(default_factory=lambda: user_cache_path("aboutness", appauthor=False))
+    model: str = "Xenova/all-MiniLM-L6-v2"
     database_url: str = ""
     redis_url: str = ""
     url: str = ""
@@ -40,7 +42,7 @@ class Settings(BaseSettings):
     spacy_model: str = "en_core_web_sm"
     organisation_code: str = ""
 
-    @field_validator("data")
+    @field_validator("data", "cache")
     @classmethod
     def _absolute(cls, folder: Path) -> Path:
         return folder.expanduser().absolute()
@@ -80,6 +82,13 @@ def data_folder(*parts: str) -> Path:
         # It holds password hashes and participants' answers.
         settings().data.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def cache_folder(*parts: str) -> Path:
+    """For what all data folders share and can be made again. It holds nothing of any user's."""
+    folder = settings().cache.joinpath(*parts)
+    folder.mkdir(parents=True, exist_ok=True)
     return folder
 
 

@@ -16,6 +16,8 @@ from app.operations.archive import DATABASE, KEPT, pack, scratch_folder
 from app.operations.copying import snapshot
 from app.settings import data_folder
 
+CACHES = ("corpus", "cache")  # large, and made again when missing
+
 
 def back_up(target: Path, progress: Progress, *, replace: bool = False) -> None:
     if target.is_dir() or not target.parent.is_dir():
@@ -38,7 +40,7 @@ def kept_files(*names: str) -> Iterator[Path]:
         if top.is_file():
             yield top
         for folder, below, files in os.walk(top):
-            below[:] = [name for name in below if name != "corpus"]  # a cache, and a large one
+            below[:] = [name for name in below if name not in CACHES]
             yield from (Path(folder, file) for file in files if not file.startswith("."))
 
 

@@ -14,7 +14,7 @@ def test_the_manual_gives_every_setting_with_its_default():
     assert {name.lower() for name in documented} == set(Settings.model_fields)
     for name, field in Settings.model_fields.items():
         if field.default_factory is None:
-            assert documented[name.upper()].strip(" `") == str(field.default).lower(), name
+            assert documented[name.upper()].strip(" `").lower() == str(field.default).lower(), name
 
 
 def test_the_manual_gives_every_command_for_users():

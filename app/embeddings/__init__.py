@@ -1,0 +1,1 @@
+"""Texts as vectors of meaning. It knows nothing of headings."""

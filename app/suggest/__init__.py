@@ -1,0 +1,1 @@
+"""Ranks headings for each site, by meaning and by words. It needs no run."""
