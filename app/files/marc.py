@@ -1,4 +1,4 @@
-"""MARC 21 records of any kind, streamed from binary (UTF-8 or MARC-8), MARCXML or `.mrk`."""
+"""MARC 21 records of any kind, streamed from binary (UTF-8, MARC-8), MARCXML, JSON or `.mrk`."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, XMLPullParser
 from pymarc import Field, Indicators, Leader, PymarcException, Record, Subfield
 
 from app.errors import InputError, LimitError
+from app.files.marc_json import json_records, opens_marc_json, record_from_json
 from app.files.marcmaker import marcmaker_blocks, record_from_marcmaker
 from app.files.safe_xml import checked_xml, chunks_of
 
@@ -28,7 +29,7 @@ def looks_like_marc(head: bytes) -> bool:
     """Whether a file that opens with these bytes (a few thousand) is MARC in any of its forms."""
     text = ascii_opening(head)
     is_xml = text.startswith(b"<") and _MARCXML.search(text)
-    return bool(is_xml or _is_binary(head) or _MARCMAKER.match(text))
+    return bool(is_xml or _is_binary(head) or _MARCMAKER.match(text) or opens_marc_json(text))
 
 
 def read_marc(
@@ -63,7 +64,9 @@ def _split(
         return _record_elements(_with_root(head, rest), name), _record_from_element
     if _MARCMAKER.match(ascii_opening(head)):
         return marcmaker_blocks(chain([head], rest), name), record_from_marcmaker
-    raise InputError(f"{name} is not MARC: expected binary records, MARCXML or .mrk text.")
+    if opens_marc_json(ascii_opening(head)):
+        return json_records(chain([head], rest), name), record_from_json
+    raise InputError(f"{name} is not MARC: expected binary records, MARCXML, JSON or .mrk text.")
 
 
 def ascii_opening(head: bytes) -> bytes:

@@ -2,27 +2,18 @@
 
 import codecs
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
-from html.entities import html5
 from io import IncrementalNewlineDecoder
 from itertools import chain
 
 from pymarc import Field, Indicators, Leader, Record, Subfield
 
 from app.errors import LimitError
+from app.files.mnemonics import unescaped
 
 MAX_RECORD_CHARACTERS = 1_000_000
 
 _LINE = re.compile(r"=(\w{3})\s\s(.*)")
-_MNEMONIC = re.compile(r"\{(\w+)\}")
-# As in MARC-8, an accent's mnemonic stands before its letter.
-_ACCENTS = {
-    "grave": "\u0300", "acute": "\u0301", "circ": "\u0302", "tilde": "\u0303", "macr": "\u0304",
-    "breve": "\u0306", "dot": "\u0307", "uml": "\u0308", "ring": "\u030a", "dblac": "\u030b",
-    "caron": "\u030c", "dotb": "\u0323", "cedil": "\u0327", "ogon": "\u0328",
-}  # fmt: skip
-_ACCENTED = re.compile(r"((?:\{(?:" + "|".join(_ACCENTS) + r")\}){1,3})(\w)")
 
 
 def marcmaker_blocks(chunks: Iterator[bytes], name: str) -> Iterator[list[str]]:
@@ -54,13 +45,17 @@ def record_from_marcmaker(lines: Iterable[str]) -> Record:
     return record
 
 
-def _lines(chunks: Iterator[bytes], name: str) -> Iterator[str]:
+def decoded(chunks: Iterator[bytes]) -> Iterator[str]:
     head = next(chunks)
     encoding = "utf-16" if head[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
-    pending = ""
     decoder = IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), True)
-    for chunk in chain([head], chunks):
-        *whole, pending = (pending + decoder.decode(chunk)).split("\n")
+    return map(decoder.decode, chain([head], chunks))
+
+
+def _lines(chunks: Iterator[bytes], name: str) -> Iterator[str]:
+    pending = ""
+    for text in decoded(chunks):
+        *whole, pending = (pending + text).split("\n")
         yield from whole
         _check_size(len(pending), name)
     yield pending
@@ -73,19 +68,8 @@ def _check_size(characters: int, name: str) -> None:
 
 def _field(tag: str, data: str) -> Field:
     if tag < "010":
-        return Field(tag, data=_unescape(data.replace("\\", " ")))
+        return Field(tag, data=unescaped(data.replace("\\", " ")))
     if data[2:3] != "$":
         raise ValueError(f"field {tag} needs two indicators and then a subfield")
-    subfields = [Subfield(part[0], _unescape(part[1:])) for part in data[3:].split("$") if part]
+    subfields = [Subfield(part[0], unescaped(part[1:])) for part in data[3:].split("$") if part]
     return Field(tag, Indicators(*data[:2].replace("\\", " ")), subfields)
-
-
-def _unescape(text: str) -> str:
-    # The other mnemonics ({dollar}, {lcub}, {eacute}) share their names with HTML's entities.
-    text = _ACCENTED.sub(_accented_letter, text)
-    return _MNEMONIC.sub(lambda match: html5.get(f"{match[1]};", match[0]), text)
-
-
-def _accented_letter(match: re.Match[str]) -> str:
-    accents = "".join(_ACCENTS[accent] for accent in _MNEMONIC.findall(match[1]))
-    return unicodedata.normalize("NFC", match[2] + accents)

@@ -114,7 +114,11 @@ def test_refusals(data, error, words):
         read(data)
 
 
-@given(st.sampled_from([ONE + TWO, XML, MRK.encode()]), st.integers(0, 200), st.binary(max_size=4))
+@given(
+    st.sampled_from([ONE + TWO, XML, MRK.encode(), record("One").as_json().encode()]),
+    st.integers(0, 200),
+    st.binary(max_size=4),
+)
 def test_any_damage_gives_records_a_report_or_a_clear_error(data, at, noise):
     try:
         labels = list(
@@ -129,3 +133,39 @@ def test_a_leader_with_no_status_or_type_is_still_marc():
     blank = ONE[:5] + b"  " + ONE[7:]
     assert looks_like_marc(blank)
     assert read(blank + TWO) == (["One", "Two"], [])
+
+
+@pytest.mark.parametrize(
+    ("spelt", "meant"),
+    [
+        ("Il{softsign}{llig}i{rlig}a, s{hardsign}ezd", "Ilʹi\ufe20a\ufe21, sʺezd"),
+        (
+            "Tha{mllhring}{macr}alib{macr}i, Mu{dotb}hammad, Qur{mlrhring}{macr}an",
+            "Thaʻālibī, Muḥammad, Qurʼān",
+        ),
+        ("Tr{uhorn}{grave}{ohorn}ng Vi{dotb}{circ}et {Dstrok}{hooka}ao", "Trường Việt Đảo"),
+        ("{Lstrok}{acute}od{acute}z, K{ostrok}ge, {Scommab}tefan, {E2}e", "Łódź, Køge, Ștefan, é"),
+        ("{esc}(NmOSKWA{esc}(B, {esc}b2{esc}s", "Москва, ₂"),
+        ("{LJEcy}{acy} {U+05D0} {unknown} {lcub}acute{rcub}e", "Ља א {unknown} {acute}e"),
+    ],
+)
+def test_marcmaker_mnemonics(spelt, meant):
+    assert read(MRK.format(spelt).encode()) == ([meant], [])
+
+
+JSON = [record(label).as_json() for label in ("One", "Två")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("layout", ["[{},\n {}]", "{}\r\n\r\n{}\r\n"], ids=["array", "lines"])
+def test_marc_in_json(layout, encoding):
+    data = layout.format(*JSON).encode(encoding)
+    assert looks_like_marc(data)
+    assert read(data) == (["One", "Två"], [])
+
+
+def test_marc_in_json_is_streamed_past_a_record_of_the_wrong_shape():
+    labels, skipped = read("\n".join([JSON[0], '{"fields": [{"150": 7}]}', *JSON * 2000]).encode())
+    assert (len(labels), [place for place, _ in skipped]) == (4001, ["f, record 2"])
+    with pytest.raises(InputError, match="record 2: not valid JSON"):
+        read((JSON[0] + JSON[1][:-9]).encode())
