@@ -14,6 +14,8 @@ _LC_ID = re.compile(
     rf"({'|'.join(_LC_FILES)}) *(\d{{8,10}}(?:-781)?)(?:[.#][\w.]+|/)?",
     re.IGNORECASE,
 )
+_FAST_ID = re.compile(r"(?:\(OCoLC\) *)?fst0*(\d{1,9})")
+_SOURCE_CODE = re.compile(r"(?!(?:local|urn|info|tag|ark|localhost)$)[a-z][a-z0-9/-]{1,24}")
 _URI = re.compile(r"(?:[a-z][a-z0-9+.-]*://|urn:|info:|tag:|ark:)[^\s<>]+", re.IGNORECASE)
 
 # Keyed by MARC's source codes, which an export gives in $2.
@@ -24,11 +26,15 @@ _VOCABULARIES = {
     "lcgft": ("LC genre and form terms", "id.loc.gov/authorities/genreForms/"),
     "fast": ("FAST", "id.worldcat.org/fast/"),
     "mesh": ("MeSH", "id.nlm.nih.gov/mesh/"),
+    "nal": ("NAL Thesaurus", "lod.nal.usda.gov/nalt/"),
+    "homoit": ("Homosaurus", "homosaurus.org/"),
     "aat": ("AAT", "vocab.getty.edu/aat/"),
     "gnd": ("GND", "d-nb.info/gnd/"),
     "stw": ("STW", "zbw.eu/stw/"),
     "yso": ("YSO", "www.yso.fi/onto/yso/"),
 }
+# The thesauri that a subject field's second indicator names. Any other goes in $2.
+THESAURI = {"0": "lcsh", "1": "lcshac", "2": "mesh", "3": "nal", "5": "cash", "6": "rvm"}
 
 
 def canonical_uri(text: str) -> str | None:
@@ -37,6 +43,8 @@ def canonical_uri(text: str) -> str | None:
     if match := _LC_ID.fullmatch(text):
         prefix = match[1].lower()
         return f"{LC_AUTHORITIES}{_LC_FILES[prefix]}/{prefix}{match[2]}"
+    if match := _FAST_ID.fullmatch(text):
+        return f"http://id.worldcat.org/fast/{match[1]}"
     return text if _URI.fullmatch(text) else None
 
 
@@ -61,7 +69,8 @@ def vocabulary_of(uri: str | None) -> str:
 
 
 def is_source_code(vocabulary: str) -> bool:
-    return vocabulary in _VOCABULARIES
+    """Whether it can stand in $2, as a URI's host or scheme cannot."""
+    return _SOURCE_CODE.fullmatch(vocabulary) is not None
 
 
 def vocabulary_name(vocabulary: str) -> str:

@@ -25,6 +25,9 @@ class Kind(StrEnum):
     BODY = "body"
     MEETING = "meeting"
     TITLE = "title"
+    EVENT = "event"
+    PERIOD = "period"
+    GENRE = "genre"
 
 
 @dataclass(slots=True)

@@ -14,7 +14,7 @@ from app.files.tables import read_number
 from app.headings.identifiers import canonical_uri, is_source_code
 from app.headings.labels import SUBDIVIDER
 from app.headings.models import Heading
-from app.headings.readers.marc_fields import heading_parts, label_of
+from app.headings.readers.marc_fields import heading_parts, subjects_of
 from app.headings.record import Kind
 from app.settings import settings
 
@@ -23,6 +23,9 @@ TAGS = {
     Kind.BODY: "610",
     Kind.MEETING: "611",
     Kind.TITLE: "630",
+    Kind.EVENT: "647",
+    Kind.PERIOD: "648",
+    Kind.GENRE: "655",
     Kind.TOPIC: "650",
     Kind.PLACE: "651",
 }
@@ -113,7 +116,7 @@ def link_numbers(field: Field) -> set[int]:
 
 def catalogued_in(record: Record) -> Iterator[Catalogued]:
     notes = {number: note for note in record.get_fields("883") for number in link_numbers(note)}
-    for field in filter(label_of, record.get_fields(*TAGS.values())):
+    for field in subjects_of(record):
         note = next((notes[number] for number in link_numbers(field) & notes.keys()), None)
         yield Catalogued(
             field,

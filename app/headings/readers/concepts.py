@@ -31,6 +31,8 @@ _KINDS = {
     "CorporateName": Kind.BODY,
     "ConferenceName": Kind.MEETING,
     "Title": Kind.TITLE,
+    "GenreForm": Kind.GENRE,
+    "Temporal": Kind.PERIOD,
 }
 _SUBDIVISION_CODES = {"Topic": "x", "Geographic": "z", "Temporal": "y", "GenreForm": "v"}
 _NOT_CONCEPTS = {"ConceptScheme", "Collection", "OrderedCollection", "MADSScheme", "MADSCollection"}

@@ -7,17 +7,26 @@ from pymarc import Field, Record
 
 from app.errors import InputError
 from app.files.marc import read_marc
-from app.headings.identifiers import canonical_uri
+from app.headings.identifiers import THESAURI, canonical_uri, is_source_code, vocabulary_of
 from app.headings.labels import without_final_stop
-from app.headings.readers.marc_fields import heading_parts, is_subdivision, label_of
+from app.headings.readers.marc_fields import (
+    SUBJECT_TAGS,
+    heading_parts,
+    is_subdivision,
+    label_of,
+    subjects_of,
+)
 from app.headings.record import HeadingRecord, Skip
 
 # Leader/05: deleted; obsolete; deleted because split; deleted because replaced.
 _DELETED = "dosx"
 # The first character of a 5XX's $w. Earlier and later names, and the rest, count as related.
 _RELATIONS = {"g": "broader", "h": "narrower"}
-_SUBJECT_TAGS = ("600", "610", "611", "630", "650", "651")
-_THESAURI = {"0": "lcsh", "1": "lcshac", "2": "mesh"}
+# An authority record's 008/11. With "z", 040 $f names the thesaurus.
+_SYSTEMS = {
+    "a": "lcsh", "b": "lcshac", "c": "mesh", "d": "nal", "k": "cash", "r": "aat", "s": "sears",
+    "v": "rvm",
+}  # fmt: skip
 
 
 def read_marc_headings(stream: IO[bytes], name: str, skip: Skip) -> Iterator[HeadingRecord]:
@@ -29,16 +38,18 @@ def read_marc_headings(stream: IO[bytes], name: str, skip: Skip) -> Iterator[Hea
 
 
 def _is_authority(record: Record) -> bool:
-    return record.leader[6] == "z" or not record.get_fields("245", *_SUBJECT_TAGS)
+    return record.leader[6] == "z" or not record.get_fields("245", *SUBJECT_TAGS)
 
 
 def _authority(record: Record) -> HeadingRecord:
     field = next(_block(record, "1"), None)
     if field is None:
         raise InputError("The record has no heading (field 1XX).")
+    uri = _first_uri(_identifiers(record, field))
     return HeadingRecord(
         **heading_parts(field),
-        uri=_first_uri(_identifiers(record, field)),
+        uri=uri,
+        vocabulary=_vocabulary(uri, _system(record)),
         variants=[label_of(variant) for variant in _block(record, "4")],
         broader=_linked(record, "broader"),
         narrower=_linked(record, "narrower"),
@@ -50,6 +61,18 @@ def _authority(record: Record) -> HeadingRecord:
         replacement=_replacement(record),
         complete=True,
     )
+
+
+def _system(record: Record) -> str:
+    fixed = "".join(field.data or "" for field in record.get_fields("008"))
+    return _SYSTEMS.get(fixed[11:12]) or "".join(_values(record, "040", "f")[:1])
+
+
+def _vocabulary(uri: str | None, stated: str) -> str:
+    """What the record states holds, but MARC says LCSH of LC's names too, which a URI tells."""
+    known, stated = vocabulary_of(uri), stated.strip(". ").lower()[:100]
+    is_exact = is_source_code(known) and stated in ("", "lcsh")
+    return known if is_exact else stated or known
 
 
 def _linked(record: Record, relation: str) -> list[str]:
@@ -76,7 +99,7 @@ def _replacement(record: Record) -> str | None:
 
 
 def _subjects(record: Record) -> list[HeadingRecord]:
-    fields = [field for field in record.get_fields(*_SUBJECT_TAGS) if label_of(field)]
+    fields = subjects_of(record)
     if not fields:
         raise InputError("This is a catalogue record with no subject headings.")
     return [subject_heading(field) for field in fields]
@@ -85,8 +108,8 @@ def _subjects(record: Record) -> list[HeadingRecord]:
 def subject_heading(field: Field) -> HeadingRecord:
     """The heading in one 6XX field of a catalogue record."""
     uri = _first_uri(field.get_subfields("0"))
-    source = _THESAURI.get(field.indicator2) or (field.get("2") or "").strip(". ")[:100]
-    return HeadingRecord(**heading_parts(field), uri=uri, vocabulary="" if uri else source)
+    source = THESAURI.get(field.indicator2) or field.get("2") or ""
+    return HeadingRecord(**heading_parts(field), uri=uri, vocabulary=_vocabulary(uri, source))
 
 
 def _block(record: Record, hundred: str) -> Iterator[Field]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from pymarc import Field, Indicators, Subfield
+from pymarc import Field, Indicators, Record, Subfield
 
-from app.headings.labels import SUBDIVIDER, clean_text, without_final_stop
+from app.headings.labels import SUBDIVIDER, clean_text, search_key, without_final_stop
 from app.headings.record import Kind
 
 SUBDIVISION_CODES = "vxyz"
@@ -14,9 +14,23 @@ _KINDS = {
     "10": Kind.BODY,
     "11": Kind.MEETING,
     "30": Kind.TITLE,
+    "47": Kind.EVENT,
+    "48": Kind.PERIOD,
     "50": Kind.TOPIC,
     "51": Kind.PLACE,
+    "55": Kind.GENRE,
 }
+SUBJECT_TAGS = tuple(f"6{ending}" for ending in _KINDS)
+
+
+def subjects_of(record: Record) -> list[Field]:
+    """Without the genre "Web sites", which is true of every site and so tells none apart."""
+    return [
+        field
+        for field in record.get_fields(*SUBJECT_TAGS)
+        if (key := search_key(label_of(field)).replace(" ", ""))
+        and (field.tag, key) != ("655", "websites")
+    ]
 
 
 def label_of(field: Field) -> str:
