@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from app.headings.identifiers import is_source_code
+from app.headings.identifiers import THESAURI, is_source_code
 from app.headings.labels import SUBDIVIDER
 from app.headings.models import Heading
 from app.headings.record import HeadingRecord, Kind
@@ -15,11 +15,14 @@ TAGS = {
     Kind.BODY: "610",
     Kind.MEETING: "611",
     Kind.TITLE: "630",
+    Kind.EVENT: "647",
+    Kind.PERIOD: "648",
     Kind.TOPIC: "650",
     Kind.PLACE: "651",
+    Kind.GENRE: "655",
 }
 # MARC 21 counts the names of LC's authority file as LCSH when they are used as subjects.
-_LCSH = ("lcsh", "naf")
+_INDICATORS = {code: indicator for indicator, code in THESAURI.items()} | {"naf": "0"}
 
 
 @dataclass(frozen=True)
@@ -61,14 +64,16 @@ def subject_fields(
 
 def subject_field(heading: Heading | HeadingRecord, chain: Chain = ()) -> SubjectField:
     own = [(code, text) for code, text in heading.subfields] or [("a", heading.label)]
-    thesaurus = _thesaurus(heading.vocabulary)
+    # A deleted heading, or a subdivision on its own, is no longer a heading of its thesaurus.
+    is_valid = not (heading.deprecated or heading.subdivision)
+    thesaurus = _thesaurus(heading.vocabulary) if is_valid else "4"
     return SubjectField(
-        TAGS[Kind(heading.kind)],
+        TAGS[Kind.GENRE if heading.vocabulary == "lcgft" else Kind(heading.kind)],
         _first_indicator(heading),
         thesaurus,
         (*own, *((part.code, part.text) for part in chain)),
         # $0 identifies the whole field, so a heading's URI does not go with further subdivisions.
-        uri=None if chain else heading.uri,
+        uri=heading.uri if is_valid and not chain else None,
         source=heading.vocabulary if thesaurus == "7" else "",
         settled=all(part.settled for part in chain),
     )
@@ -79,13 +84,11 @@ def _with_final_stop(text: str) -> str:
 
 
 def _thesaurus(vocabulary: str) -> str:
-    if vocabulary in _LCSH:
-        return "0"
-    return "7" if is_source_code(vocabulary) else "4"
+    return _INDICATORS.get(vocabulary) or ("7" if is_source_code(vocabulary) else "4")
 
 
 def _first_indicator(heading: Heading | HeadingRecord) -> str:
-    if heading.kind in (Kind.TOPIC, Kind.PLACE):
+    if heading.kind not in (Kind.PERSON, Kind.BODY, Kind.MEETING, Kind.TITLE):
         return " "
     if heading.first_indicator.isdigit():
         return heading.first_indicator
