@@ -69,11 +69,11 @@ class Revisit:
     captured: str
     payload: str
     refers_to: str
+    site: str = ""
 
     def as_capture(self, title: str) -> Capture:
-        return Capture(
-            self.origin, "", url=self.url, title=title, captured=self.captured, payload=self.payload
-        )
+        where = Capture(self.origin, "", self.site, url=self.url, title=title)
+        return replace(where, captured=self.captured, payload=self.payload)
 
 
 @dataclass(frozen=True)
