@@ -27,7 +27,8 @@ def _crawl(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
     from app.sites.crawling.crawl import crawl
 
     collection = db.get_one(Collection, job.collection_id)
-    return crawl(db, collection, Limits(**job.arguments), progress).as_json()
+    only = set(job.arguments["sites"]) if "sites" in job.arguments else None
+    return crawl(db, collection, Limits.among(job.arguments), progress, only).as_json()
 
 
 JOBS: dict[str, Work] = {IMPORT: _import, CRAWL: _crawl}

@@ -5,15 +5,19 @@ import shutil
 import socket
 import ssl
 import subprocess
+import time
+from email.utils import formatdate
 from itertools import count, pairwise
 from types import SimpleNamespace
 
 import pytest
 
 from app.jobs.progress import CancelledError, Progress
+from app.retry_after import seconds_asked
 from app.sites.crawling import fetching, visit
 from app.sites.crawling.limits import Limits
 from app.sites.crawling.planning import count_choices, plan_crawl
+from app.sites.crawling.robots import Robots
 from app.sites.importing import add_entries
 from app.sites.reading.entries import Origin, Seed
 from app.worker import run_here
@@ -106,24 +110,108 @@ def test_the_operators_pace_and_a_servers_wish_to_wait_are_kept(run, serve, conf
     assert sum(pauses) > 1.9
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the test's certificate")
-def test_https_needs_a_certificate_that_is_trusted(run, serve, tmp_path, monkeypatch):
+@pytest.fixture
+def tls(tmp_path):
+    if not shutil.which("openssl"):
+        pytest.skip("openssl makes the test's certificate")
+    making = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=t"
+    making += " -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out certificate.pem"
+    subprocess.run(making.split(), cwd=tmp_path, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "certificate.pem", tmp_path / "key.pem")
+    fetching._tls.cache_clear()
+    yield context
+    fetching._tls.cache_clear()
+
+
+def trust(tmp_path, monkeypatch):
+    """As an operator adds an institution's own authority."""
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate.pem"))
+    fetching._tls.cache_clear()
+
+
+def test_https_needs_a_certificate_that_is_trusted(run, serve, tls, tmp_path, monkeypatch):
     def chunked(request):
         body = gzip.compress(html(prose(1)).encode())
         chunks = b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body)
         request.answer(200, chunks, Transfer_Encoding="chunked", Content_Encoding="gzip")
 
-    making = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=t"
-    making += " -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out certificate.pem"
-    subprocess.run(making.split(), cwd=tmp_path, check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(tmp_path / "certificate.pem", tmp_path / "key.pem")
     site = serve(small_site("s") | {"/s-0": chunked}, "127.0.0.1", tls)
     assert "certificate is not valid" in reasons(run(site.url))
-    trusting = ssl.create_default_context(cafile=tmp_path / "certificate.pem")
-    monkeypatch.setattr(fetching, "_tls", lambda: trusting)
+    trust(tmp_path, monkeypatch)
     report = run()
     assert (report["added"], report["skipped"]) == (4, [])
+
+
+def test_https_is_followed_from_http_and_its_name_checked(run, serve, tls, tmp_path, monkeypatch):
+    trust(tmp_path, monkeypatch)
+    robots = after_hints(lambda request: request.answer(200, "User-agent: *\nDisallow: /s-0"))
+    secure = serve(small_site("s") | {"/robots.txt": robots}, "127.0.0.1", tls)
+    misnamed = secure.url.replace("127.0.0.1", "localhost")
+    report = run(serve({"/": redirect_to(secure.url)}).url, misnamed)
+    assert (report["added"], "/s-0" in secure.paths) == (3, False)
+    assert "not valid for 'localhost'" in reasons(report)
+
+
+def after_hints(answer):
+    def hinting(request):
+        for status in (b"100 Continue", b"103 Early Hints\r\nLink: </a.css>", b"102 Processing"):
+            request.wfile.write(b"HTTP/1.1 %s\r\n\r\n" % status)
+        answer(request)
+
+    return hinting
+
+
+def test_robots_txt_is_read_after_early_hints(run, serve):
+    robots = after_hints(lambda request: request.answer(200, "User-agent: *\nDisallow: /"))
+    site = serve(small_site("s") | {"/robots.txt": robots})
+    assert "robots.txt asks" in reasons(run(site.url))
+    assert site.paths == ["/robots.txt"]
+
+
+@pytest.mark.parametrize(
+    ("agent", "is_us"),
+    [
+        ("About", False),
+        ("a", False),
+        ("Aboutness-Images", False),
+        ("ABOUTNESS", True),
+        ("Aboutness/1.0 # them", True),
+        ("other\rUser-agent: aboutness", True),
+        ("*", True),
+    ],
+)
+def test_a_group_of_rules_is_ours_only_by_our_whole_name(agent, is_us):
+    assert Robots(f"User-agent: {agent}\nDisallow: /").allows("http://a.example/x") != is_us
+
+
+def test_a_wish_to_wait_may_be_a_date():
+    in_a_minute = formatdate(time.time() + 60, usegmt=True)
+    assert seconds_asked({"Retry-After": in_a_minute}) == pytest.approx(60, abs=10)
+    for never in ("Sun, 06 Nov 1994 08:49:37 GMT", "soon", "²", "-1", ""):
+        assert seconds_asked({"Retry-After": never}) == 0
+
+
+def test_a_server_that_names_a_distant_date_is_left_alone(run, serve):
+    in_an_hour = formatdate(time.time() + 3600, usegmt=True)
+    site = serve({"/": lambda request: request.answer(503, Retry_After=in_an_hour)})
+    assert "asks for pauses" in reasons(run(site.url))
+    assert site.paths.count("/") == 1
+
+
+def test_a_redirect_that_sets_a_cookie_and_returns_is_no_loop(run, serve):
+    def guarded(page):
+        def answer(request):
+            if request.headers["Cookie"] == "seen=1":
+                return request.answer(200, page)
+            return request.answer(302, Location="/gate")
+
+        return answer
+
+    pages = {path: guarded(page) for path, page in small_site("s").items()}
+    site = serve(pages | {"/gate": lambda r: r.answer(302, Location="/", Set_Cookie="seen=1")})
+    assert run(site.url)["added"] == 4
+    assert site.paths.count("/gate") == 1
 
 
 def test_a_passing_failure_is_tried_again(run, serve):
@@ -201,6 +289,36 @@ def test_a_cancelled_crawl_keeps_finished_sites_and_resumes(db, collection, run,
     assert count_choices(db, collection)["unfinished"] == 1
     slow.pages, asked = small_site("slow"), len(quick.requests)
     assert (run()["added"], len(quick.requests)) == (4, asked)
+
+
+def test_a_stopped_crawl_is_offered_for_resuming(db, collection, serve, client, work):
+    first, second = serve(small_site("first")), serve(small_site("second"))
+    add_entries(db, collection, [Seed(Origin("test"), site.url) for site in (first, second)])
+    job = client.post("/c/default/sites/crawl", data={"pages": 2}).url.path
+    assert "Resume" not in client.get("/c/default/").text
+    client.post(f"{job}/cancel")
+    one = {"site": sites_by_key(db, collection)[first.url].id}
+    client.post("/c/default/sites/crawl-again", data=one)
+    work()
+    assert (len(first.paths), second.paths) == (3, [])
+    for path in ("/c/default/sites",):
+        assert "A crawl stopped with 1 site to go" in client.get(path).text
+    client.post("/c/default/sites/crawl-resume")
+    work()
+    assert (len(first.paths), len(second.paths)) == (3, 3)
+    client.post(client.post("/c/default/sites/crawl").url.path + "/cancel")
+    client.post("/c/default/sites/crawl-abandon")
+    assert "A crawl stopped" not in client.get("/c/default/").text
+
+
+def test_a_failed_second_crawl_shows_in_the_list(run, serve, client):
+    site = serve(small_site("s"))
+    run(site.url)
+    site.pages["/"] = lambda request: request.answer(403)
+    run()
+    listed = client.get("/c/default/sites").text
+    assert "Last crawl failed" in listed
+    assert "status 403" in listed
 
 
 def test_loopback_is_refused_unless_it_is_allowed(run, serve, configure):

@@ -14,6 +14,7 @@ import requests
 
 from app import __version__
 from app.errors import BusyError, UnavailableError
+from app.retry_after import seconds_asked
 from app.settings import data_folder, settings
 
 PAUSE_SECONDS = 3.0  # the crawl delay that the service asks for
@@ -31,9 +32,8 @@ CREATE TABLE IF NOT EXISTS pace (service PRIMARY KEY, next_turn, refusals);
 
 class _RefusedError(Exception):
     def __init__(self, response: requests.Response) -> None:
-        asked = response.headers.get("Retry-After", "")
         self.status = response.status_code
-        self.wait = float(asked) if asked.isascii() and asked.isdigit() else 0.0
+        self.wait = seconds_asked(response.headers)
 
 
 def get(path: str, *, fresh: bool = False) -> bytes | None:

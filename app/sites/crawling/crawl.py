@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -23,7 +23,8 @@ from app.sites.addresses import canonical, plain_host
 from app.sites.cleaning.sites import clean_sites
 from app.sites.crawling.fetching import Fetcher
 from app.sites.crawling.limits import Limits
-from app.sites.crawling.manners import ROBOT_NAME, Guest
+from app.sites.crawling.politeness import PoliteFetcher
+from app.sites.crawling.robots import ROBOT_NAME
 from app.sites.crawling.visit import Visit
 from app.sites.directory import Directory
 from app.sites.importing import Counts, Unstoppable, report_of
@@ -57,10 +58,17 @@ class _Errand:
         return self
 
 
-def crawl(db: Session, collection: Collection, limits: Limits, progress: Progress) -> ImportReport:
-    """Crawls the sites that are due. Those it does not finish stay due, for the next crawl."""
+def crawl(
+    db: Session,
+    collection: Collection,
+    limits: Limits,
+    progress: Progress,
+    only: Container[int] | None = None,
+) -> ImportReport:
+    """Crawls the sites that are due, or `only` some. The unfinished stay due, to be resumed."""
     stop, counts, findings = threading.Event(), Counts(), Findings()
-    errands = _errands(db, collection, _guest(limits, stop), limits)
+    errands = _errands(db, collection, _polite_fetcher(limits, stop), limits)
+    errands = (errand for errand in errands if only is None or errand.site_id in only)
     pool = ThreadPoolExecutor(SITES_AT_ONCE)
     try:
         pending = {pool.submit(errand.run, stop) for errand in errands}
@@ -77,7 +85,7 @@ def crawl(db: Session, collection: Collection, limits: Limits, progress: Progres
     return report_of(db, collection, counts, findings)
 
 
-def _guest(limits: Limits, stop: threading.Event) -> Guest:
+def _polite_fetcher(limits: Limits, stop: threading.Event) -> PoliteFetcher:
     try:
         ranges = settings().crawl_allowed_ranges.replace(",", " ").split()
         allowed = [ip_network(block, strict=False) for block in ranges]
@@ -85,11 +93,11 @@ def _guest(limits: Limits, stop: threading.Event) -> Guest:
         raise InputError(f"ABOUTNESS_CRAWL_ALLOWED_RANGES: {error}.") from error
     purpose = "; ".join(filter(None, ["library subject cataloguing", settings().crawl_contact]))
     fetcher = Fetcher(f"{ROBOT_NAME}/{__version__} ({purpose})", allowed, limits.page_seconds, stop)
-    return Guest(fetcher, settings().crawl_delay)
+    return PoliteFetcher(fetcher, settings().crawl_delay)
 
 
 def _errands(
-    db: Session, collection: Collection, guest: Guest, limits: Limits
+    db: Session, collection: Collection, fetcher: PoliteFetcher, limits: Limits
 ) -> Iterator[_Errand]:
     directory = Directory(db, collection)
     due = (Site.collection_id == collection.id) & Site.crawl_due
@@ -105,7 +113,7 @@ def _errands(
             site.key,
             seed,
             validators[site.id],
-            guest,
+            fetcher,
             limits,
             is_anothers=lambda url: directory.under_seed(url) not in mine,
         )

@@ -4,13 +4,14 @@ import socket
 import ssl
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
-from http.client import HTTPException
+from http.client import HTTPException, HTTPResponse
 
 import certifi
+from urllib3 import HTTPHeaderDict
 from urllib3.connection import HTTPConnection
 from urllib3.exceptions import HTTPError, LocationParseError
 from urllib3.util import parse_url
@@ -27,8 +28,26 @@ class PassingError(AboutnessError):
 class Reply:
     url: str
     status: int
-    headers: Mapping[str, str]
+    headers: HTTPHeaderDict
     body: bytes
+
+    def info(self) -> HTTPHeaderDict:
+        """What a cookie jar asks a response for."""
+        return self.headers
+
+
+class _FinalResponse(HTTPResponse):
+    """Passes over 102 and 103 as well as 100, which is all that `http.client` passes over."""
+
+    def begin(self) -> None:
+        super().begin()
+        while self.status < 200:
+            self.headers = None  # type: ignore[assignment]
+            super().begin()
+
+
+class _Connection(HTTPConnection):
+    response_class = _FinalResponse
 
 
 @dataclass(frozen=True)
@@ -61,18 +80,18 @@ class Fetcher:
             "Host": parts.netloc or "",
             "User-Agent": self.user_agent,
             "Accept": "text/html, application/xhtml+xml, application/pdf;q=0.9, */*;q=0.5",
-            "Accept-Encoding": "gzip, br",
+            "Accept-Encoding": "gzip, br, zstd",
             "Connection": "close",
         }
         with (
             self._connect(host, port) as plain,
             self._watched(plain, deadline),
-            closing(HTTPConnection(host, port, timeout=self.seconds)) as connection,
+            closing(_Connection(host, port, timeout=self.seconds)) as connection,
         ):
             connection.sock = _tls().wrap_socket(plain, server_hostname=host) if secure else plain
             connection.request("GET", parts.request_uri, headers=headers, preload_content=False)
             with closing(connection.getresponse()) as answer:
-                size = wanted(answer.headers.get("Content-Type", "")) if answer.status == 200 else 0
+                size = wanted(answer.headers.get("Content-Type", "")) if answer.status < 300 else 0
                 return Reply(url, answer.status, answer.headers, answer.read(size) if size else b"")
 
     def _connect(self, host: str, port: int) -> socket.socket:

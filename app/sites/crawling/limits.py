@@ -1,6 +1,8 @@
 """How far one crawl may go."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from typing import Any, Self
 
 from app.errors import InputError
 
@@ -23,6 +25,11 @@ class Limits:
     """For each page, after decompression."""
     page_seconds: int = 20
     site_minutes: int = 10
+
+    @classmethod
+    def among(cls, arguments: Mapping[str, Any]) -> Self:
+        """The limits in a crawl job's arguments."""
+        return cls(**{name: arguments[name] for name in BOUNDS if name in arguments})
 
     def __post_init__(self) -> None:
         for name, value in asdict(self).items():

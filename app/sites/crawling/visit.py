@@ -5,14 +5,15 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from http.cookiejar import CookieJar
 
 from app.errors import AboutnessError, InputError, LimitError
 from app.sites.addresses import canonical, is_web_address, prefixes, scope
 from app.sites.crawling.fetching import Reply
 from app.sites.crawling.limits import Limits
-from app.sites.crawling.manners import Guest
+from app.sites.crawling.politeness import PoliteFetcher
 from app.sites.reading import documents, html
-from app.sites.reading.entries import Capture, Entry, Origin, Skip
+from app.sites.reading.entries import Capture, Entry, Origin, Redirect, Skip
 
 _NOT_PAGES = (".jpg", ".jpeg", ".png", ".gif", ".svg", ".webp", ".mp3", ".mp4", ".zip", ".css")
 
@@ -24,7 +25,7 @@ class Visit:
     site: str
     seed: str
     validators: Mapping[str, dict[str, str]]
-    guest: Guest
+    fetcher: PoliteFetcher
     limits: Limits
     is_anothers: Callable[[str], bool]
     """Whether an address lies under another site's seed."""
@@ -33,6 +34,7 @@ class Visit:
     gone: list[str] = field(default_factory=list)
     unchanged: int = 0
     _scope: str = ""
+    _cookies: CookieJar = field(default_factory=CookieJar)
     _seen: set[str] = field(default_factory=set)
     _queue: deque[tuple[str, int]] = field(default_factory=deque)
 
@@ -70,16 +72,21 @@ class Visit:
             return
         if document.markup and not is_leaf:
             self._follow(list(html.links(document.markup, reply.url)), reply.url, depth)
+        if not depth and canonical(reply.url) != canonical(self.seed):
+            yield Redirect(Origin(self.seed), self.seed, reply.url)
         yield self._capture(reply, document)
 
     def _fetch(self, url: str, headers: dict[str, str]) -> Reply:
         size = self.limits.megabytes * 10**6
-        reply = self.guest.get(
-            url, headers, lambda content_type: size + 1 if _kind(content_type, url) else 0
+        reply = self.fetcher.get(
+            url,
+            headers,
+            lambda content_type: size + 1 if _kind(content_type, url) else 0,
+            self._cookies,
         )
         if reply.status in (404, 410):
             self.gone.append(url)
-        if reply.status != 200 and not (reply.status == 304 and headers):
+        if reply.status not in (200, 203) and not (reply.status == 304 and headers):
             raise InputError(f"Its server answered with status {reply.status}.")
         if len(reply.body) > size:
             raise LimitError(f"It is larger than the {self.limits.megabytes} MB allowed a page.")

@@ -8,10 +8,10 @@ from sqlalchemy import select
 from app.jobs.models import Job
 from app.jobs.queue import add_job, start
 from app.sites.crawling.limits import BOUNDS, Limits
-from app.sites.crawling.planning import count_choices, plan_crawl
+from app.sites.crawling.planning import abandon_crawl, count_choices, last_limits, plan_crawl
 from app.sites.jobs import CRAWL, IMPORT
 from app.web.access import Db, Here, collection_router, curator
-from app.web.responses import render, show_job
+from app.web.responses import redirect, render, show_job
 from app.web.sites.index import Ticked
 from app.web.uploads import Upload
 
@@ -45,7 +45,7 @@ def crawling(request: Request, db: Db, here: Here) -> Response:
         "sites/crawl.html",
         reports=reports,
         crawlable=count_choices(db, here),
-        limits=Limits(**reports[0].arguments) if reports else Limits(),
+        limits=last_limits(db, here),
         bounds=BOUNDS,
     )
 
@@ -68,7 +68,16 @@ def crawl(
 
 @router.post("/crawl-again")
 def crawl_again(request: Request, db: Db, here: Here, sites: Ticked) -> Response:
-    """With the limits of the last crawl."""
-    earlier = _recent(db, here, CRAWL)
-    limits = Limits(**earlier[0].arguments) if earlier else Limits()
-    return show_job(request, start(db, plan_crawl(db, here, limits, [site.id for site in sites])))
+    job = plan_crawl(db, here, last_limits(db, here), [site.id for site in sites])
+    return show_job(request, start(db, job))
+
+
+@router.post("/crawl-resume")
+def resume(request: Request, db: Db, here: Here) -> Response:
+    return show_job(request, start(db, plan_crawl(db, here, last_limits(db, here), "unfinished")))
+
+
+@router.post("/crawl-abandon")
+def abandon(request: Request, db: Db, here: Here) -> Response:
+    abandon_crawl(db, here)
+    return redirect(request)
