@@ -12,9 +12,10 @@ from app.headings.store import count_headings
 from app.jobs.models import Job
 from app.jobs.queue import active_jobs
 from app.pairs.jobs import PREPARE
+from app.runs.lines import edits_of
 from app.runs.models import Run
-from app.runs.notes import edits_of, notes_from
-from app.runs.store import current_run
+from app.runs.notes import topic_notes
+from app.runs.store import all_runs, current_run
 from app.sites.models import Kind, Site, Verdict
 from app.study.models import Study
 
@@ -29,6 +30,7 @@ class Standing:
     headings: int
     doubtful: int  # headings that came close to a record
     run: Run | None
+    stopped: Run | None  # the newest run, if it was cancelled or failed and none has finished
     judged: int  # topics of that run
     edits_wait: bool  # for an update of that run
     catalogued: int
@@ -51,6 +53,7 @@ class Standing:
             "import sites": not self.sites,
             "crawl": not self.modelled and self.uncrawled,
             "mend sites": not self.modelled,
+            "resume": self.stopped,
             "import headings": not self.headings,
             "match headings": self.doubtful and self.run is None,
             "train": self.run is None,
@@ -68,7 +71,8 @@ def standing_of(db: Session, collection: Collection) -> Standing:
     )
     sites, modelled, uncrawled = db.execute(tally.where(Site.collection_id == collection.id)).one()
     run = current_run(db, collection)
-    edits = edits_of(db, run) if run else []
+    latest = None if run else next(iter(all_runs(db, collection)), None)
+    notes = topic_notes(db, run) if run else {}
     catalogue = browsing.standing(db, collection)
     newest = db.scalar(
         select(Job).filter_by(collection_id=collection.id).order_by(Job.id.desc()).limit(1)
@@ -80,8 +84,9 @@ def standing_of(db: Session, collection: Collection) -> Standing:
         headings=count_headings(db, collection),
         doubtful=count_awaiting_review(db, collection),
         run=run,
-        judged=sum(note.is_review for note in notes_from(edits).values()),
-        edits_wait=any(edit.awaits_update for edit in edits),
+        stopped=latest if latest and not latest.is_active else None,
+        judged=sum(note.is_review for note in notes.values()),
+        edits_wait=run is not None and any(map(run.awaits, edits_of(db, run))),
         catalogued=catalogue.catalogued,
         unreviewed=catalogue.waiting,
         studies=db.scalar(select(func.count()).where(Study.collection_id == collection.id)) or 0,

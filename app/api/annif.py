@@ -21,7 +21,7 @@ from app.runs.snapshot import FrozenHeading
 from app.runs.store import current_run, find_run
 from app.sites.cleaning.language import language_odds
 from app.web.access import Db, MaybeApiUser
-from app.web.limits import FORM_LIMIT_MB
+from app.web.long_forms import FORM_LIMIT_MB
 
 Json = dict[str, Any]
 

@@ -111,6 +111,19 @@ def update(run: RunName, collection: CollectionName = None, as_json: AsJson = Fa
 
 
 @runs.command()
+def carry(run: RunName, collection: CollectionName = None, as_json: AsJson = False) -> None:
+    """Carry the reviews made in other runs to the topics of this one that match."""
+    from app.curation import carrying
+    from app.runs.store import find_run, require_finished
+
+    with opened(collection) as (db, here):
+        found = find_run(db, here, run)
+        require_finished(found)
+        topics = carrying.carry(db, found, None, carrying.newest_edit(db))
+        show_fields({"run": found.id, "topics": topics}, as_json)
+
+
+@runs.command()
 def compare(
     seeds: Annotated[int, typer.Option(help="Each seed makes four runs.")] = 1,
     iterations: Iterations = 200,
@@ -137,7 +150,7 @@ def delete(
     collection: CollectionName = None,
     as_json: AsJson = False,
 ) -> None:
-    """Delete a run, with its files and the edits made to its topics."""
+    """Delete a run, with its files. Its edits stay while another run shares its topics."""
     from app.runs.store import delete_run, find_run
 
     with opened(collection) as (db, here):

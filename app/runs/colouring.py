@@ -14,6 +14,12 @@ def parts_of(text: str) -> list[str]:
     return _PART.findall(text) or [""]
 
 
+def best_part(finished: FinishedRun, topic: int, parts: list[str]) -> int:
+    """The place of the part that has the topic's top words most often."""
+    words = [finished.vocabulary[column] for column in finished.leading(topic, 20)]
+    return int(np.argmax([sum(map(part.lower().count, words)) for part in parts]))
+
+
 def coloured(finished: FinishedRun, text: str, shares: np.ndarray) -> list[tuple[str, int | None]]:
     """The whole text in pieces, each with its topic's number if it is a word of the run.
 

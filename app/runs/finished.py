@@ -2,6 +2,7 @@
 
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -11,16 +12,22 @@ from app.files.storing import load_arrays, save_arrays
 from app.runs import statistics, topic_map
 from app.runs.linking import linked_headings
 from app.runs.measuring import Measures, as_shares, site_topic_tokens
-from app.runs.models import Run
-from app.runs.snapshot import FORMAT, SNAPSHOT_FILE, load_counts, load_snapshot
+from app.runs.models import MODEL_FILE, SNAPSHOT_FILE, Run
+from app.runs.snapshot import FORMAT, load_counts, load_snapshot
 from app.runs.store import require_finished
-from app.runs.vectors import held, largest, top_columns
+from app.runs.vectors import dense_rows, held, largest, top_columns
 from app.sampler.model import Model
 
-MODEL_FILE = "model.npz"
 TOP_WORDS = 100
 OPEN_RUNS = 4
 LONGEST_TEXT = 2_000_000  # characters: a long book
+
+
+class Nearest(NamedTuple):
+    """Each topic's nearest other topic."""
+
+    rows: np.ndarray
+    similarity: np.ndarray
 
 
 class FinishedRun:
@@ -75,14 +82,30 @@ class FinishedRun:
         """Each topic's heading as a place in `snapshot.headings`, or -1."""
         return linked_headings(self.measures.links)
 
+    def suggested(self, topic: int) -> int | None:
+        """The id of the heading that the run found for a topic."""
+        column = self.linked[self.row(topic)]
+        return self.snapshot.headings[column].id if column >= 0 else None
+
     @cached_property
-    def positions(self) -> np.ndarray:
-        """Topics × 2, for the map."""
-        return topic_map.positions(self.measures.similarity)
+    def nearest(self) -> Nearest:
+        others = self.measures.similarity.copy()
+        np.fill_diagonal(others, -1)
+        return Nearest(others.argmax(axis=1), np.maximum(others.max(axis=1), 0))
+
+    @cached_property
+    def mapped(self) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of the topics that the map shows, the largest first, and their positions."""
+        rows = largest(self.shares, topic_map.MOST_TOPICS)
+        return rows, topic_map.positions(self.measures.similarity[np.ix_(rows, rows)])
 
     @cached_property
     def top_columns(self) -> list[np.ndarray]:
         return top_columns(self.model.word_weights, TOP_WORDS)
+
+    def leading(self, topic: int, count: int) -> list[int]:
+        """The places in the vocabulary of the topic's likeliest words."""
+        return self.top_columns[self.row(topic)][:count].tolist()
 
     def top_words(self, topic: int, count: int = 20) -> list[tuple[str, float]]:
         """The topic's likeliest words, with their probabilities."""
@@ -102,6 +125,17 @@ class FinishedRun:
         weights = self.model.word_weights[:, columns].toarray()
         return (weights + self.model.eta) / self._totals[:, None]
 
+    def word_shares(self, word: str) -> np.ndarray:
+        """Each topic's share of a word's occurrences."""
+        if (column := self.analyser.find(word)) is None:
+            return np.zeros(len(self.numbers))
+        tokens = dense_rows(self._by_word, [column])[0]
+        return tokens / max(tokens.sum(), 1)
+
+    @cached_property
+    def _by_word(self) -> sparse.csr_array:
+        return self.model.topic_words.T.tocsr()
+
     @cached_property
     def word_frequencies(self) -> np.ndarray:
         return self.model.topic_words.sum(axis=0)
@@ -113,7 +147,8 @@ class FinishedRun:
     def infer(self, text: str) -> np.ndarray:
         """Each topic's share of a new text: all zeros if the run knows none of its words."""
         if len(text) > LONGEST_TEXT:
-            raise LimitError(f"A text may have {LONGEST_TEXT:,} characters.", field="text")
+            message = f"A text may have {LONGEST_TEXT:,} characters. This has {len(text):,}."
+            raise LimitError(message, field="text")
         return self.model.infer(sparse.csr_array(self.analyser.counts(text)[None, :]))[0]
 
 

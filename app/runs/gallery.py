@@ -21,7 +21,9 @@ def in_gallery_order(topics: Iterable[Topic]) -> list[Topic]:
 
 
 def unreviewed(topics: Iterable[Topic]) -> list[Topic]:
-    return [topic for topic in in_gallery_order(topics) if not topic.note.is_review]
+    """The queue. Reviews that a later run has put in doubt come first."""
+    waiting = [topic for topic in in_gallery_order(topics) if not topic.review.is_done]
+    return sorted(waiting, key=lambda topic: not topic.review.is_in_doubt)
 
 
 def matching_topics(
@@ -31,7 +33,7 @@ def matching_topics(
     heading: str = "",
     verdict: str = "",
 ) -> list[Topic]:
-    """`heading` is a heading's id, "any" or "none"; `verdict` is one, or "none"."""
+    """`heading` is a heading's id, "any" or "none"; `verdict` is one, "none" or "doubt"."""
     typed = typed.strip().casefold()
     column = finished.analyser.find(typed) if typed else None
     word = "" if column is None else finished.vocabulary[column]
@@ -40,7 +42,7 @@ def matching_topics(
         for topic in topics
         if (word in topic.words or _mentions(topic, typed))
         and heading in (("", "any", str(topic.heading.id)) if topic.heading else ("", "none"))
-        and verdict in ("", topic.note.verdict or "none")
+        and verdict in ("", topic.note.verdict or "none", topic.review.is_in_doubt and "doubt")
     ]
 
 

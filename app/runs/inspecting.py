@@ -1,8 +1,10 @@
 """One topic, one heading or one word, seen through a finished run."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
@@ -10,7 +12,9 @@ from app.corpus.passages import Passage, best_passages
 from app.runs.finished import FinishedRun
 from app.runs.snapshot import FrozenHeading, FrozenSite
 from app.runs.statistics import relevance
+from app.runs.topics import todays_headings
 from app.runs.vectors import largest
+from app.sites.models import Site
 from app.sites.texts import first_texts
 
 RANKED_WORDS = 200  # further down, a word is distinctive only by being rare
@@ -62,11 +66,14 @@ class Mixture(NamedTuple):
     none: float
 
 
-def heading_mixture(finished: FinishedRun, topic: int) -> Mixture:
+def heading_mixture(db: Session, finished: FinishedRun, topic: int) -> Mixture:
+    """A heading that has been removed counts among the others."""
     row = finished.row(topic)
     shares = finished.model.label_topics[:, [row]].toarray()[:, 0] / finished.model.sizes[row]
-    best = largest(shares, MIXED_HEADINGS)
-    headings = [(finished.snapshot.headings[column], float(shares[column])) for column in best]
+    ids = {at: finished.snapshot.headings[at].id for at in largest(shares, MIXED_HEADINGS)}
+    today = todays_headings(db, ids.values())
+    best = [column for column, heading_id in ids.items() if heading_id in today]
+    headings = [(today[ids[column]], float(shares[column])) for column in best]
     return Mixture(headings, float(np.delete(shares, best).sum()), float(1 - shares.sum()))
 
 
@@ -76,15 +83,6 @@ def topic_mixture(finished: FinishedRun, heading_id: int) -> np.ndarray:
     if column is None:
         return np.zeros(len(finished.numbers))
     tokens = finished.model.label_topics[[column]].toarray()[0]
-    return tokens / max(tokens.sum(), 1)
-
-
-def word_mixture(finished: FinishedRun, word: str) -> np.ndarray:
-    """Each topic's share of a word's occurrences."""
-    column = finished.analyser.find(word)
-    if column is None:
-        return np.zeros(len(finished.numbers))
-    tokens = finished.model.topic_words[:, [column]].toarray()[:, 0]
     return tokens / max(tokens.sum(), 1)
 
 
@@ -98,9 +96,45 @@ def site_shares(
     return finished.infer("\n".join(text[:INFERRED_CHARACTERS] for text in texts))
 
 
-def top_sites(finished: FinishedRun, topic: int, count: int) -> list[tuple[FrozenSite, float]]:
-    shares = finished.site_shares[:, finished.row(topic)]
-    return [(finished.snapshot.sites[row], float(shares[row])) for row in largest(shares, count)]
+def present_sites(
+    db: Session, collection: Collection, finished: FinishedRun
+) -> dict[int, FrozenSite]:
+    """The run's sites that have not been deleted, by row and with their present titles."""
+    rows = finished.snapshot.site_rows
+    sites = select(Site.id, Site.key, Site.title, Site.url).filter_by(collection_id=collection.id)
+    return {rows[site.id]: FrozenSite(*site) for site in db.execute(sites) if site.id in rows}
+
+
+def top_sites(
+    finished: FinishedRun, sites: Mapping[int, FrozenSite], topic: int, count: int
+) -> list[tuple[FrozenSite, float]]:
+    """Of the `present_sites`."""
+    rows = list(sites)
+    shares = finished.site_shares[rows, finished.row(topic)]
+    return [(sites[rows[place]], float(shares[place])) for place in largest(shares, count)]
+
+
+def best_pages(finished: FinishedRun, topic: int, site_rows: Sequence[int]) -> list[int]:
+    """For each of these sites, the place of the page that has the most words of a topic."""
+    row, page_sites = finished.row(topic), finished.snapshot.page_sites
+    pages = [np.flatnonzero(page_sites == site) for site in site_rows]
+    if finished.document == "page":
+        tokens = finished.model.document_topics[:, [row]].toarray()[:, 0]
+        return [int(own[tokens[own].argmax()]) for own in pages]
+    # The sampler knew only whole sites, so a page's words are shared out as its site's would be.
+    words = finished.top_columns[row]
+    counts, phi = finished.counts()[:, words], finished.probabilities_of(words)
+    theta = finished.site_shares[list(site_rows)]
+    chances = theta[:, [row]] * phi[row] / np.maximum(theta @ phi, 1e-30)
+    return [int(own[(counts[own] @ by).argmax()]) for own, by in zip(pages, chances, strict=True)]
+
+
+def word_weights(finished: FinishedRun, topic: int) -> dict[int, float]:
+    """What each of its top words counts for in choosing a passage that shows the topic."""
+    row = finished.row(topic)
+    top = finished.top_columns[row][:20]
+    weighted = finished.probabilities_of(top)[row] * finished.snapshot.idf[top]
+    return dict(zip(top.tolist(), weighted.tolist(), strict=True))
 
 
 def passages(
@@ -111,9 +145,7 @@ def passages(
     typical = [page for page in finished.measures.typical_pages[row].tolist() if page >= 0]
     first_of_site = {snapshot.page_sites[page]: page for page in reversed(typical)}.values()
     pages = sorted(typical, key=lambda page: page not in first_of_site)[: count + 1]
-    top = finished.top_columns[row][:20]
-    weighted = finished.probabilities_of(top)[row] * snapshot.idf[top]
-    weights = dict(zip(top.tolist(), weighted.tolist(), strict=True))
+    weights = word_weights(finished, topic)
     places = [
         (snapshot.site_ids[snapshot.page_sites[at]], snapshot.page_digests[at]) for at in pages
     ]

@@ -8,13 +8,14 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
+from app.collections.store import take_turn
 from app.errors import ConflictError, InputError
 from app.files.tables import read_number
 from app.jobs.models import Job
 from app.jobs.queue import add_job
 from app.jobs.recovery import recover
-from app.runs.models import Origin, Run
-from app.runs.notes import copy_edits
+from app.runs.lines import head_of, under_way
+from app.runs.models import Line, Origin, Run
 from app.runs.store import UNSUPERVISED, require_finished
 from app.runs.table_one import PAPER_NAMES
 from app.sampler.settings import PRESETS, Settings
@@ -42,6 +43,7 @@ def plan_run(
         _check_count("threads", threads, MOST_THREADS)
     settings = settings_for(preset, changes or {})
     run = _add_run(db, collection, preset, settings, iterations, threads=threads)
+    run.precedence = 0 if preset == UNSUPERVISED else run.id
     return run, _add_job(db, [run])
 
 
@@ -88,14 +90,19 @@ def plan_yardstick(db: Session, run: Run) -> tuple[Run, Job]:
 
 
 def plan_update(db: Session, earlier: Run, iterations: int = UPDATE_ITERATIONS) -> tuple[Run, Job]:
-    """A run that takes up the earlier one's topics, with its edits and today's collection."""
-    return _continue(db, earlier, Origin.UPDATE, iterations)
+    """A run that takes up the newest topics of a line, with its edits and today's collection."""
+    run = _continue(db, _free_head(db, earlier), Origin.UPDATE, iterations)
+    run.precedence = run.id
+    return run, _add_job(db, [run])
 
 
 def plan_extension(db: Session, earlier: Run, iterations: int) -> tuple[Run, Job]:
-    """A run that takes the earlier one's chain further, on the same snapshot."""
+    """A run that takes the newest chain of a line further, on the same snapshot."""
     _check_count("iterations", iterations, MOST_ITERATIONS)
-    return _continue(db, earlier, Origin.EXTENSION, earlier.iterations + iterations)
+    head = _free_head(db, earlier)
+    run = _continue(db, head, Origin.EXTENSION, head.iterations + iterations)
+    run.precedence, run.applied = head.precedence, head.applied
+    return run, _add_job(db, [run])
 
 
 def plan_resumption(db: Session, run: Run) -> Job:
@@ -105,18 +112,31 @@ def plan_resumption(db: Session, run: Run) -> Job:
         return run.job
     if run.finished_at or run.is_active:
         raise ConflictError(f"Run {run.id} is {run.state}, so there is nothing to resume.")
+    if run.earlier_id and (head := _free_head(db, db.get_one(Run, run.earlier_id))).id > run.id:
+        raise ConflictError(f"Run {head.id} has since continued these topics. Delete run {run.id}.")
     stopped = select(Run).filter_by(comparison=run.comparison, job_id=run.job_id, finished_at=None)
     return _add_job(db, db.scalars(stopped.order_by(Run.id)).all() if run.comparison else [run])
 
 
-def _continue(db: Session, earlier: Run, origin: Origin, iterations: int) -> tuple[Run, Job]:
-    require_finished(earlier)
+def _free_head(db: Session, run: Run) -> Run:
+    """A line never forks, or its edits could mean two topics by one number."""
+    require_finished(run)
+    recover(db)
+    take_turn(db, run.collection)
+    if other := under_way(db, run):
+        raise ConflictError(
+            f"An {other.origin} of these topics is already under way, as run {other.id}. "
+            "Every edit is kept: try again when it has finished."
+        )
+    return head_of(db, run)
+
+
+def _continue(db: Session, head: Run, origin: Origin, iterations: int) -> Run:
     run = _add_run(
-        db, earlier.collection, earlier.preset, earlier.settings, iterations, earlier.threads
+        db, head.collection, head.preset, head.settings, iterations, head.threads, head.line
     )
-    run.origin, run.earlier_id = origin, earlier.id
-    copy_edits(db, earlier, run, applying=origin == Origin.UPDATE)
-    return run, _add_job(db, [run])
+    run.origin, run.earlier_id = origin, head.id
+    return run
 
 
 def _add_run(
@@ -126,12 +146,14 @@ def _add_run(
     settings: Settings,
     iterations: int,
     threads: int | None = None,
+    line: Line | None = None,
 ) -> Run:
     _check_count("iterations", iterations, MOST_ITERATIONS)
     if not has_sites(db, collection):
         raise ConflictError(f"“{collection.name}” has no sites to model. Import some first.")
     run = Run(
         collection_id=collection.id,
+        line=line or Line(collection_id=collection.id),
         preset=preset,
         parameters=asdict(settings),
         iterations=iterations,

@@ -7,8 +7,8 @@ import numpy as np
 from sqlalchemy.orm import Session
 
 from app.runs.finished import FinishedRun, open_run
+from app.runs.lines import edits_of
 from app.runs.models import Run
-from app.runs.notes import edits_of
 from app.runs.updating import weights_over
 from app.runs.vectors import cosines, unit_rows
 
@@ -27,26 +27,14 @@ class Match(NamedTuple):
 def changes_between(db: Session, earlier: Run, later: Run) -> tuple[list[Match], set[int]]:
     """What became of each topic, and which topics a librarian had edited in between."""
     before, after = open_run(earlier), open_run(later)
-    continued = later.earlier_id == earlier.id
-    edited = _newly_edited(db, earlier, later) if continued else set()
-    similarity = _similarity(before, after)
+    continued = later.line_id == earlier.line_id
+    told = set(earlier.applied) ^ set(later.applied) if continued else set()
+    edited = {edit.topic for edit in edits_of(db, later) if edit.id in told}
+    similarity = similarity_between(before, after)
     return match_topics(similarity, before.numbers, after.numbers, continued, edited), edited
 
 
-def _newly_edited(db: Session, earlier: Run, later: Run) -> set[int]:
-    """The topics of which the sampler was told something different in two runs."""
-    before, after = (
-        {
-            (edit.topic, edit.kind, edit.text, edit.absorbed)
-            for edit in edits_of(db, run)
-            if edit.applied and edit.guides_sampler
-        }
-        for run in (earlier, later)
-    )
-    return {topic for topic, *_ in before ^ after}
-
-
-def _similarity(earlier: FinishedRun, later: FinishedRun) -> np.ndarray:
+def similarity_between(earlier: FinishedRun, later: FinishedRun) -> np.ndarray:
     """Earlier topics × later topics, over the later run's words."""
     before, idf = weights_over(earlier, later.snapshot), later.snapshot.idf
     return cosines(unit_rows(before, idf), unit_rows(later.model.word_weights, idf))

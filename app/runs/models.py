@@ -3,7 +3,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import JSON, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.collections.models import Collection, InCollection
@@ -13,12 +13,27 @@ from app.jobs.models import ACTIVE, Job
 from app.pairs.models import Change
 from app.sampler.settings import Settings
 
+SNAPSHOT_FILE = "snapshot.npz"
+MODEL_FILE = "model.npz"
+EDITS_TO_TOPICS = "edits to topics"
+
 
 class Origin(StrEnum):
     FRESH = "fresh"
     COMPARISON = "comparison"  # one of the presets and seeds of a Table 1
     UPDATE = "update"  # an earlier run's topics, carried over to today's collection and edits
     EXTENSION = "extension"  # more iterations of an earlier run's chain
+
+
+class Line(InCollection, Base):
+    """A fresh run with its updates and extensions, whose topics share their numbers."""
+
+    __tablename__ = "topic_lines"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    # She has said which of other lines' edits, up to this id, are to be carried to this one.
+    answered_up_to: Mapped[int] = mapped_column(default=0)
 
 
 class Run(InCollection, Base):
@@ -34,6 +49,12 @@ class Run(InCollection, Base):
     threads: Mapped[int | None]
     origin: Mapped[str] = mapped_column(default=Origin.FRESH)
     earlier_id: Mapped[int | None] = mapped_column(ForeignKey("runs.id", ondelete="SET NULL"))
+    line_id: Mapped[int] = mapped_column(
+        ForeignKey("topic_lines.id", ondelete="CASCADE"), index=True
+    )
+    precedence: Mapped[int] = mapped_column(default=0)  # see `store.current_run`
+    # The ids of the pushes, pulls and merges that its sampler obeyed.
+    applied: Mapped[list[int]] = mapped_column(JSON, default=list)
     comparison: Mapped[int | None]  # the number of the first run of its Table 1
     job_id: Mapped[int | None] = mapped_column(
         ForeignKey("jobs.id", ondelete="SET NULL"), index=True
@@ -47,6 +68,7 @@ class Run(InCollection, Base):
     figures: Mapped[dict[str, Any] | None]  # see `measuring.figures_of`
 
     collection: Mapped[Collection] = relationship()
+    line: Mapped[Line] = relationship()
     job: Mapped[Job | None] = relationship(lazy="joined")
 
     @property
@@ -78,24 +100,39 @@ class Run(InCollection, Base):
     def folder(self) -> Path:
         return self.collection.folder("runs") / str(self.id)
 
+    @property
+    def has_files(self) -> bool:
+        return all((self.folder / name).exists() for name in (SNAPSHOT_FILE, MODEL_FILE))
+
+    def awaits(self, edit: "TopicEdit") -> bool:
+        """Whether an edit for the sampler was made, or taken back, since this run was sampled."""
+        return edit.guides_sampler and (edit.id in self.applied) == edit.undone
+
+    def can_undo(self, edit: "TopicEdit") -> bool:
+        return not edit.undone and not (edit.absorbed and edit.id in self.applied)
+
 
 class EditKind(StrEnum):
     NAME = "name"
     HEADING = "heading"
     VERDICT = "verdict"
+    KEEP = "keep"  # its review stands, though it has changed
     PUSH = "push"
     PULL = "pull"
     MERGE = "merge"
 
 
 class TopicEdit(Base):
-    """One thing that a librarian said of a topic. A run that continues another gets copies."""
+    """One thing that a librarian said of a topic. It holds for every run of the line."""
 
     __tablename__ = "topic_edits"
-    __table_args__ = ({"sqlite_autoincrement": True, "info": {"rows": "edits to topics"}},)
+    __table_args__ = ({"sqlite_autoincrement": True, "info": {"rows": EDITS_TO_TOPICS}},)
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id", ondelete="CASCADE"), index=True)
+    line_id: Mapped[int] = mapped_column(
+        ForeignKey("topic_lines.id", ondelete="CASCADE"), index=True
+    )
+    run_id: Mapped[int]  # on whose page it was made; the edit outlives it
     topic: Mapped[int]
     kind: Mapped[str]
     text: Mapped[str] = mapped_column(default="")  # the name, the verdict or the word
@@ -104,7 +141,8 @@ class TopicEdit(Base):
     )
     absorbed: Mapped[int | None]  # the topic that a merge pours into this one
     change_id: Mapped[int | None] = mapped_column(ForeignKey("changes.id", ondelete="SET NULL"))
-    applied: Mapped[bool] = mapped_column(default=False)  # the sampler obeyed it in this run
+    source_id: Mapped[int | None]  # the edit, of another line, from which it was carried
+    seen: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))  # see `sight_of`
     taken_back: Mapped[bool] = mapped_column(default=False)
     author: Mapped[str]
     created_at: Mapped[datetime] = mapped_column(default=now)
@@ -119,14 +157,20 @@ class TopicEdit(Base):
         return self.taken_back or bool(in_pairs)
 
     @property
-    def can_be_undone(self) -> bool:
-        return not self.undone and not (self.applied and self.kind == EditKind.MERGE)
+    def origin(self) -> int:
+        """The same for an edit and all its carried copies."""
+        return self.source_id or self.id
+
+    @property
+    def subject(self) -> tuple[str, str | int | None]:
+        """Of a topic's edits with the same subject, the later holds."""
+        is_of_word = self.kind in (EditKind.PUSH, EditKind.PULL)
+        return ("word", self.text) if is_of_word else (self.kind, self.absorbed)
+
+    @property
+    def is_review(self) -> bool:
+        return self.kind in (EditKind.VERDICT, EditKind.HEADING, EditKind.KEEP)
 
     @property
     def guides_sampler(self) -> bool:
         return self.kind in (EditKind.PUSH, EditKind.PULL, EditKind.MERGE)
-
-    @property
-    def awaits_update(self) -> bool:
-        """Made, or taken back, since the run was sampled."""
-        return self.guides_sampler and self.applied == self.undone

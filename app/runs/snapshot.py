@@ -12,10 +12,10 @@ from scipy import sparse
 from app.corpus.corpus import summed_by_site
 from app.corpus.packing import packed, unpacked
 from app.files.storing import load_arrays, save_arrays
+from app.runs.models import SNAPSHOT_FILE
 from app.text.analyser import Analyser
 
 FORMAT = 1
-SNAPSHOT_FILE = "snapshot.npz"
 COUNTS_FILE = "counts.npz"
 _VECTORS = ("page_ids", "page_sites", "idf")
 _MATRICES = ("pairs", "strengths")

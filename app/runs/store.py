@@ -4,14 +4,14 @@ import shutil
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Select, delete, func, select
+from sqlalchemy import Select, delete, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.collections.store import owned
 from app.errors import ConflictError, InputError, NotFoundError
-from app.runs.models import Origin, Run
+from app.runs.models import Line, Run
 
 UNSUPERVISED = "hdp"
 
@@ -38,11 +38,13 @@ def finished_runs(db: Session, collection: Collection) -> Sequence[Run]:
 
 
 def current_run(db: Session, collection: Collection) -> Run | None:
-    """The newest finished run. A yardstick for others stands in only if there is no other."""
-    finished = _newest_first(collection).where(Run.finished_at.is_not(None)).limit(1)
-    unsupervised = (Run.preset == UNSUPERVISED) & (Run.origin != Origin.UPDATE)
-    is_yardstick = Run.comparison.is_not(None) | unsupervised
-    return db.scalar(finished.where(~is_yardstick)) or db.scalar(finished)
+    """The head of the line that was last begun or updated. A run that is only a yardstick for
+    others has no precedence, and so stands in only if there is no other."""
+    finished = (
+        select(Run).filter_by(collection_id=collection.id).where(Run.finished_at.is_not(None))
+    )
+    order = Run.precedence.desc(), Run.line_id.desc(), Run.id.desc()
+    return db.scalar(finished.order_by(*order).limit(1))
 
 
 def comparisons(db: Session, collection: Collection) -> list[int]:
@@ -56,11 +58,6 @@ def comparison_runs(db: Session, collection: Collection, number: int) -> list[Ru
     if number not in comparisons(db, collection):
         raise NotFoundError(f"“{collection.name}” has no comparison {number}.")
     return list(db.scalars(_newest_first(collection).filter_by(comparison=number)))[::-1]
-
-
-def continuation(db: Session, run: Run) -> int | None:
-    """The number of the newest run that updates or extends this one."""
-    return db.scalar(select(func.max(Run.id)).filter_by(earlier_id=run.id))
 
 
 def find_run(db: Session, collection: Collection, name: str | int) -> Run:
@@ -116,14 +113,16 @@ def outcome(run: Run) -> dict[str, Any]:
 
 
 def delete_run(db: Session, run: Run) -> None:
-    """Its edits and its files go with it."""
-    number, folder = run.id, run.folder
+    """Its files go with it. The edits go only with the last run of their line."""
+    number, folder, line_id = run.id, run.folder, run.line_id
     if run.is_active:
         raise ConflictError(f"Run {number} is {run.state}. Cancel it before you delete it.")
     if waiting := db.scalar(select(Run.id).filter_by(earlier_id=number, finished_at=None)):
         raise ConflictError(f"Run {waiting} continues run {number}. Finish or delete it first.")
     try:
         db.execute(delete(Run).where(Run.id == number))
+        others = select(Run.id).filter_by(line_id=line_id).exists()
+        db.execute(delete(Line).where(Line.id == line_id, ~others))
         db.commit()
     except IntegrityError:
         db.rollback()

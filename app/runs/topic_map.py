@@ -5,6 +5,7 @@ Most pairs of topics have nothing in common, so scaling their distances gives on
 
 import numpy as np
 
+MOST_TOPICS = 400  # more cannot be told apart on a screen, and time goes by their square
 NEIGHBOURS = 8
 ROUNDS = 160
 EARLY_ROUNDS = 40

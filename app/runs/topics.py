@@ -1,5 +1,6 @@
 """A run's topics as people see them: the model's words and links, under the librarian's notes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,10 +10,13 @@ from sqlalchemy.orm import Session
 
 from app.headings.models import Heading
 from app.runs.finished import FinishedRun, open_run
+from app.runs.lines import edits_of
 from app.runs.models import Run
-from app.runs.notes import Note, topic_notes
+from app.runs.notes import Note
+from app.runs.reviews import Review, reviews_of
 from app.runs.snapshot import FrozenHeading
 
+UNREVIEWED = Review()
 LISTED_WORDS = 20
 LEAST_SHARE = 0.01  # of a text, for a topic to be listed as one of its own
 
@@ -24,13 +28,22 @@ class Topic:
     words: list[str]  # the top twenty
     heading: FrozenHeading | None
     linked: bool  # the run itself found it a heading
-    note: Note
+    review: Review
     coherence: float
     distinctness: float  # 1 less its cosine with the nearest topic
 
     @property
+    def note(self) -> Note:
+        return self.review.note
+
+    @property
     def title(self) -> str:
         return self.note.name or (self.heading.label if self.heading else self.gist)
+
+    @property
+    def is_named(self) -> bool:
+        """By a person: with a name, or a confirmed heading."""
+        return bool(self.note.name or (self.note.confirmed and self.heading))
 
     @property
     def is_junk(self) -> bool:
@@ -43,37 +56,33 @@ class Topic:
 
 def topics_of(db: Session, run: Run) -> dict[int, Topic]:
     """By number, the largest topic first."""
-    finished, notes = open_run(run), topic_notes(db, run)
-    confirmed = _confirmed_headings(db, notes)
-    similarity = finished.measures.similarity
-    distinctness = 1 - (similarity - np.diag(similarity.diagonal())).max(axis=1)
+    finished, reviews = open_run(run), reviews_of(run, edits_of(db, run))
+    heading_ids = {
+        number: reviews.get(number, UNREVIEWED).heading_id(finished.suggested(number))
+        for number in finished.numbers
+    }
+    headings = todays_headings(db, heading_ids.values())
     topics = {}
     for row in np.argsort(-finished.shares, kind="stable").tolist():
         number = finished.numbers[row]
-        note = notes.get(number, Note())
         topics[number] = Topic(
             number,
             float(finished.shares[row]),
             [finished.vocabulary[word] for word in finished.top_columns[row][:LISTED_WORDS]],
-            confirmed.get(note.heading_id) if note.confirmed else _linked(finished, row),
+            headings.get(heading_ids[number]),
             bool(finished.linked[row] >= 0),
-            note,
+            reviews.get(number, UNREVIEWED),
             float(finished.measures.coherence[row]),
-            float(distinctness[row]),
+            1 - float(finished.nearest.similarity[row]),
         )
     return topics
 
 
-def _confirmed_headings(db: Session, notes: dict[int, Note]) -> dict[int | None, FrozenHeading]:
-    """From today's headings, since one may have been made after the run."""
-    ids = {note.heading_id for note in notes.values() if note.heading_id}
-    rows = db.execute(select(Heading.id, Heading.label, Heading.uri).where(Heading.id.in_(ids)))
+def todays_headings(db: Session, ids: Iterable[int | None]) -> dict[int | None, FrozenHeading]:
+    """Under their present labels, and without those that have been removed."""
+    wanted = Heading.id.in_(set(filter(None, ids)))
+    rows = db.execute(select(Heading.id, Heading.label, Heading.uri).where(wanted))
     return {row.id: FrozenHeading(*row) for row in rows}
-
-
-def _linked(finished: FinishedRun, row: int) -> FrozenHeading | None:
-    column = finished.linked[row]
-    return finished.snapshot.headings[column] if column >= 0 else None
 
 
 def described_topics(db: Session, run: Run) -> list[dict[str, Any]]:

@@ -22,7 +22,7 @@ from app.runs.freezing import freeze
 from app.runs.measuring import figures_of, measure
 from app.runs.models import Origin, Run
 from app.runs.snapshot import FORMAT, Snapshot, load_counts, load_snapshot, save_snapshot
-from app.runs.updating import updated_chain
+from app.runs.updating import guarded, updated_chain
 
 if TYPE_CHECKING:
     from app.sampler import Chain
@@ -75,7 +75,9 @@ def _chain(db: Session, run: Run, snapshot: Snapshot, documents: sparse.csr_arra
         return sampler.Chain.restore(*inputs, _checkpoint(run), run.threads)
     if run.origin == Origin.EXTENSION:
         earlier = db.get_one(Run, run.earlier_id)
-        return sampler.Chain.restore(*inputs, _checkpoint(earlier), run.threads)
+        return sampler.Chain.restore(
+            *inputs, guarded(db, earlier, _checkpoint(earlier)), run.threads
+        )
     if run.origin == Origin.UPDATE:
         return updated_chain(db, run, snapshot, documents)
     return sampler.Chain(*inputs, run.threads)

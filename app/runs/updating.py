@@ -1,7 +1,8 @@
 """Carries an earlier run's topics, and the edits made to them, over to a new snapshot."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import sparse
@@ -9,9 +10,11 @@ from sqlalchemy.orm import Session
 
 from app import sampler
 from app.runs.finished import FinishedRun, open_run
+from app.runs.lines import edits_of
 from app.runs.linking import linked_headings, resemblance
 from app.runs.models import EditKind, Run, TopicEdit
-from app.runs.notes import edits_of, notes_from
+from app.runs.notes import word_edits
+from app.runs.reviews import Review, recall_sights, reviews_of
 from app.runs.snapshot import Snapshot
 from app.sampler.guidance import Guidance, Renumbering
 
@@ -24,40 +27,92 @@ TEXT_REVISIONS = ("sites", "words")
 def updated_chain(
     db: Session, run: Run, snapshot: Snapshot, documents: sparse.csr_array
 ) -> "Chain":
-    earlier = open_run(db.get_one(Run, run.earlier_id))
-    edits = [edit for edit in edits_of(db, run) if edit.applied]
+    head = db.get_one(Run, run.earlier_id)
+    recall_sights(db, head)
+    earlier, edits = open_run(head), edits_of(db, run)
+    run.applied = [edit.id for edit in edits if edit.guides_sampler and not edit.undone]
+    db.commit()
     # With the same text to explain, a topic that she left alone is to stay as it is.
     same_text = all(earlier.snapshot.revisions[n] == snapshot.revisions[n] for n in TEXT_REVISIONS)
     carried = Guidance(
         homes=ready_homes(earlier, snapshot), protect=tuple(earlier.numbers) if same_text else ()
     )
+    undone = [e for e in edits if e.kind == EditKind.PUSH and e.undone and e.id in head.applied]
+    model = replace(
+        earlier.model,
+        topic_words=with_words_back(earlier, undone),
+        next_number=_first_free_number(earlier, edits),
+    )
     return sampler.Chain.update(
         documents,
         snapshot.pairs,
         run.settings,
-        earlier.model,
-        carried.then(guidance_from(edits, snapshot)),
+        model,
+        carried.then(guidance_from(edits, reviews_of(head, edits), snapshot)),
         renumbering(earlier.snapshot, snapshot, run.settings.document),
         run.threads,
         inherit=False,  # an edit that was undone must not come back with the earlier model
     )
 
 
-def guidance_from(edits: Sequence[TopicEdit], snapshot: Snapshot) -> Guidance:
-    """Of two edits to one word in one topic, the later holds."""
+def guarded(db: Session, head: Run, checkpoint: dict[str, Any]) -> dict[str, Any]:
+    """A checkpoint to extend, in which the sampler's moves leave the edited topics alone."""
+    recall_sights(db, head)
+    db.commit()
+    edits = edits_of(db, head)
+    protected = Guidance(protect=tuple(reviews_of(head, edits)))
+    guidance = Guidance.from_arrays(checkpoint).then(protected)
+    next_number = np.array(_first_free_number(open_run(head), edits))
+    return checkpoint | guidance.to_arrays() | {"next_number": next_number}
+
+
+def _first_free_number(earlier: FinishedRun, edits: Sequence[TopicEdit]) -> int:
+    """A new topic must not take the number, and so the edits, of one in a run since deleted."""
+    named = (max(edit.topic, edit.absorbed or 0) + 1 for edit in edits)
+    return max([earlier.model.next_number, *named])
+
+
+def with_words_back(earlier: FinishedRun, pushes: Sequence[TopicEdit]) -> sparse.csr_array:
+    """Topics × words, where each topic has again the share of a word that it had before a push.
+
+    Tokens are dealt by these counts, so a word that has none in a topic would never return.
+    """
+    if not pushes:
+        return earlier.model.topic_words
+    counts = earlier.model.topic_words.tolil()
+    for push in pushes:
+        column, topic = (
+            earlier.analyser.find(push.text),
+            earlier.model.guidance.survivor(push.topic),
+        )
+        if column is not None and topic in earlier.rows and push.seen:
+            tokens, share = counts[:, [column]].toarray(), push.seen["share"]
+            moved = tokens * (1 - share)
+            moved[earlier.row(topic)] += share * tokens.sum()
+            counts[:, [column]] = np.rint(moved)
+    return counts.tocsr()
+
+
+def guidance_from(
+    edits: Sequence[TopicEdit], reviews: Mapping[int, Review], snapshot: Snapshot
+) -> Guidance:
     words = {
-        (column, edit.topic): edit.kind
-        for edit in edits
-        if edit.kind in (EditKind.PUSH, EditKind.PULL)
-        and (column := snapshot.analyser.find(edit.text)) is not None
+        (column, topic): kind
+        for topic, review in reviews.items()
+        for word, kind in word_edits(review.edits).items()
+        if (column := snapshot.analyser.find(word)) is not None
     }
-    notes, columns = notes_from(edits), snapshot.heading_columns
-    homes = {columns[n.heading_id]: topic for topic, n in notes.items() if n.heading_id in columns}
+    columns = snapshot.heading_columns
+    homes = {
+        columns[review.note.heading_id]: topic
+        for topic, review in sorted(reviews.items())
+        if review.note.heading_id in columns
+    }
     return Guidance(
         keep_out=tuple(pair for pair, kind in words.items() if kind == EditKind.PUSH),
         pull_in=tuple(pair for pair, kind in words.items() if kind == EditKind.PULL),
-        merge=tuple((edit.topic, edit.absorbed) for edit in edits if edit.absorbed),
-        protect=tuple(sorted(notes)),
+        merge=tuple((e.topic, e.absorbed) for e in edits if e.absorbed and not e.undone),
+        protect=tuple(sorted(reviews)),
         homes=tuple(homes.items()),
     )
 

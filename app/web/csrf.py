@@ -7,6 +7,7 @@ from fastapi import Request
 from app.accounts.secret import signature
 from app.errors import ForbiddenError
 from app.web.access import SIGN_IN_COOKIE
+from app.web.long_forms import whole_form
 
 CSRF_COOKIE = "aboutness_csrf"
 
@@ -25,7 +26,7 @@ def csrf_token(request: Request) -> str:
 async def check_csrf(request: Request) -> None:
     if request.method in ("GET", "HEAD"):
         return
-    given = request.headers.get("X-CSRF-Token") or str((await request.form()).get("csrf", ""))
+    given = request.headers.get("X-CSRF-Token") or str((await whole_form(request)).get("csrf", ""))
     # A neighbour on another port or subdomain could plant a cookie; the browser tells on it.
     from_here = request.headers.get("Sec-Fetch-Site", "same-origin") == "same-origin"
     if not (from_here and secrets.compare_digest(csrf_token(request).encode(), given.encode())):

@@ -6,8 +6,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.settings import settings
 from app.web.failures import is_for_programs, show_failure
+from app.web.long_forms import FORM_LIMIT_MB
 
-FORM_LIMIT_MB = 32
 HOLDS_NUL = "This holds a NUL character, which cannot be stored."
 
 

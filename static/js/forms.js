@@ -2,12 +2,21 @@
 import { ask, element, notify, notifyOnNextPage } from "./notices.js";
 import { getDocument, send } from "./requests.js";
 
+/** Copies what has been typed in `old`, but not in the form that was `sent`, to the fields of `fresh`. */
+function keepTyping(old, fresh, sent) {
+  for (const field of old.querySelectorAll("input[id]:is(:not([type]), [type=text]), textarea[id]")) {
+    const twin = fresh.getElementById(field.id);
+    if (twin && sent && field.form !== sent && field.value !== field.defaultValue) twin.value = field.value;
+  }
+}
+
 /** Renews the elements that `selector` finds, which need ids, and keeps the focus by its id. */
-export async function refresh(selector, address = location.href) {
+export async function refresh(selector, address = location.href, sent = null) {
   const fresh = await getDocument(address);
   const focused = document.activeElement.id;
   for (const old of document.querySelectorAll(selector)) {
     const renewed = fresh.getElementById(old.id);
+    keepTyping(old, fresh, sent);
     if (renewed) old.replaceWith(renewed);
     else old.remove();
   }
@@ -68,7 +77,7 @@ async function submit(form, submitter) {
   try {
     const answer = await post(form, submitter);
     if (form.dataset.refresh) {
-      await refresh(form.dataset.refresh);
+      await refresh(form.dataset.refresh, location.href, form);
       notify(answer.notice);
       form.ariaBusy = null;
     } else {

@@ -10,7 +10,8 @@ from app.pairs import history
 from app.pairs.curated import load_edits
 from app.runs.finished import open_run
 from app.runs.launching import plan_extension, plan_update
-from app.runs.notes import Note, edits_of
+from app.runs.lines import edits_of
+from app.runs.notes import Note
 from app.runs.topics import described_topics, topics_of
 from app.worker import run_here
 from tests.sites.support import add_site
@@ -62,7 +63,7 @@ def test_an_update_obeys_the_edits_and_leaves_the_earlier_run_alone(db, run, edi
     assert topics[bees.number].note == Note("Keeping bees", "good")
     for number in (editor(word).number for word in ("train", "bread", "loom")):
         assert len(set(topics[number].words) & set(earlier[number].words)) >= 17
-    assert not any(edit.awaits_update for edit in edits_of(db, later))
+    assert not any(map(later.awaits, edits_of(db, later)))
     assert described_topics(db, run) == before
 
 
@@ -76,8 +77,8 @@ def test_a_word_stays_out_through_later_runs_until_that_is_undone(db, run, edito
     [edit] = edits_of(db, longer)
     undo_edit(db, longer, edit.id, "ana")
 
-    assert edit.awaits_update
-    assert open_run(updated(db, longer)).model.guidance.keep_out == ()
+    assert longer.awaits(edit)
+    assert "honey" in topics_of(db, updated(db, longer))[bees.number].words[:5]
 
 
 def test_an_extension_remembers_that_an_undone_edit_still_holds_in_its_chain(db, run, editor):
@@ -87,7 +88,7 @@ def test_an_extension_remembers_that_an_undone_edit_still_holds_in_its_chain(db,
 
     longer, _ = plan_extension(db, later, 5)
 
-    assert [(edit.undone, edit.awaits_update) for edit in edits_of(db, longer)] == [(True, True)]
+    assert [(edit.undone, longer.awaits(edit)) for edit in edits_of(db, longer)] == [(True, True)]
 
 
 def test_word_edits_show_in_the_pairs_and_are_undone_from_either_side(db, run, themed, editor):
@@ -123,7 +124,7 @@ def test_a_merge_keeps_one_number_and_is_final_once_made(db, run, editor):
     topics = topics_of(db, later)
     assert baking.number not in topics
     assert {"bee", "bread"} <= set(topics[bees.number].words)
-    with pytest.raises(ConflictError, match="go back to the earlier run"):
+    with pytest.raises(ConflictError, match="To part them, delete run"):
         undo_edit(db, later, edits_of(db, later)[0].id, "ana")
 
 

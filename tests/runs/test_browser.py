@@ -9,6 +9,7 @@ from app.runs.topics import topics_of
 from tests.support.browser import assert_accessible
 from tests.support.installation import PASSWORD
 from tests.support.themes import HEADINGS, THEMES, theme_text, topic_about
+from tests.support.waiting import eventually
 
 
 def upload(page, path, rows):
@@ -104,3 +105,25 @@ def test_a_discovery_gets_a_heading_in_a_step_and_the_pictures_are_clickable(pag
     page.locator(f".heat-map a[href$='topic={weaving}']").first.click()
     expect(page.locator(".coloured mark").first).to_have_attribute("title", "Handicraft")
     assert_accessible(page)
+
+
+def test_a_typed_name_survives_whatever_she_presses_next(page, db, run):
+    bees = topic_about(open_run(run), "bee")
+    address, name = f"/c/default/runs/{run.id}/topics/{bees}", page.get_by_label("Name", exact=True)
+    page.goto(address)
+    page.get_by_label("Another word").fill("clover")
+    name.fill("First")
+    page.get_by_role("button", name="Good").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("First")
+    expect(page.get_by_role("button", name="Good")).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_label("Another word")).to_have_value("clover")
+
+    name.fill("Second")
+    page.get_by_role("link", name="Next to review").click()
+    expect(page).not_to_have_url(address)
+    assert topics_of(db, run)[bees].note.name == "Second"
+
+    page.goto(address)
+    name.fill("Third")
+    page.go_back()
+    eventually(lambda: topics_of(db, run)[bees].note.name == "Third")

@@ -2,6 +2,7 @@ import numpy as np
 
 from app.runs import diagnostics
 from app.runs.notes import Note
+from app.runs.reviews import Review
 from app.runs.topics import Topic
 from app.sampler.model import Trace
 
@@ -35,7 +36,9 @@ def test_twins_come_closest_first():
 def test_boilerplate_is_web_furniture_or_is_everywhere_alike():
     words = ["cookie privacy login subscribe", "report visit", "bee honey privacy", "law court"]
     notes = [Note(), Note(), Note(), Note(verdict="good")]
-    topics = [Topic(n, 0.1, words[n].split(), None, False, notes[n], 0, 1) for n in range(4)]
+    topics = [
+        Topic(n, 0.1, words[n].split(), None, False, Review(notes[n]), 0, 1) for n in range(4)
+    ]
 
     found = diagnostics.boilerplate(topics, {0: 0.1, 1: 0.9, 2: 0.2, 3: 0.9})
 

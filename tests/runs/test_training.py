@@ -14,7 +14,7 @@ from app.pairs.editing import add_words
 from app.pairs.history import Editor
 from app.runs import launching, training
 from app.runs.finished import open_run
-from app.runs.store import current_run
+from app.runs.store import current_run, find_run
 from app.runs.topics import described_topics
 from app.worker import run_here
 from tests.sites.support import add_site
@@ -117,7 +117,7 @@ def test_an_extension_is_a_new_run_with_the_result_of_a_longer_one(cli, db, them
 
     cli("runs", "extend", short.id, "--iterations", 4)
 
-    extended = current_run(db, themed)
+    extended = find_run(db, themed, "latest")
     assert (extended.earlier_id, extended.iteration) == (short.id, 10)
     assert_same(extended, long)
     assert described_topics(db, short) == before

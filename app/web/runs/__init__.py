@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from app.web.runs import comparing, downloads, launching, pages
+from app.web.runs import carrying, comparing, downloads, launching, pages
 
 router = APIRouter()
-for part in (launching, comparing, downloads, pages):
+for part in (launching, carrying, comparing, downloads, pages):
     router.include_router(part.router)

@@ -99,9 +99,11 @@ def changes(
     earlier = view_of(request, db, other)
     matches, edited = matching.changes_between(db, earlier.run, run)
 
-    def interest(match: matching.Match) -> tuple[bool, int, float]:
+    def interest(match: matching.Match) -> tuple[bool, bool, int, float]:
         topic = earlier.topics[match.earlier] if match.earlier else later.topics[match.later[0]]
-        return match.earlier not in edited, matching.FATES.index(match.fate), -topic.share
+        in_doubt = any(later.topics[number].review.is_in_doubt for number in match.later)
+        fate = matching.FATES.index(match.fate)
+        return match.earlier not in edited, not in_doubt, fate, -topic.share
 
     found = [match for match in matches if fate in ("", match.fate)]
     shown = listing.of_list(found, {"interest": interest}, "interest", PAIRS_A_PAGE)
@@ -111,7 +113,7 @@ def changes(
         later=later,
         others=others,
         lacks_yardstick=lacks_yardstick,
-        continued=since == run.earlier_id,
+        continued=other.line_id == run.line_id,
         fates=matching.FATES,
         tally=Counter(match.fate for match in matches),
         fate=fate,

@@ -6,7 +6,6 @@ from markupsafe import Markup
 from app.runs import exports
 from app.runs.clouds import cloud_svg
 from app.runs.diagnostics import diagnose
-from app.runs.gallery import in_gallery_order
 from app.runs.inspecting import top_sites
 from app.runs.models import Origin
 from app.runs.store import require_finished
@@ -63,9 +62,10 @@ def report(view: Viewed) -> Response:
         threshold=DEFAULT_PERCENT,
         clouds={
             topic.number: cloud_svg(cloud_words(finished, topic.number))
-            for topic in in_gallery_order(kept[:REPORT_CLOUDS])
+            for place, topic in enumerate(kept)
+            if place < REPORT_CLOUDS or topic.is_named
         },
-        sites={number: top_sites(finished, number, 3) for number in view.topics},
+        sites={number: top_sites(finished, view.sites, number, 3) for number in view.topics},
         wording=wording,
     )
     return download(f"run-{view.run.id}-report.html", bytes(page.body), "text/html")

@@ -1,6 +1,8 @@
 """The run that an address names. Routes get it by naming these types."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any
 
 import numpy as np
@@ -8,10 +10,13 @@ from fastapi import Depends, Request, Response
 from sqlalchemy.orm import Session
 
 from app.collections.store import owned
+from app.curation.carrying import has_news
 from app.runs.finished import FinishedRun, open_run
-from app.runs.models import Run
-from app.runs.notes import edits_of
-from app.runs.store import continuation, current_run, why_no_topics
+from app.runs.inspecting import present_sites
+from app.runs.lines import edits_of, head_of, under_way
+from app.runs.models import Run, TopicEdit
+from app.runs.snapshot import FrozenSite
+from app.runs.store import current_run, why_no_topics
 from app.runs.topics import Topic, ranked, topics_of
 from app.web.access import Db, Here
 from app.web.responses import render
@@ -41,13 +46,39 @@ class View:
     def ranked(self, values: np.ndarray, least: float) -> list[tuple[Topic, float]]:
         return ranked(self.finished, self.topics, values, least)
 
+    @cached_property
+    def sites(self) -> dict[int, FrozenSite]:
+        return present_sites(self.db, self.run.collection, self.finished)
+
+    @cached_property
+    def edits(self) -> Sequence[TopicEdit]:
+        return edits_of(self.db, self.run)
+
+    @cached_property
+    def head(self) -> Run:
+        return head_of(self.db, self.run)
+
+    @property
+    def numbers_in_head(self) -> list[int]:
+        return open_run(self.head).numbers if self.head.has_files else []
+
+    @cached_property
+    def current(self) -> Run | None:
+        return current_run(self.db, self.run.collection)
+
+    @cached_property
+    def under_way(self) -> Run | None:
+        return under_way(self.db, self.run)
+
+    @property
+    def may_carry(self) -> bool:
+        """Whether to offer it the reviews made in other lines."""
+        return self.run is self.current and has_news(self.db, self.run)
+
     def render(self, template: str, **context: Any) -> Response:
-        context |= {
-            "edits": edits_of(self.db, self.run),
-            "continuation": continuation(self.db, self.run),
-            "current": current_run(self.db, self.run.collection),
-        }
-        return render(self.request, template, run=self.run, topics=self.topics, **context)
+        return render(
+            self.request, template, view=self, run=self.run, topics=self.topics, **context
+        )
 
 
 def view_of(request: Request, db: Db, run: ThisRun) -> View:

@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from fastapi import Form, Request, Response
+from fastapi import Depends, Request, Response
+from starlette.datastructures import FormData
 
-from app.errors import InputError, UnavailableError
+from app.errors import InputError, LimitError, UnavailableError
 from app.runs.colouring import parts_of
 from app.runs.diagnostics import diagnose
 from app.runs.models import Origin
@@ -12,6 +13,7 @@ from app.runs.store import all_runs, current_run, described
 from app.runs.table_one import DEFAULT_PERCENT, statistics_of
 from app.web.access import Db, Here, collection_router
 from app.web.listing import Listing
+from app.web.long_forms import whole_form
 from app.web.responses import download_csv, render
 from app.web.runs import wording
 from app.web.runs.finding import ThisRun, Viewed, unfinished, view_of
@@ -68,6 +70,7 @@ def show(request: Request, db: Db, run: ThisRun, threshold: int = DEFAULT_PERCEN
         plots=plots_of(view.finished.model.trace),
         statistics=statistics_of(run, threshold),
         threshold=threshold,
+        is_alone=sum(other.line_id == run.line_id for other in all_runs(db, run.collection)) == 1,
         wording=wording,
     )
 
@@ -78,9 +81,15 @@ def ask_for_text(view: Viewed) -> Response:
 
 
 @router.post("/runs/{run_id}/try")
-def try_text(view: Viewed, text: Annotated[str, Form()] = "") -> Response:
-    if not text.strip():
-        raise InputError("Paste some text first.", field="text")
-    shares = view.finished.infer(text)
-    found = reading(view, parts_of(text)[0], shares, shares) if shares.any() else None
-    return view.render("runs/try.html", text=text, reading=found)
+def try_text(view: Viewed, form: Annotated[FormData, Depends(whole_form)]) -> Response:
+    """The form loads a whole page, so a refusal is given on it, with the text still there."""
+    text = str(form.get("text", "")).replace("\r\n", "\n")
+    try:
+        if not text.strip():
+            raise InputError("Paste some text first.")
+        shares = view.finished.infer(text)
+    except (InputError, LimitError) as error:
+        return view.render("runs/try.html", status=error.status, text=text, error=str(error))
+    first, *rest = parts_of(text)
+    found = reading(view, first, shares, shares) if shares.any() else None
+    return view.render("runs/try.html", text=text, reading=found, shown=len(first) if rest else 0)

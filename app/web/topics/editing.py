@@ -3,9 +3,12 @@
 from typing import Annotated
 
 from fastapi import Depends, Form, Request, Response
+from sqlalchemy import func, select
 
 from app.curation.discoveries import give_heading
 from app.curation.editing import TopicEditor, undo_edit
+from app.headings.models import Heading
+from app.runs.models import TopicEdit
 from app.web.access import Db, SignedIn, collection_router
 from app.web.headings.picking import Picked
 from app.web.responses import redirect
@@ -20,49 +23,81 @@ def _editor(db: Db, run: ThisRun, number: int, user: SignedIn) -> TopicEditor:
     return TopicEditor(db, run, number, user.name)
 
 
+def _newest_heading(db: Db) -> int:
+    return db.scalar(select(func.max(Heading.id))) or 0
+
+
 Editor = Annotated[TopicEditor, Depends(_editor)]
+# Named before `Picked`, it tells whether picking added the heading to the list.
+NewestHeading = Annotated[int, Depends(_newest_heading)]
+
+
+def _done(request: Request, editor: TopicEditor, edit: TopicEdit, notice: str) -> Response:
+    """Says too whose edit it replaced, and where it went if not to the topic on her page."""
+    if other := editor.replaced(edit):
+        said = other.heading.label if other.heading else other.text
+        notice += f" It replaces “{said or 'none'}”, by {other.author}."
+    if (reached := editor.reached(edit)) is None:
+        notice += " It is not in the current topics until you carry it over."
+    elif reached != editor.number:
+        notice += f" In the current topics, it goes to topic {reached}."
+    return redirect(request, notice=notice)
 
 
 @router.post("/topics/{number}/name")
 def name(request: Request, editor: Editor, name: Text = "") -> Response:
-    editor.name(name)
-    return redirect(request, notice="The name is saved.")
+    if name.strip() == editor.topic.note.name:
+        return redirect(request, notice="The name is saved.")
+    return _done(request, editor, editor.name(name), "The name is saved.")
 
 
 @router.post("/topics/{number}/verdict")
 def judge(request: Request, editor: Editor, verdict: Text = "") -> Response:
-    editor.judge(verdict)
-    return redirect(request, notice=f"Marked as {verdict}." if verdict else "No longer marked.")
+    notice = f"Marked as {verdict}." if verdict else "No longer marked."
+    return _done(request, editor, editor.judge(verdict), notice)
 
 
 @router.post("/topics/{number}/heading")
-def set_heading(request: Request, editor: Editor, heading: Picked) -> Response:
-    give_heading(editor, heading)
-    return redirect(request, notice=f"Topic {editor.number} has the heading “{heading.label}”.")
+def set_heading(
+    request: Request, editor: Editor, newest: NewestHeading, heading: Picked
+) -> Response:
+    edit = give_heading(editor, heading, added=heading.id > newest)
+    return _done(request, editor, edit, f"Topic {editor.number} has the heading “{heading.label}”.")
 
 
 @router.post("/topics/{number}/no-heading")
 def refuse_heading(request: Request, editor: Editor) -> Response:
-    editor.set_heading(None)
-    return redirect(request, notice=f"Topic {editor.number} has no heading.")
+    edit = editor.set_heading(None)
+    return _done(request, editor, edit, f"Topic {editor.number} has no heading.")
+
+
+@router.post("/topics/{number}/keep")
+def keep(request: Request, editor: Editor) -> Response:
+    return _done(request, editor, editor.keep(), "Its review stands as it is.")
+
+
+@router.post("/topics/{number}/take-review")
+def take_review(request: Request, editor: Editor, other: Annotated[int, Form()]) -> Response:
+    editor.take_review(other)
+    return redirect(request, notice=f"This topic now has the review of topic {other}.")
 
 
 @router.post("/topics/{number}/push")
 def push(request: Request, editor: Editor, word: Text) -> Response:
     edit = editor.push(word)
-    return redirect(request, notice=f"“{edit.text}” will leave when you update the topics.")
+    return _done(request, editor, edit, f"“{edit.text}” will leave when you update the topics.")
 
 
 @router.post("/topics/{number}/pull")
 def pull(request: Request, editor: Editor, word: Text) -> Response:
     edit = editor.pull(word)
-    return redirect(request, notice=f"“{edit.text}” will come in when you update the topics.")
+    return _done(request, editor, edit, f"“{edit.text}” will come in when you update the topics.")
 
 
 @router.post("/topics/{number}/merge")
 def merge(request: Request, editor: Editor, other: Annotated[int, Form()]) -> Response:
-    editor.merge(other)
-    return redirect(request, notice=f"Topic {other} will join this one when you update the topics.")
+    notice = f"Topic {other} will join this one when you update the topics."
+    return _done(request, editor, editor.merge(other), notice)
 
 
 @router.post("/edits/{edit_id}/undo")

@@ -7,7 +7,7 @@ from fastapi.responses import HTMLResponse
 
 from app.collections.store import owned
 from app.headings.models import Heading
-from app.runs.inspecting import site_shares, topic_mixture, word_mixture
+from app.runs.inspecting import site_shares, topic_mixture
 from app.runs.store import current_run
 from app.runs.topics import LEAST_SHARE
 from app.sites.models import Site
@@ -57,6 +57,6 @@ def of_heading(db: Db, here: Here, view: Current, heading_id: int) -> Response:
 
 @router.get("/word/topics")
 def of_word(view: Current, word: Annotated[str, Query(max_length=500)]) -> Response:
-    if view is None or not (shares := word_mixture(view.finished, word)).any():
+    if view is None or not (shares := view.finished.word_shares(word)).any():
         return HTMLResponse()
     return view.render("topics/of_word.html", shares=view.ranked(shares, LEAST_SHARE)[:MOST_SHOWN])

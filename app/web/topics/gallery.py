@@ -76,7 +76,7 @@ def offers(view: Viewed, here: Here, number: int) -> Response:
     return view.render(
         "topics/offers.html",
         topic=topic,
-        closest=closest_other_headings(view.finished, topic),
+        closest=closest_other_headings(view.db, view.finished, topic),
         offers=offers_for(view.db, here, topic),
         has_authority_file=authority_path().exists(),
     )

@@ -8,7 +8,7 @@ from fastapi import Response
 
 from app.runs import topic_map
 from app.runs.cloud_layout import shortened
-from app.runs.statistics import DEFAULT_THRESHOLD
+from app.runs.statistics import DEFAULT_THRESHOLD, assigned
 from app.runs.topics import Topic
 from app.runs.vectors import largest
 from app.web.access import collection_router
@@ -23,7 +23,8 @@ LETTER_WIDTH, LINE_HEIGHT = 5.8, 14
 LABEL_RADIUS = 42
 MOST_FILLED = 0.5  # the share of the map that may be kept free for labels
 JOINED = 0.25  # the cosine from which a line joins two topics
-HEAT_SITES, HEAT_TOPICS = 30, 30
+HEAT_SITES = 30
+HEAT_TOPICS = 30  # at least, since every topic that is one of a site's has its column
 
 
 class Disc(NamedTuple):
@@ -36,40 +37,43 @@ class Disc(NamedTuple):
 
 @router.get("/map")
 def map_of_topics(view: Viewed) -> Response:
-    similarity = view.finished.measures.similarity
-    nearest = (similarity - 2 * np.eye(len(similarity))).argmax(axis=1)
-    numbers, discs = view.finished.numbers, _discs(view)
-    by_row = sorted(discs, key=lambda disc: view.finished.row(disc.topic.number))
-    close = np.flatnonzero(similarity[np.arange(len(nearest)), nearest] >= JOINED)
-    joined = {tuple(sorted((row, nearest[row]))) for row in close}
+    finished, discs = view.finished, _discs(view)
+    by_number = {disc.topic.number: disc for disc in discs}
+    nearest = dict(
+        zip(finished.numbers, finished.model.numbers[finished.nearest.rows], strict=True)
+    )
+    joined = {
+        tuple(sorted((number, nearest[number])))
+        for number, disc in by_number.items()
+        if nearest[number] in by_number and 1 - disc.topic.distinctness >= JOINED
+    }
     return view.render(
         "topics/map.html",
         size=MAP_SIZE,
         line_height=LINE_HEIGHT,
         discs=discs,
-        lines=[(by_row[first], by_row[second]) for first, second in sorted(joined)],
-        nearest={number: numbers[row] for number, row in zip(numbers, nearest, strict=True)},
+        lines=[(by_number[first], by_number[second]) for first, second in sorted(joined)],
+        nearest=nearest,
     )
 
 
 def _discs(view: View) -> list[Disc]:
     """Larger topics are labelled first, and a label never covers another."""
-    finished = view.finished
-    radii = np.clip(250 * np.sqrt(finished.shares), 6, 64)
+    rows, positions = view.finished.mapped
+    radii = np.clip(250 * np.sqrt(view.finished.shares[rows]), 6, 64)
     room = min(LABEL_RADIUS, np.sqrt(MOST_FILLED * np.prod(MAP_SIZE) / np.pi / len(radii)))
-    centres = topic_map.spread_out(finished.positions, np.maximum(radii, room), MAP_SIZE)
+    centres = topic_map.spread_out(positions, np.maximum(radii, room), MAP_SIZE)
     discs: list[Disc] = []
     taken: list[tuple[float, float, float]] = []
-    for topic in view.topics.values():
-        row = finished.row(topic.number)
-        x, y = centres[row].tolist()
+    for row, (x, y), radius in zip(rows, centres.tolist(), radii.tolist(), strict=True):
+        topic = view.topics[view.finished.numbers[row]]
         label = _label(topic)
         half = LETTER_WIDTH * max(map(len, label)) / 2
         if any(abs(x - a) < half + h and abs(y - b) < 2.5 * LINE_HEIGHT for a, b, h in taken):
             label = []
         else:
             taken.append((x, y, half))
-        discs.append(Disc(topic, x, y, float(radii[row]), label))
+        discs.append(Disc(topic, x, y, radius, label))
     return discs
 
 
@@ -82,7 +86,7 @@ def _label(topic: Topic) -> list[str]:
 @router.get("/heat-map")
 def heat_map(view: Viewed, listing: Listing) -> Response:
     finished, wanted = view.finished, listing.q.casefold()
-    sites, shares = finished.snapshot.sites, finished.site_shares
+    sites, shares = view.sites, finished.site_shares
     main = shares.argmax(axis=1)
     led = np.bincount(main, minlength=shares.shape[1])
     orders = {
@@ -90,14 +94,20 @@ def heat_map(view: Viewed, listing: Listing) -> Response:
         "topic": lambda row: (-led[main[row]], main[row], -shares[row, main[row]]),
         "title": lambda row: sites[row].title.casefold(),
     }
-    found = [row for row, site in enumerate(sites) if wanted in site.title.casefold()]
+    found = [row for row, site in sorted(sites.items()) if wanted in site.title.casefold()]
     shown = listing.of_list(found, orders, "topic", HEAT_SITES)
+    theirs = assigned(shares[shown.rows])
     strongest = largest(shares[shown.rows].sum(axis=0), HEAT_TOPICS)
-    columns = list(dict.fromkeys([*main[shown.rows], *strongest]))[:HEAT_TOPICS]
+    needed = dict.fromkeys([*main[shown.rows], *theirs.nonzero()[1]])
+    columns = list(dict.fromkeys([*needed, *strongest]))[: max(len(needed), HEAT_TOPICS)]
     return view.render(
         "topics/heat_map.html",
         shown=shown,
         columns=[view.topics[finished.numbers[column]] for column in columns],
         rows=[(sites[row], shares[row, columns].tolist()) for row in shown.rows],
+        listed=[
+            view.ranked(shares[row] * own, 1e-9)
+            for row, own in zip(shown.rows, theirs, strict=True)
+        ],
         threshold=DEFAULT_THRESHOLD,
     )

@@ -10,11 +10,13 @@ from app.runs import inspecting
 from app.runs.clouds import cloud_file, cloud_png, cloud_svg
 from app.runs.finished import open_run
 from app.runs.gallery import in_gallery_order, unreviewed
-from app.runs.notes import VERDICTS, edits_of, word_edits
+from app.runs.models import TopicEdit
+from app.runs.notes import VERDICTS, word_edits
+from app.runs.topics import Topic, todays_headings
 from app.web.access import Here, collection_router
 from app.web.responses import download, home
 from app.web.runs.clouds import cloud_words
-from app.web.runs.finding import ThisRun, Viewed
+from app.web.runs.finding import ThisRun, View, Viewed
 
 router = collection_router("/runs/{run_id}/topics/{number}")
 
@@ -44,15 +46,24 @@ def show(
         ),
         distinctive=distinctive,
         words=inspecting.ranked_words(finished, number, heading_id, distinctive / 100, WORDS_SHOWN),
-        word_edits=word_edits(edits_of(view.db, view.run), number),
-        mixture=inspecting.heading_mixture(finished, number),
-        sites=inspecting.top_sites(finished, number, SITES_SHOWN),
-        assigned=int(finished.assigned()[:, row].sum()),
+        word_edits=word_edits(topic.review.edits),
+        mixture=inspecting.heading_mixture(view.db, finished, number),
+        sites=inspecting.top_sites(finished, view.sites, number, SITES_SHOWN),
+        assigned=int(finished.assigned()[list(view.sites), row].sum()),
         passages=inspecting.passages(view.db, here, finished, number),
         nearest=[pair for pair in nearest if pair[0] is not topic][:NEAREST_SHOWN],
+        history=_history(view, topic),
+        gone_headings=todays_headings(view.db, (n.heading_id for n in topic.review.gone.values())),
         verdicts=VERDICTS,
         waiting=unreviewed(view.topics.values()),
     )
+
+
+def _history(view: View, topic: Topic) -> list[TopicEdit]:
+    """Its own edits, and those of the topics that have become part of it."""
+    numbers = {topic.number, *topic.review.gone}
+    numbers |= {edit.absorbed for edit in topic.review.edits if edit.absorbed}
+    return [edit for edit in view.edits if edit.topic in numbers or edit.absorbed == topic.number]
 
 
 @router.get("/cloud")
