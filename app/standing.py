@@ -16,6 +16,7 @@ from app.runs.lines import edits_of
 from app.runs.models import Run
 from app.runs.notes import topic_notes
 from app.runs.store import all_runs, current_run
+from app.sites.crawling.planning import count_left_by_stopped_crawl
 from app.sites.models import Kind, Site, Verdict
 from app.study.models import Study
 
@@ -27,6 +28,7 @@ class Standing:
     sites: int
     modelled: int
     uncrawled: int
+    to_crawl: int  # sites that a stopped crawl left
     headings: int
     doubtful: int  # headings that came close to a record
     run: Run | None
@@ -81,6 +83,7 @@ def standing_of(db: Session, collection: Collection) -> Standing:
         sites=sites,
         modelled=modelled,
         uncrawled=uncrawled,
+        to_crawl=count_left_by_stopped_crawl(db, collection),
         headings=count_headings(db, collection),
         doubtful=count_awaiting_review(db, collection),
         run=run,

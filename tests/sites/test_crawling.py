@@ -301,7 +301,7 @@ def test_a_stopped_crawl_is_offered_for_resuming(db, collection, serve, client, 
     client.post("/c/default/sites/crawl-again", data=one)
     work()
     assert (len(first.paths), second.paths) == (3, [])
-    for path in ("/c/default/sites",):
+    for path in (job, "/c/default/", "/c/default/sites"):
         assert "A crawl stopped with 1 site to go" in client.get(path).text
     client.post("/c/default/sites/crawl-resume")
     work()
