@@ -1,8 +1,15 @@
 """Maps each kind of job to its function, and does the jobs that the queue brings."""
 
+from typing import Any
+
+from sqlalchemy.orm import Session
+
 from app.cataloguing import jobs as cataloguing
+from app.files.encodings import decoding_as
 from app.headings import jobs as headings
-from app.jobs.running import WORK, run_here
+from app.jobs.models import Job
+from app.jobs.progress import Progress
+from app.jobs.running import WORK, Work, run_here
 from app.jobs.working import work
 from app.locks import sign_of_life
 from app.operations import jobs as operations
@@ -19,8 +26,21 @@ __all__ = ["run_here", "work_forever"]
 # SQLAlchemy then refuses every later one.
 all_tables()
 
+
+def _reporting_encodings(do: Work) -> Work:
+    """The job reads its files in the encoding named for it, and reports what was assumed."""
+
+    def reporting(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
+        with decoding_as(job.arguments.get("encoding", "")) as decodings:
+            result = do(db, job, progress)
+        notes = decodings.notes()
+        return result | {"notes": [*notes, *result.get("notes", [])]} if notes else result
+
+    return reporting
+
+
 for package in (sites, headings, pairs, runs, study, cataloguing, operations):
-    WORK.update(package.JOBS)
+    WORK.update({kind: _reporting_encodings(job) for kind, job in package.JOBS.items()})
 
 
 def work_forever(*, until_input_ends: bool = False) -> None:

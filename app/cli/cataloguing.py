@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from app.cli.options import COMMAND_AUTHOR, AsJson, CollectionName, Paths, RunName, opened
+from app.cli.options import COMMAND_AUTHOR, AsJson, CollectionName, Encoding, Paths, RunName, opened
 from app.cli.output import run_with_progress, save, show_fields, show_report, show_rows
 
 commands = typer.Typer()
@@ -22,6 +22,7 @@ def import_subjects(
     add_headings: Annotated[
         bool, typer.Option("--add-headings", help="Add headings that the collection lacks.")
     ] = False,
+    encoding: Encoding = None,
     collection: CollectionName = None,
     as_json: AsJson = False,
 ) -> None:
@@ -30,7 +31,7 @@ def import_subjects(
     from app.jobs.queue import add_job
     from app.jobs.uploads import named_paths
 
-    arguments = named_paths(paths) | import_arguments(COMMAND_AUTHOR, add_headings)
+    arguments = named_paths(paths, encoding) | import_arguments(COMMAND_AUTHOR, add_headings)
     with opened(collection) as (db, here):
         job = add_job(db, here, IMPORT, "Import subjects", arguments, "/catalogue")
         show_report(run_with_progress(db, job), as_json)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli.options import AsJson, CollectionName, Paths, database, opened
+from app.cli.options import AsJson, CollectionName, Encoding, Paths, database, opened
 from app.cli.output import run_with_progress, show_report, show_rows
 
 commands = typer.Typer()
@@ -24,6 +24,7 @@ def import_headings(
     paths: Paths,
     column: Column = None,
     language: Language = None,
+    encoding: Encoding = None,
     collection: CollectionName = None,
     as_json: AsJson = False,
 ) -> None:
@@ -32,7 +33,7 @@ def import_headings(
     from app.jobs.queue import add_job
     from app.jobs.uploads import named_paths
 
-    arguments = named_paths(paths) | {"column": column, "language": language}
+    arguments = named_paths(paths, encoding) | {"column": column, "language": language}
     with opened(collection, create=True) as (db, here):
         job = add_job(db, here, IMPORT, "Import headings", arguments, "/headings")
         show_report(run_with_progress(db, job), as_json)
@@ -51,7 +52,11 @@ def list_headings(collection: CollectionName = None, as_json: AsJson = False) ->
 
 @headings.command("match")
 def match(
-    paths: Paths, column: Column = None, collection: CollectionName = None, as_json: AsJson = False
+    paths: Paths,
+    column: Column = None,
+    encoding: Encoding = None,
+    collection: CollectionName = None,
+    as_json: AsJson = False,
 ) -> None:
     """Show how a list of heading strings matches the records, and change nothing."""
     from app.headings.importing import try_matching
@@ -82,13 +87,15 @@ def add(
 
 
 @authority.command("load")
-def load(paths: Paths, language: Language = None, as_json: AsJson = False) -> None:
+def load(
+    paths: Paths, language: Language = None, encoding: Encoding = None, as_json: AsJson = False
+) -> None:
     """Load a whole vocabulary, such as LC's bulk file of LCSH, for all collections."""
     from app.headings.jobs import LOAD_AUTHORITY
     from app.jobs.queue import add_job
     from app.jobs.uploads import named_paths
 
-    arguments = named_paths(paths) | {"language": language}
+    arguments = named_paths(paths, encoding) | {"language": language}
     with database() as db:
         job = add_job(db, None, LOAD_AUTHORITY, "Load the authority file", arguments)
         show_report(run_with_progress(db, job), as_json)

@@ -24,6 +24,9 @@ CollectionName = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders.")]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Of files that are not Unicode: windows-1250.")
+]
 RunName = Annotated[str, typer.Argument(metavar="RUN", help="A run's number, or `latest`.")]
 
 # `--collection` may also stand before the command.

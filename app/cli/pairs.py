@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli.options import COMMAND_AUTHOR, AsJson, CollectionName, Paths, opened
+from app.cli.options import COMMAND_AUTHOR, AsJson, CollectionName, Encoding, Paths, opened
 from app.cli.output import run_with_progress, save, show_fields, show_report, show_rows
 
 commands = typer.Typer()
@@ -51,11 +51,16 @@ def export_pairs(
 
 
 @pairs.command("import")
-def import_pairs(paths: Paths, collection: CollectionName = None, as_json: AsJson = False) -> None:
+def import_pairs(
+    paths: Paths,
+    encoding: Encoding = None,
+    collection: CollectionName = None,
+    as_json: AsJson = False,
+) -> None:
     """Take weights from a table with the columns word, heading and weight."""
     from app.pairs.jobs import IMPORT_PAIRS
 
-    _import(IMPORT_PAIRS, "Import pairs", paths, collection, as_json)
+    _import(IMPORT_PAIRS, "Import pairs", paths, encoding, collection, as_json)
 
 
 @words.command("list")
@@ -74,11 +79,16 @@ def list_words(collection: CollectionName = None, as_json: AsJson = False) -> No
 
 
 @words.command("stop")
-def stop_words(paths: Paths, collection: CollectionName = None, as_json: AsJson = False) -> None:
+def stop_words(
+    paths: Paths,
+    encoding: Encoding = None,
+    collection: CollectionName = None,
+    as_json: AsJson = False,
+) -> None:
     """Add the entries of a stop list, one a line."""
     from app.pairs.jobs import IMPORT_STOP_WORDS
 
-    _import(IMPORT_STOP_WORDS, "Import stop words", paths, collection, as_json)
+    _import(IMPORT_STOP_WORDS, "Import stop words", paths, encoding, collection, as_json)
 
 
 @words.command("rules")
@@ -110,10 +120,12 @@ def rules(
     show_fields(asdict(new) | {"most_sites": round(100 * new.most_sites, 6)}, as_json)
 
 
-def _import(kind: str, title: str, paths: list[Path], name: str | None, as_json: bool) -> None:
+def _import(
+    kind: str, title: str, paths: list[Path], encoding: str | None, name: str | None, as_json: bool
+) -> None:
     from app.jobs.queue import add_job
     from app.jobs.uploads import named_paths
 
-    arguments = named_paths(paths) | {"author": COMMAND_AUTHOR}
+    arguments = named_paths(paths, encoding) | {"author": COMMAND_AUTHOR}
     with opened(name, create=True) as (db, here):
         show_report(run_with_progress(db, add_job(db, here, kind, title, arguments)), as_json)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli.options import AsJson, CollectionName, Paths, opened
+from app.cli.options import AsJson, CollectionName, Encoding, Paths, opened
 from app.cli.output import run_with_progress, show_json, show_report, show_rows
 from app.sites.crawling.limits import Limits
 
@@ -16,13 +16,18 @@ SiteName = Annotated[str, typer.Argument(metavar="SITE", help="A site's key or a
 
 
 @sites.command("import")
-def import_sites(paths: Paths, collection: CollectionName = None, as_json: AsJson = False) -> None:
+def import_sites(
+    paths: Paths,
+    encoding: Encoding = None,
+    collection: CollectionName = None,
+    as_json: AsJson = False,
+) -> None:
     """Import pages, web archives and seed lists, from files, folders or ZIPs."""
     from app.jobs.queue import add_job
     from app.jobs.uploads import named_paths
     from app.sites.jobs import IMPORT
 
-    arguments = named_paths(paths)
+    arguments = named_paths(paths, encoding)
     more = f" and {len(paths) - 1:,} more" if len(paths) > 1 else ""
     title = f"Import sites from {paths[0].resolve().name}{more}"
     with opened(collection, create=True) as (db, here):

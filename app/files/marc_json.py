@@ -8,7 +8,8 @@ from typing import Any
 from pymarc import Field, Indicators, Leader, Record, Subfield
 
 from app.errors import InputError
-from app.files.marcmaker import MAX_RECORD_CHARACTERS, decoded
+from app.files.encodings import decoded
+from app.files.marcmaker import MAX_RECORD_CHARACTERS
 
 _OPENING = re.compile(rb'\[?\s*\{\s*"(?:leader"\s*:\s*"|fields"\s*:\s*\[\s*\{\s*"\d{3}")')
 _BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
@@ -20,7 +21,7 @@ def opens_marc_json(head: bytes) -> bool:
 
 def json_records(chunks: Iterator[bytes], name: str) -> Iterator[Any]:
     decoder, pending, count, fault = json.JSONDecoder(), "", 0, ""
-    for text in decoded(chunks):
+    for text in decoded(chunks, name):
         pending, at = pending + text, 0
         while (at := _BETWEEN_RECORDS.match(pending, at).end()) < len(pending):  # type: ignore[union-attr]
             try:
@@ -43,8 +44,7 @@ def record_from_json(value: Any) -> Record:
         case {"fields": list(fields), **rest} if isinstance(leader := rest.get("leader", ""), str):
             record = Record(fields=[_field(field) for field in fields])
             record.leader = Leader(leader.ljust(24))
-            if "\ufffd" in record.as_marc().decode():
-                raise ValueError("its text is not UTF-8")
+            record.as_marc()  # raises for half a character, which JSON can spell
             return record
     raise ValueError("it needs a leader and a list of fields")
 

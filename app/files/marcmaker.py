@@ -1,15 +1,15 @@
 """MARCMaker text (`.mrk`), as MarcEdit writes it. pymarc's reader leaves its escapes in place."""
 
-import codecs
 import re
 from collections.abc import Iterable, Iterator
-from io import IncrementalNewlineDecoder
 from itertools import chain
 
 from pymarc import Field, Indicators, Leader, Record, Subfield
 
 from app.errors import LimitError
+from app.files.encodings import decoded
 from app.files.mnemonics import unescaped
+from app.files.text import lines_in
 
 MAX_RECORD_CHARACTERS = 1_000_000
 
@@ -20,12 +20,12 @@ def marcmaker_blocks(chunks: Iterator[bytes], name: str) -> Iterator[list[str]]:
     """Each record's lines. A leader or an empty line starts the next record."""
     block: list[str] = []
     size = 0
-    for line in chain(_lines(chunks, name), [""]):
+    for line in chain(lines_in(decoded(chunks, name), name, MAX_RECORD_CHARACTERS), [""]):
         if block and (not line.strip() or line.startswith("=LDR")):
             yield block
             block, size = [], 0
         if line.strip():
-            block.append(line)
+            block.append(line.removesuffix("\n"))
             size += len(line)
             _check_size(size, name)
 
@@ -33,8 +33,6 @@ def marcmaker_blocks(chunks: Iterator[bytes], name: str) -> Iterator[list[str]]:
 def record_from_marcmaker(lines: Iterable[str]) -> Record:
     record = Record()
     for line in lines:
-        if "\ufffd" in line:
-            raise ValueError("its text is not UTF-8")
         if not (match := _LINE.fullmatch(line)):
             raise ValueError(f"the line “{line[:40]}” does not start with “=” and a tag")
         tag, data = match.groups()
@@ -43,22 +41,6 @@ def record_from_marcmaker(lines: Iterable[str]) -> Record:
         else:
             record.add_field(_field(tag, data))
     return record
-
-
-def decoded(chunks: Iterator[bytes]) -> Iterator[str]:
-    head = next(chunks)
-    encoding = "utf-16" if head[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
-    decoder = IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), True)
-    return map(decoder.decode, chain([head], chunks))
-
-
-def _lines(chunks: Iterator[bytes], name: str) -> Iterator[str]:
-    pending = ""
-    for text in decoded(chunks):
-        *whole, pending = (pending + text).split("\n")
-        yield from whole
-        _check_size(len(pending), name)
-    yield pending
 
 
 def _check_size(characters: int, name: str) -> None:

@@ -17,6 +17,7 @@ from app.errors import InputError, LimitError
 MOST_INFLATION = 200
 ALWAYS_INFLATABLE = 64 * 2**20
 MOST_ZIP_MEMBERS = 500_000
+PASTED = "pasted list.txt"  # the name under which a form's text box is imported
 
 
 @dataclass(frozen=True)

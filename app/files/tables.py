@@ -106,24 +106,27 @@ def rows_under(
 
 def find_header(source: Source, columns: Columns, required: Sequence[str]) -> Header | None:
     """The early row that names the most of `columns`, and all of `required`."""
-    if source.suffix in SPREADSHEETS:
-        layouts = [(",", sheet) for sheet in range(len(_workbook(source).sheet_names))]
-    else:
-        layouts = [(separator, 0) for separator in SEPARATORS]
-    keys = {
-        column: list(dict.fromkeys(map(_column_key, (column, *names))))
-        for column, names in columns.items()
-    }
     headers = [
         Header(number, separator, sheet, cells, positions)
-        for separator, sheet in layouts
+        for separator, sheet in layouts(source)
         for number, cells in islice(read_rows(source, separator, sheet, False), HEADER_WITHIN)
-        if (positions := _positions(cells, keys)) and positions.keys() >= set(required)
+        if (positions := positions_in(cells, columns)) and positions.keys() >= set(required)
     ]
     return max(headers, key=lambda header: len(header.positions), default=None)
 
 
-def _positions(cells: list[str], keys: Columns) -> dict[str, list[int]]:
+def layouts(source: Source) -> list[tuple[str, int]]:
+    """Each separator and sheet with which its table may be read."""
+    if source.suffix in SPREADSHEETS:
+        return [(",", sheet) for sheet in range(len(_workbook(source).sheet_names))]
+    return [(separator, 0) for separator in SEPARATORS]
+
+
+def positions_in(cells: list[str], columns: Columns) -> dict[str, list[int]]:
+    keys = {
+        column: list(dict.fromkeys(map(_column_key, (column, *names))))
+        for column, names in columns.items()
+    }
     known = {key for names in keys.values() for key in names}
     written = [_column_key(cell) for cell in cells]
     stems = [k if k in known else column_stem(cell) for k, cell in zip(written, cells, strict=True)]

@@ -1,49 +1,58 @@
-"""Bytes to text, and text to lines and JSON Lines."""
+"""A file as text, as lines and as JSON Lines."""
 
-import io
 import json
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from io import IncrementalNewlineDecoder
+from itertools import chain
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from app.errors import InputError, LimitError
+from app.files.encodings import decoded, is_binary
 from app.files.report import ImportReport
+from app.files.safe_xml import chunks_of
 from app.files.sources import Source
 
-SAMPLE_BYTES = 4 * 2**20
 LONGEST_LINE = 32 * 2**20
-_NOT_ASCII = bytes(range(128, 256))
 
 
-@contextmanager
-def open_text(source: Source) -> Iterator[io.TextIOWrapper]:
-    """The file as a stream of text, without its byte order mark, with line ends as `\\n`."""
+def _pieces(source: Source) -> Iterator[str]:
     with source.open() as stream:
-        sample = stream.read(SAMPLE_BYTES)
-    if len(sample) == SAMPLE_BYTES and not sample.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-        sample = sample.rstrip(_NOT_ASCII)  # so that no character is cut in two
-    match = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    refusal = InputError(f"{source.name}: this is not readable text. Save it as UTF-8.")
-    if match is None or "\0" in str(match):
-        raise refusal
-    encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
-    try:
-        with source.open() as stream:
-            yield io.TextIOWrapper(stream, encoding)
-    except UnicodeDecodeError as error:
-        raise refusal from error
+        pieces = decoded(chunks_of(stream), source.name)
+        if is_binary(opening := next(pieces, "")):
+            raise InputError(f"{source.name}: this is not readable text. Save it as UTF-8.")
+        for piece in chain([opening], pieces):
+            yield piece.replace("\0", "")
+
+
+def read_text(source: Source, most: int) -> str:
+    """The file's first `most` characters."""
+    pieces = []
+    for piece in _pieces(source):
+        pieces.append(piece[:most])
+        if (most := most - len(piece)) <= 0:
+            break
+    return "".join(pieces)
 
 
 def read_lines(source: Source) -> Iterator[str]:
-    """Every line with its ending, streamed."""
-    with open_text(source) as text:
-        while line := text.readline(LONGEST_LINE):
-            if len(line) == LONGEST_LINE:
-                raise LimitError(f"{source.name}: a line has over {LONGEST_LINE:,} characters.")
-            yield line.replace("\0", "")
+    return lines_in(_pieces(source), source.name, LONGEST_LINE)
+
+
+def lines_in(pieces: Iterable[str], name: str, longest: int) -> Iterator[str]:
+    """Every line, with any kind of ending as `\\n`."""
+    endings = IncrementalNewlineDecoder(None, translate=True)
+    begun: list[str] = []
+    size = 0
+    for piece in pieces:
+        *whole, rest = endings.decode(piece).split("\n")
+        for line in whole:
+            yield "".join([*begun, line, "\n"])
+            begun, size = [], 0
+        begun.append(rest)
+        if (size := size + len(rest)) > longest:
+            raise LimitError(f"{name}: a line has over {longest:,} characters.")
+    if last := "".join(begun) + endings.decode("", final=True):
+        yield last
 
 
 def read_json_lines(source: Source, report: ImportReport) -> Iterator[tuple[str, dict[str, Any]]]:

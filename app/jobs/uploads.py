@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from app.errors import InputError
+from app.files.encodings import checked_encoding
 from app.jobs.models import Job
 from app.settings import data_folder
 
@@ -41,13 +42,17 @@ def _safe_parts(name: str) -> list[str]:
     return kept[-12:] or ["upload"]
 
 
-def named_paths(paths: Iterable[Path]) -> dict[str, Any]:
+def named_paths(paths: Iterable[Path], encoding: str | None = None) -> dict[str, Any]:
     """A job's arguments for files and folders that stay where they are."""
     paths = list(paths)
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: there is no such file or folder.")
-    return {"paths": [str(path.resolve()) for path in paths]}
+    return {"paths": [str(path.resolve()) for path in paths]} | named_encoding(encoding)
+
+
+def named_encoding(encoding: str | None) -> dict[str, str]:
+    return {"encoding": checked_encoding(encoding)} if encoding else {}
 
 
 @contextmanager

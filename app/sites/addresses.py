@@ -9,6 +9,8 @@ MAX_ADDRESS_LENGTH = 4000
 
 _WEB = re.compile(r"https?://", re.IGNORECASE)
 _BARE = re.compile(r"(?:(?:[\w-]+\.)+[^\W\d_]{2,}|\d+(?:\.\d+){3})(?::\d+)?(?:[/?#]\S*)?")
+_LABEL = r"(?:[\w-]|[^\0-\x7f])++"
+_HOST = re.compile(rf"(?!https?$){_LABEL}(?:\.{_LABEL})*+|[\da-f]*+:[\da-f:.]++")
 _WAYBACK = re.compile(r"https?://[^?]+?/(?:\d{4,14}(?:[a-z]{2}_)?\*?|\*)/(https?://.+)", re.I)
 _FILE_NAME = re.compile(r"/[^/]+\.(?:[sx]?html?|php\d?|aspx?|jsp|cfm|cgi)$", re.IGNORECASE)
 _INDEX_NAME = re.compile(r"/(?:index|default)\.(?:[sx]?html?|php|aspx?)$", re.IGNORECASE)
@@ -23,7 +25,7 @@ def web_address(typed: str) -> str | None:
     if _BARE.fullmatch(typed):
         typed = f"http://{typed}"
     typed = original_address(typed)
-    return typed if is_web_address(typed) else None
+    return typed if is_web_address(typed) and _HOST.fullmatch(host_of(typed)) else None
 
 
 def original_address(url: str) -> str:

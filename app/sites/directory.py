@@ -1,6 +1,6 @@
 """Finds the site that a name or an address belongs to, and makes the ones that are missing."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -72,6 +72,16 @@ class Directory:
             site.kind, site.url = Kind.SEED, seed.url
             self._enter(site.id, site.kind, site.key, site.url)
         return site, False
+
+    def add_addresses(self, site: Site, urls: Iterable[str]) -> bool:
+        """Gives a site further seeds, as a merge does. Says whether any was new."""
+        aliases = select(Alias.url).filter_by(site_id=site.id, kind=Kind.SEED)
+        known = {canonical(url) for url in (site.url, *self._db.scalars(aliases))}
+        new = {canonical(url): url for url in urls if canonical(url) not in known}
+        for url in new.values():
+            self._db.add(Alias(site_id=site.id, kind=Kind.SEED, key=url, url=url))
+            self._enter(site.id, Kind.SEED, url, url)
+        return bool(new)
 
     def follow(self, redirects: Mapping[str, str]) -> bool:
         """Extends each seed to where it redirects. Says whether any was extended."""

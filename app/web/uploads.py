@@ -9,10 +9,15 @@ from fastapi.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
 from app.errors import InputError
-from app.jobs.uploads import store_upload
+from app.files.encodings import ENCODINGS
+from app.files.sources import PASTED
+from app.jobs.uploads import named_encoding, store_upload
+from app.web.templating import templates
 
 MOST_FILES = 20_000
 LONGEST_PASTE = 5 * 2**20
+
+templates.globals["encodings"] = ENCODINGS  # which every form for files offers
 
 
 @dataclass(frozen=True)
@@ -33,11 +38,12 @@ async def _receive(request: Request) -> _Upload:
     ]
     names = [name[:200] for name, _ in files] or ["a pasted list"]
     if pasted := fields.get("pasted", "").strip():
-        files.append(("pasted list.txt", io.BytesIO(pasted.encode())))
+        files.append((PASTED, io.BytesIO(pasted.encode("utf-8-sig"))))
     if not files:
         raise InputError("Choose a file first.", field="files")
     title = names[0] + (f" and {len(files) - 1:,} more" if len(files) > 1 else "")
-    return _Upload(await run_in_threadpool(store_upload, files), title, fields)
+    encoding = named_encoding(fields.get("encoding"))
+    return _Upload(await run_in_threadpool(store_upload, files) | encoding, title, fields)
 
 
 Upload = Annotated[_Upload, Depends(_receive)]

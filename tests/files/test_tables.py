@@ -101,8 +101,8 @@ def test_a_spreadsheet_that_would_fill_the_memory_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-be", "utf-16-le", "utf-8"])
-@pytest.mark.parametrize("sample", [100, 102, 104])
-def test_a_file_is_read_wherever_the_sample_of_it_ends(tmp_path, monkeypatch, encoding, sample):
-    monkeypatch.setattr("app.files.text.SAMPLE_BYTES", sample)
+@pytest.mark.parametrize("sample", [13, 100, 101, 102])
+def test_a_file_is_read_wherever_a_chunk_of_it_ends(tmp_path, monkeypatch, encoding, sample):
+    monkeypatch.setattr("app.files.safe_xml.CHUNK_BYTES", sample)
     text = "\ufeff" * (encoding != "utf-8") + "site,heading\r" + f"café,{'€' * 60}\r\n" * 2
     assert read(tmp_path, text.encode(encoding)) == [{"site": "café", "heading": "€" * 60}] * 2

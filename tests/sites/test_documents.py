@@ -3,6 +3,7 @@ from html import unescape
 
 import brotlicffi
 import pytest
+from urllib3.response import zstd
 
 from app.errors import InputError, LimitError
 from app.sites.reading.documents import (
@@ -12,9 +13,11 @@ from app.sites.reading.documents import (
     PLAIN,
     decompressed,
     from_markup,
+    kind_of,
     read_document,
 )
 from app.sites.reading.markup import MAX_NESTING
+from app.sites.reading.typeset import mended
 from tests.sites.support import prose
 
 
@@ -113,7 +116,7 @@ def test_a_page_is_read_in_its_own_encoding(body, content_type):
     assert read_document(body, HTML, content_type).text == "Права человека"
 
 
-@pytest.mark.parametrize("level", ["<div>", "<ul><li>", "<span></x>", "<font size={}>"])
+@pytest.mark.parametrize("level", ["<div>", "<ul><li>", "<span></x>", "<span id={}>"])
 @pytest.mark.parametrize("depth", [MAX_NESTING + 1, 100_000])
 def test_html_nested_too_deep_is_refused(level, depth):
     with pytest.raises(LimitError, match="nested more than 1,000"):
@@ -126,7 +129,10 @@ def test_long_and_sloppy_html_is_not_taken_for_deep():
     assert "end" in from_markup(f"{script}<table>{rows}</table>{'<div>' * 900}end").text
 
 
-@pytest.mark.parametrize(("name", "pack"), [("gzip", gzip.compress), ("br", brotlicffi.compress)])
+@pytest.mark.parametrize(
+    ("name", "pack"),
+    [("gzip", gzip.compress), ("br", brotlicffi.compress), ("zstd", zstd.compress)],
+)
 def test_decompression_stops_at_the_size_limit(name, pack):
     assert decompressed(pack(b"text"), name, HTML) == b"text"
     assert decompressed(b"stored plain", name, HTML) == b"stored plain"
@@ -144,3 +150,70 @@ def test_decompression_stops_at_the_size_limit(name, pack):
 def test_what_is_not_a_page_is_refused_with_its_cause(body, kind, cause):
     with pytest.raises(InputError, match=cause):
         read_document(body, kind)
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<body><div id=app></div><noscript><p>{}</p></noscript>",
+        "<body><noscript><p>Activez JavaScript.</p><p>{}</p></noscript>",
+        "<frameset><frame src=a.html><noframes><body><p>{}</body></noframes></frameset>",
+        "<head><title>Us</head><body><p>{}",
+        "<head><title/></head><body><p>{}",
+        "<head><script src=a.js /></head><body><p>{}",
+        "<head><style>p {{}}</head><body><p>{}",
+        "<body><iframe src=a.html><p>{}",
+        "<body><!-- begins here -- ><p>{}",
+        "<body><form><select></form><p>{}",
+        "<body><nav><p>{}",
+        "<body><object data=a.swf><p>{}</p></object>",
+        '<body><a name="top></a><p>{}',
+        "<body>\0<p>{}\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0",
+        "<body>" + "<font size=2><b>" * MAX_NESTING + "{}",
+    ],
+    ids=lambda markup: repr(markup[:30]),
+)
+def test_text_is_found_in_fallbacks_and_behind_tags_that_never_close(markup):
+    page = read_document(markup.format(prose(1, 2)).encode(), HTML)
+    assert (page.text, page.title in ("", "Us")) == (prose(1, 2), True)
+
+
+def test_a_long_fallback_is_read_beside_a_pages_own_text():
+    page = from_markup(f"<body><p>{prose(1)}</p><noscript><p>{prose(2, 12)}</p></noscript>")
+    assert page.text == f"{prose(1)}\n{prose(2, 12)}"
+
+
+def test_a_call_for_scripts_or_frames_is_no_text():
+    assert from_markup("<body><noscript>You need to enable JavaScript.</noscript>").text == ""
+    assert from_markup("<frameset><noframes>This page uses frames.</noframes>").text == ""
+
+
+@pytest.mark.parametrize(
+    ("content_type", "kind"),
+    [
+        ("text/html, text/html; charset=utf-8", HTML),
+        ("application/x-httpd-php, text/html", HTML),
+        ("text/html, */*", HTML),
+        ("text/html, application/pdf", PDF),
+        ("image/png, image/png", None),
+    ],
+)
+def test_of_two_content_types_the_last_that_can_be_read_counts(content_type, kind):
+    assert kind_of(content_type, "http://a.example/") == kind
+
+
+@pytest.mark.parametrize(
+    ("extracted", "meant"),
+    [
+        ("the oﬃce of ﬁnance", "the office of finance"),
+        ("the govern-\nment and de\xad\n\ftention", "the government and detention"),
+        ("govern\ufffement, Anglo\ufffeSaxon", "government, Anglo-Saxon"),
+        ("self-\nrule is self-rule", "self-rule is self-rule"),
+        ("1990-\n1995, COVID-\n19", "1990-\n1995, COVID-\n19"),
+        ("Qu´ebec, M¨uller, Garc´ıa, don´t", "Québec, Müller, García, don´t"),
+        ("Prisons . . . . . . . . 7(cid:3)", "Prisons   7"),
+        ("\ufea3\ufed8\ufeee\ufed5", "حقوق"),
+    ],
+)
+def test_text_is_mended_as_it_comes_out_of_a_pdf(extracted, meant):
+    assert mended(extracted) == meant

@@ -71,7 +71,7 @@ def test_a_page_of_many_links_and_lists_is_read():
 
 def test_small_bombs_in_one_zip_count_together(db, collection, load, tmp_path):
     small = gzip.compress(bytes(25_000_000))
-    members = {"a/good.txt": prose(1)} | {f"b/{n}.txt.gz": small for n in range(20)}
+    members = {"a/good.txt": prose(1)} | {f"b/{n}.html.gz": small for n in range(20)}
     (tmp_path / "many.zip").write_bytes(zipped(members))
     with pytest.raises(LimitError, match=r"many\.zip: the files in it unpack to over"):
         load(tmp_path / "many.zip")

@@ -1,13 +1,14 @@
 """Headings in JSON: our own fields or JSON-LD, as one document or one value a line."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from app.errors import InputError, LimitError
 from app.files.report import ImportReport
 from app.files.sources import Source
-from app.files.text import open_text, read_json_lines
+from app.files.text import read_json_lines, read_text
 from app.headings.readers.fields import record_from_fields
 from app.headings.readers.jsonld import is_jsonld, read_jsonld
 from app.headings.readers.loc_hits import are_hits, read_hits
@@ -32,8 +33,7 @@ def read_json(source: Source, language: str, report: ImportReport) -> Iterator[H
 
 def _is_by_lines(source: Source) -> bool:
     """Whether it has one JSON value a line, as LC's `.jsonld` downloads do."""
-    with open_text(source) as text:
-        lines = text.read(MAX_JSON_DOCUMENT // 16).split("\n")
+    lines = re.split("[\r\n]", read_text(source, MAX_JSON_DOCUMENT // 16))
     lines = [line.strip() for line in lines if line.strip()][:50]
     if not lines or lines[0] == "{" or lines[0].startswith("["):
         return False
@@ -42,8 +42,7 @@ def _is_by_lines(source: Source) -> bool:
 
 
 def _whole(source: Source) -> Iterator[tuple[str, Any]]:
-    with open_text(source) as text:
-        content = text.read(MAX_JSON_DOCUMENT + 1)
+    content = read_text(source, MAX_JSON_DOCUMENT + 1)
     if len(content) > MAX_JSON_DOCUMENT:
         raise LimitError(
             f"{source.name}: one JSON document may have {MAX_JSON_DOCUMENT // 2**20} MB. "

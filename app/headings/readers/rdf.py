@@ -1,15 +1,16 @@
 """MADS/RDF and SKOS as RDF/XML, Turtle or N-Triples. The parser never fetches anything."""
 
-import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from itertools import chain
 from typing import IO, Any
 
 from pyoxigraph import RdfFormat, parse
 
 from app.errors import InputError, LimitError
+from app.files.encodings import decoded
 from app.files.safe_xml import checked_xml, chunks_of
 from app.headings.readers.concepts import read_concepts
 from app.headings.readers.statements import NEXT_RECORD, Statements
@@ -58,11 +59,12 @@ def read_rdf(
 def _with_boundaries(stream: IO[bytes], name: str) -> Iterator[bytes]:
     """LC's bulk files open each record with a comment. Make it a statement, which we get to see."""
     triple_terms = 0
-    for number, chunk in enumerate(chunks_of(stream)):
+    stream = io.BufferedReader(_Chunks(map(str.encode, decoded(chunks_of(stream), name))))
+    for chunk in chunks_of(stream):
         rest_of_line = stream.readline(MAX_LINE_BYTES)
         if len(rest_of_line) == MAX_LINE_BYTES:
             raise LimitError(f"{name}: a line is longer than {MAX_LINE_BYTES // 2**20} MB.")
-        lines = (chunk if number else chunk.removeprefix(codecs.BOM_UTF8)) + rest_of_line
+        lines = chunk + rest_of_line
         triple_terms += lines.count(b"<<(")
         if triple_terms > MAX_TRIPLE_TERMS:
             raise LimitError(
@@ -75,11 +77,9 @@ def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """The RDF parser reads only UTF-8, while XML may declare another encoding."""
     head = next(chunks, b"")
     declared = _DECLARED_ENCODING.match(head)
-    marked = "utf-16" if head[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
-    decoder = codecs.getincrementaldecoder(declared[1].decode() if declared else marked)("replace")
-    yield re.sub(r"^<\?xml[^>]*>", "", decoder.decode(head)).encode()
-    for chunk in chunks:
-        yield decoder.decode(chunk).encode()
+    texts = decoded(chain([head], chunks), declared=declared[1].decode() if declared else "")
+    yield re.sub(r"^<\?xml[^>]*>", "", next(texts, "")).encode()
+    yield from map(str.encode, texts)
 
 
 class _Chunks(io.RawIOBase):

@@ -123,11 +123,11 @@ def _seekable(source: Source) -> Iterator[Source]:
 
 
 def _content(members: list[Source]) -> list[Source]:
-    """Of a WACZ, only the archives: its indexes and page lists say nothing that they do not."""
+    """Of a WACZ, only the archives and the lists of pages."""
     if not any(member.name == "datapackage.json" for member in members):
         return members
-    archives = [m for m in members if m.name.startswith("archive/") or m.suffix == ".wacz"]
-    return archives or members
+    held = [m for m in members if m.name.startswith(("archive/", "pages/")) or m.suffix == ".wacz"]
+    return held or members
 
 
 def _unwrapped(places: list[tuple[str, ...]], source: Source) -> list[tuple[str, ...]]:

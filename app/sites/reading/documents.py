@@ -1,28 +1,31 @@
 """From the body of a web page or a file to its title and text."""
 
-import codecs
 import io
 import re
 from dataclasses import dataclass
 
-from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
+from resiliparse.parse.encoding import detect_encoding, map_encoding_to_html5
 from urllib3 import HTTPResponse
 from urllib3.exceptions import DecodeError
 
 from app.errors import InputError, LimitError
+from app.files.encodings import decoded, is_binary
 from app.sites.addresses import canonical
 from app.sites.reading import html
 from app.sites.reading.meta_tags import stated_in
 from app.sites.reading.pdf import read_pdf
+from app.sites.reading.typeset import mended
 
 HTML, PLAIN, PDF = "text/html", "text/plain", "application/pdf"
 MAX_BYTES = {HTML: 10_000_000, PLAIN: 20_000_000, PDF: 100_000_000}
 
 _KINDS = {HTML: HTML, "application/xhtml+xml": HTML, PLAIN: PLAIN, PDF: PDF}
-_UNDECLARED = ("", "application/octet-stream", "no-type")
+_NEVER_A_PAGE = re.compile(r"(?:image|audio|video|font)/|.*(?:script|json|css)")
 _CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w:.-]+)", re.IGNORECASE | re.ASCII)
 _SUFFIXES = {"html": HTML, "htm": HTML, "xhtml": HTML, "shtml": HTML, "txt": PLAIN, "pdf": PDF}
-_MARKUP = re.compile(r"\s*<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"\s*+(?:<(?:\?|!--)[^>]*+>\s*+)*+<(?:!doctype html|html|head|title|body)\b", re.IGNORECASE
+)
 _DATA = re.compile(r'\s*(?:<\?xml|(?:\[\s*)?\{\s*")')
 # Servers often send these as plain text.
 _NOT_PROSE = re.compile(
@@ -49,17 +52,31 @@ class Document:
 
 
 def kind_of(content_type: str, name: str) -> str | None:
-    """HTML, PLAIN or PDF for what can be read as a page. `name` is its address or file name."""
-    media_type = content_type.partition(";")[0].strip().lower()
+    """HTML, PLAIN or PDF for what can be read as a page. `name` is its address or file name.
+
+    Of several types, parted by commas, the last that can be read counts, as in a browser.
+    """
+    types = [value.partition(";")[0].strip(' \t"').lower() for value in content_type.split(",")]
     path = name.partition("?")[0] if "://" in name else name
-    if media_type in _UNDECLARED:
-        return _SUFFIXES.get(path.rpartition(".")[2].lower())
-    kind = _KINDS.get(media_type)
-    return None if kind == PLAIN and _NOT_PROSE.search(path) else kind
+    if kinds := [_KINDS[media_type] for media_type in types if media_type in _KINDS]:
+        return None if kinds[-1] == PLAIN and _NOT_PROSE.search(path) else kinds[-1]
+    return _SUFFIXES.get(path.rpartition(".")[2].lower()) if is_vague(content_type) else None
+
+
+def is_vague(content_type: str) -> bool:
+    """Whether a body of this type may be a page: servers have called pages all sorts of things."""
+    media_type = content_type.partition(";")[0].strip().lower()
+    return media_type not in _KINDS and not _NEVER_A_PAGE.match(media_type)
+
+
+def kind_by_opening(opening: bytes) -> str | None:
+    if opening.startswith(b"%PDF-"):
+        return PDF
+    return HTML if is_markup("".join(decoded([opening[:4096]]))) else None
 
 
 def decompressed(body: bytes, content_encoding: str, kind: str) -> bytes:
-    """Undoes gzip, deflate or brotli, stopping just past the size that `kind` may have."""
+    """Undoes gzip, deflate, brotli or zstd, stopping just past the size that `kind` may have."""
     if not content_encoding:
         return body
     headers = {"Content-Encoding": content_encoding}
@@ -70,19 +87,25 @@ def decompressed(body: bytes, content_encoding: str, kind: str) -> bytes:
         return body  # Some archives store the body decoded and leave the header as it was.
 
 
-def read_document(body: bytes, kind: str, content_type: str = "") -> Document:
-    if len(body) > MAX_BYTES[kind]:
-        raise LimitError(f"It is larger than the {MAX_BYTES[kind] // 10**6} MB a page may be.")
+def read_document(body: bytes, kind: str, content_type: str = "", file: str = "") -> Document:
+    """`file` names a page that came as a file, and so may be read in an encoding that she names."""
+    check_size(len(body), kind)
     if kind == PDF or body.startswith(b"%PDF-"):
         return Document(*read_pdf(body))
-    text = bytes_to_str(body, _encoding(body, kind, content_type))
-    if "\0" in text[:1000]:
+    declared = "" if file and kind == PLAIN else _charset(body, kind, content_type)
+    text = "".join(decoded([body], file, declared))
+    if is_binary(text):
         raise InputError("It is said to be text, but holds binary data.")
     if kind == HTML or is_markup(text):
         return from_markup(text)
-    if _DATA.match(text):
+    if _DATA.match(text) and not file:
         raise InputError("It is said to be text, but holds XML or JSON.")
-    return Document("", text)
+    return Document("", mended(text))
+
+
+def check_size(size: int, kind: str) -> None:
+    if size > MAX_BYTES[kind]:
+        raise LimitError(f"It is larger than the {MAX_BYTES[kind] // 10**6} MB a page may be.")
 
 
 def is_markup(text: str) -> bool:
@@ -93,12 +116,8 @@ def from_markup(markup: str) -> Document:
     return Document(*html.title_and_text(markup), markup)
 
 
-def _encoding(body: bytes, kind: str, content_type: str) -> str:
-    """As in a browser: a byte-order mark, then the server's word, then the page's own."""
-    if body.startswith(codecs.BOM_UTF8):
-        return "utf-8"
-    if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
+def _charset(body: bytes, kind: str, content_type: str) -> str:
+    """As in a browser: the server's word, and then the page's own."""
     declared = _CHARSET.search(content_type)
     encoding = declared and map_encoding_to_html5(declared[1], fallback_utf8=False)
-    return encoding or detect_encoding(body, from_html_meta=kind == HTML) or "utf-8"
+    return encoding or detect_encoding(body, from_html_meta=kind == HTML) or ""

@@ -1,7 +1,11 @@
 """What a reader can find in a file."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
+
+from app.files.report import ImportReport
 
 
 class Origin(NamedTuple):
@@ -26,6 +30,8 @@ class Seed:
     marc: str = ""
     rows: tuple[tuple[str, list[list[str]]], ...] = ()
     """Its rows in seed sheets: the address, and every [column, cell]."""
+    other_urls: tuple[str, ...] = ()
+    """Further addresses that were listed under the same name."""
 
     def over(self, earlier: "Seed") -> "Seed":
         """The same site, listed again. What this listing leaves empty stays as it was."""
@@ -35,6 +41,7 @@ class Seed:
             description=self.description or earlier.description,
             marc=self.marc or earlier.marc,
             rows=earlier.rows + self.rows,
+            other_urls=(*earlier.other_urls, self.url),
         )
 
 
@@ -77,6 +84,17 @@ class Revisit:
 
 
 @dataclass(frozen=True)
+class Rendering:
+    """A page as an archiving browser showed it, after its scripts had run, menus and all."""
+
+    origin: Origin
+    url: str
+    captured: str
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Redirect:
     origin: Origin
     url: str
@@ -92,4 +110,14 @@ class Skip:
     routine: bool = False
 
 
-Entry = Seed | Capture | Revisit | Redirect | Skip
+Entry = Seed | Capture | Revisit | Rendering | Redirect | Skip
+
+
+def moment(timestamp: object) -> str:
+    """An archive's ISO 8601 date as `captured` has it."""
+    return re.sub(r"[^0-9]", "", timestamp)[:14] if isinstance(timestamp, str) else ""
+
+
+def reported(report: ImportReport) -> Iterator[Skip]:
+    """The bad rows that the shared readers of tables and JSON Lines have met."""
+    return (Skip(Origin(skip["item"]), skip["reason"]) for skip in report.skipped)

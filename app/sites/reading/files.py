@@ -9,10 +9,10 @@ from app.errors import InputError, LimitError
 from app.files.marc import MARC_SUFFIXES, looks_like_marc
 from app.files.sources import Source
 from app.files.tables import TABLES
-from app.files.text import open_text
-from app.sites.reading import documents, rows
+from app.sites.reading import documents, rows, seeds
 from app.sites.reading.entries import Capture, Entry, Origin, Skip
 from app.sites.reading.marc import read_site_records
+from app.sites.reading.page_lists import is_page_list, read_page_list
 from app.sites.reading.warc import read_warc
 
 _ARCHIVES = (".warc", ".arc", ".wet")
@@ -31,14 +31,17 @@ def read_file(source: Source, place: Sequence[str] = ()) -> Iterator[Entry]:
         return _read_archive(source)
     if source.suffix in MARC_SUFFIXES or looks_like_marc(head):
         return _with_something_usable(source, read_site_records(source))
+    if is_page_list(source, head):
+        return read_page_list(source)
     if source.suffix in _JSON_LINES:
         return _with_something_usable(source, rows.read_page_lines(source))
     if source.suffix in TABLES:
         return _with_something_usable(source, rows.read_site_table(source))
     kind = documents.kind_of("", source.suffix)
-    # One mistyped address must not turn a seed list into a page, unless it lies among pages.
-    if kind == documents.PLAIN and rows.is_seed_list(source, 1 if len(place) > 1 else 0.6):
-        return rows.read_seed_list(source)
+    if kind == documents.PLAIN and len(place) < 2 and rows.is_table(source):
+        return _with_something_usable(source, rows.read_site_table(source))
+    if kind == documents.PLAIN and seeds.is_seed_list(source, among_pages=len(place) > 1):
+        return seeds.read_seed_list(source)
     if kind:
         return _read_page(source, kind, place or [PurePosixPath(source.name).name])
     raise UnknownFormatError(
@@ -93,10 +96,7 @@ def _read_page(source: Source, kind: str, place: Sequence[str]) -> Iterator[Entr
 def _document(source: Source, kind: str) -> documents.Document:
     with source.open() as stream:
         body = stream.read(documents.MAX_BYTES[kind] + 1)
-    if kind != documents.PLAIN or len(body) > documents.MAX_BYTES[kind]:
-        return documents.read_document(body, kind)
-    with open_text(source) as text:
-        return documents.Document("", text.read())
+    return documents.read_document(body, kind, file=source.name)
 
 
 def _stem(name: str) -> str:

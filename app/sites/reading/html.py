@@ -10,7 +10,9 @@ from urllib.parse import urldefrag, urljoin
 from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.html import HTMLTree
 
+from app.errors import LimitError
 from app.sites.cleaning.prose import tidy
+from app.sites.reading.loosening import loosened
 from app.sites.reading.markup import parse
 
 _FURNITURE = (
@@ -42,12 +44,35 @@ _BUTTON_OR_MENU = re.compile(
 _READ_ON = re.compile(r"(?<=[….\]]) (?:Continue reading|Read [Mm]ore)[ →»›>.…]*$", re.MULTILINE)
 _OFF_SCREEN = re.compile(r"(?:left|top): ?-\d{4}")  # where spammers put their links
 _SHALLOW_LISTS = "body > ul, body > * > ul, body > * > * > ul"
+# "Your browser needs JavaScript" has one of these names in any language.
+_NEEDS_MORE = re.compile(r"javascript|frames|browser|flash|plug-?in", re.IGNORECASE)
 _LITTLE = 300
 _SENTENCE = 60
 
 
 def title_and_text(markup: str) -> tuple[str, str]:
+    """As a browser of today shows it or, if that is much less, as its author meant it."""
     tree = parse(markup)
+    unscripted = sum(len(element.text) for element in _select(tree, "noscript"))
+    title, text = _read(tree, markup)
+    if (len(text) < _LITTLE or unscripted > len(text)) and (loose := loosened(markup)) != markup:
+        with suppress(LimitError):
+            loose_title, loose_text = _read(parse(loose), loose)
+            loose_text = _without_notices(loose_text, set(text.split("\n")))
+            if len(loose_text) > 2 * len(text):
+                return loose_title, loose_text
+    return title, text
+
+
+def _without_notices(text: str, shown: set[str]) -> str:
+    return "\n".join(
+        line
+        for line in text.split("\n")
+        if line in shown or len(line) >= _LITTLE or not _NEEDS_MORE.search(line)
+    )
+
+
+def _read(tree: HTMLTree, markup: str) -> tuple[str, str]:
     _remove(tree, _FURNITURE)
     if "ookie" in markup:
         _remove(tree, _COOKIE_BANNERS)

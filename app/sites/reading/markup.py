@@ -6,6 +6,7 @@ from collections import Counter
 from resiliparse.parse.html import HTMLTree
 
 from app.errors import LimitError
+from app.sites.reading.loosening import without_styling
 
 MAX_NESTING = 1000
 
@@ -34,12 +35,18 @@ _TAKEN_FOR_ICON = re.compile(
 
 
 def parse(markup: str) -> HTMLTree:
+    if tree := _shallow_tree(markup) or _shallow_tree(without_styling(markup)):
+        return tree
+    raise LimitError(f"Its HTML is nested more than {MAX_NESTING:,} elements deep.")
+
+
+def _shallow_tree(markup: str) -> HTMLTree | None:
     """Parsing and extraction both take time by the square of the depth, so each has a guard."""
     if markup.count("<") < _FEW_TAGS or not _leaves_too_many_open(markup):
         tree = HTMLTree.parse(_repaired(markup))
         if tree.document is not None and tree.document.query_selector(_TOO_DEEP) is None:
             return tree
-    raise LimitError(f"Its HTML is nested more than {MAX_NESTING:,} elements deep.")
+    return None
 
 
 def _repaired(markup: str) -> str:

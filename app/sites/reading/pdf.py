@@ -9,9 +9,14 @@ from contextlib import closing
 import pypdfium2
 
 from app.errors import InputError
+from app.sites.reading.typeset import mended
 
 _PDFIUM = threading.Lock()  # The library is not thread-safe.
-_SOFT_BREAK = re.compile("[\ufffe\x02]")  # Its marks for a hyphen that ended a line.
+# Word and its like give a PDF the name of the file that it was printed from.
+_FILE_AS_TITLE = re.compile(
+    r"(?i)microsoft \w+ - .*|.*\.(?:docx?|rtf|indd|qx[dp]|dvi|pdf)|untitled"
+)
+_UNREADABLE = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -25,12 +30,15 @@ def read_pdf(body: bytes) -> tuple[str, str]:
         raise InputError("This PDF is damaged, or locked with a password.") from error
     if not any(sheets):
         raise InputError("This PDF holds no text. If it is a scan, it needs OCR first.")
-    return title, "".join(_paragraphs(_without_running_heads(sheets)))
+    text = mended("".join(_paragraphs(_without_running_heads(sheets))))
+    if 2 * len(_UNREADABLE.findall(text)) > len(text):
+        raise InputError("This PDF's fonts do not say which letters they draw. It needs OCR first.")
+    return "" if _FILE_AS_TITLE.fullmatch(title.strip()) else title, text
 
 
 def _lines(sheet: pypdfium2.PdfPage) -> list[str]:
     with closing(sheet), closing(sheet.get_textpage()) as text:
-        lines = _SOFT_BREAK.sub("", text.get_text_range()).splitlines()
+        lines = text.get_text_range().splitlines()
     return [line.strip() for line in lines if line.strip()]
 
 
@@ -54,4 +62,4 @@ def _paragraphs(lines: list[str]) -> Iterator[str]:
     """A line that falls short of the usual measure ends its paragraph."""
     measure = sorted(map(len, lines))[len(lines) // 2] if lines else 0
     for line in lines:
-        yield line + ("\n" if len(line) < 0.8 * measure else " ")
+        yield line + ("\n" if len(line) < 0.8 * measure or line.endswith("-") else " ")

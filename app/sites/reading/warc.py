@@ -8,21 +8,32 @@ from contextlib import suppress
 from urllib.parse import urljoin
 
 from warcio.archiveiterator import ArchiveIterator
-from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
-from warcio.recordloader import ArcWarcRecord, ArcWarcRecordLoader
+from warcio.recordloader import ArcWarcRecord
 
-from app.errors import InputError
-from app.sites.addresses import is_web_address
+from app.errors import InputError, LimitError
+from app.files.encodings import decoded
+from app.sites.addresses import is_web_address, web_address
 from app.sites.reading import documents
-from app.sites.reading.entries import Capture, Entry, Origin, Redirect, Revisit, Skip
+from app.sites.reading.entries import (
+    Capture,
+    Entry,
+    Origin,
+    Redirect,
+    Rendering,
+    Revisit,
+    Skip,
+    moment,
+)
 from app.sites.reading.extracting import Body, extracted
+from app.sites.reading.responses import StoredResponse
 
 MAX_HEADER_BYTES = 1_000_000
 
 _BLOCK = 65_536
-_CAPTURES = ("response", "resource", "revisit", "conversion")
-_NOT_DIGITS = re.compile(r"\D")
+_OF_THE_CRAWL = ("warcinfo", "request", "metadata")  # kinds of record that hold no page
+_NOT_WEB = ("dns:", "whois:", "metadata:", "urn:")  # a crawler's look-ups, logs and screenshots
+_RENDERED = re.compile(r"urn:text(?:Final)?:", re.IGNORECASE)  # as Browsertrix writes it
 
 
 class _Source:
@@ -56,7 +67,7 @@ def _records(stream: io.BufferedIOBase, file: str) -> Iterator[Entry | Body]:
         records = ArchiveIterator(source, no_record_parse=True, arc2warc=True, block_size=_BLOCK)
         for record in records:
             source.allowance = (record.length or 0) + MAX_HEADER_BYTES
-            entry = _entry(record, file, records.loader)
+            entry = _entry(record, file)
             if not _is_whole(record):
                 raise ArchiveLoadFailed("cut short")
             whole, source.allowance = whole + 1, MAX_HEADER_BYTES
@@ -77,28 +88,45 @@ def _is_whole(record: ArcWarcRecord) -> bool:
     return bool(record.rec_headers.get_header("Content-Length")) and record.raw_stream.limit == 0
 
 
-def _entry(record: ArcWarcRecord, file: str, loader: ArcWarcRecordLoader) -> Entry | Body | None:
-    url = record.rec_headers.get_header("WARC-Target-URI", "")
-    if record.rec_type not in _CAPTURES or not is_web_address(url):
+def _entry(record: ArcWarcRecord, file: str) -> Entry | Body | None:
+    target = record.rec_headers.get_header("WARC-Target-URI", "")
+    record_type = (record.rec_type or "").lower()
+    if rendered := _RENDERED.match(target):
+        return _rendering(record, file, target[rendered.end() :])
+    if record_type in _OF_THE_CRAWL or target.startswith(_NOT_WEB):
         return None
-    origin = Origin(file, url)
-    record.http_headers = loader.load_http_headers(
-        record.rec_type, url, record.raw_stream, record.length
-    )
-    status = record.http_headers.get_statuscode() if record.http_headers else "200"
-    if status.startswith("3") and (location := _header(record, "Location")):
+    url = target if is_web_address(target) else web_address(target)
+    origin = Origin(file, url or target[:200])
+    if record_type == "continuation":
+        return Skip(origin, "The rest of a page that was stored in parts. Only the first is read.")
+    response = StoredResponse(record.raw_stream, record.content_type or "")
+    if not url:
+        return Skip(origin, "It has no web address.", routine=not response.kind(target))
+    if response.location:
         with suppress(ValueError):
-            return Redirect(origin, url, urljoin(url, location))
-    if record.rec_type == "revisit" and (status == "304" or not record.http_headers):
+            return Redirect(origin, url, urljoin(url, response.location))
+    if record_type == "revisit" and (response.status == 304 or not response.has_headers):
         return _revisit(record, origin)
-    if status != "200":
-        return Skip(origin, f"The server answered with status {status[:3]}, not a page.", True)
-    if not (kind := documents.kind_of(_content_type(record), url)):
+    if not response.is_whole_page:
+        return Skip(origin, f"The server answered with status {response.status}, not a page.", True)
+    if not (kind := response.kind(url)):
         return Skip(origin, "Not HTML, plain text or PDF: an image, script or the like.", True)
-    if record.rec_type == "revisit":
+    if record_type == "revisit":
         return _revisit(record, origin)
     capture = Capture(origin, "", url=url, captured=_captured(record), payload=_payload(record))
-    return Body(capture, _body(record, kind), kind, _content_type(record))
+    return Body(capture, response.body(kind), kind, response.header("content-type"))
+
+
+def _rendering(record: ArcWarcRecord, file: str, url: str) -> Rendering | Skip:
+    origin = Origin(file, url[:200])
+    if not is_web_address(url):
+        return Skip(origin, "It has no web address.")
+    try:
+        documents.check_size(record.length or 0, documents.PLAIN)
+    except LimitError as error:
+        return Skip(origin, str(error))
+    text = "".join(decoded([record.raw_stream.read(documents.MAX_BYTES[documents.PLAIN])]))
+    return Rendering(origin, url, _captured(record), "", text)
 
 
 def _revisit(record: ArcWarcRecord, origin: Origin) -> Revisit:
@@ -106,25 +134,8 @@ def _revisit(record: ArcWarcRecord, origin: Origin) -> Revisit:
     return Revisit(origin, origin.place, _captured(record), _payload(record), refers_to)
 
 
-def _body(record: ArcWarcRecord, kind: str) -> bytes:
-    body = record.raw_stream.read(documents.MAX_BYTES[kind] + 1)
-    if len(body) > documents.MAX_BYTES[kind]:
-        return body
-    if "chunked" in _header(record, "Transfer-Encoding").lower():
-        body = ChunkedDataReader(io.BytesIO(body)).read()
-    return documents.decompressed(body, _header(record, "Content-Encoding"), kind)
-
-
-def _header(record: ArcWarcRecord, name: str) -> str:
-    return record.http_headers.get_header(name, "") if record.http_headers else ""
-
-
-def _content_type(record: ArcWarcRecord) -> str:
-    return _header(record, "Content-Type") if record.http_headers else record.content_type or ""
-
-
 def _captured(record: ArcWarcRecord) -> str:
-    return _NOT_DIGITS.sub("", record.rec_headers.get_header("WARC-Date", ""))[:14]
+    return moment(record.rec_headers.get_header("WARC-Date"))
 
 
 def _payload(record: ArcWarcRecord) -> str:
