@@ -7,6 +7,7 @@ from app.collections.models import Collection
 from app.corpus.current import latest_corpus
 from app.errors import InputError, LimitError
 from app.text.analyser import Analyser
+from app.text.numbered import as_written
 from app.text.phrases import LONGEST_PHRASE
 from app.text.words import BREAK, spelling, tokens
 
@@ -29,6 +30,7 @@ def reading_analyser(collection: Collection) -> Analyser:
 def read_term(analyser: Analyser, typed: str) -> Term:
     if len(typed) > LONGEST_TERM:
         raise InputError(f"“{typed[:40]}…” is too long for a word or phrase.", field="words")
+    typed = as_written(typed)
     key = analyser.key(typed)
     if key in analyser.columns:
         return Term(key, analyser.vocabulary[analyser.columns[key]])

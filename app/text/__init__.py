@@ -4,5 +4,5 @@ A *key* is a word's dictionary form, or several joined by spaces. A *term* is wh
 for a word that is its key, and for a phrase its spelling ("human rights", keyed "human right").
 """
 
-VERSION = 2
+VERSION = 3
 """Raise this whenever the same text would give other keys, so that stored tokens are remade."""

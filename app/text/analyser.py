@@ -10,7 +10,8 @@ from app.errors import UnavailableError
 from app.text.phrases import Phrasebook
 from app.text.words import Token, spelling, term_key, tokens
 
-FORMAT = 1
+FORMAT = 2
+FIRST_WITH_NUMBERED_NAMES = 2
 
 
 class Span(NamedTuple):
@@ -29,14 +30,16 @@ class Analyser:
         vocabulary: Sequence[str],
         phrases: Mapping[str, str] | None = None,
         language: str = "en",
+        made_in: int = FORMAT,
     ) -> None:
+        self._format, self._numbered = made_in, made_in >= FIRST_WITH_NUMBERED_NAMES
         self.vocabulary = list(vocabulary)
         self.phrases = dict(phrases or {})
         self.language = language
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "format": FORMAT,
+            "format": self._format,
             "language": self.language,
             "vocabulary": self.vocabulary,
             "phrases": self.phrases,
@@ -46,7 +49,7 @@ class Analyser:
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         if stored["format"] > FORMAT:
             raise UnavailableError("This vocabulary was stored by a newer release of Aboutness.")
-        return cls(stored["vocabulary"], stored["phrases"], stored["language"])
+        return cls(stored["vocabulary"], stored["phrases"], stored["language"], stored["format"])
 
     @cached_property
     def keys(self) -> list[str]:
@@ -61,7 +64,8 @@ class Analyser:
 
     def key(self, typed: str) -> str:
         """The key of a word or phrase in any spelling, whether or not the vocabulary has it."""
-        return self._keys_by_term.get(spelling(typed)) or term_key(typed, self.language)
+        known = self._keys_by_term.get(spelling(typed))
+        return known or term_key(typed, self.language, self._numbered)
 
     def term(self, key: str) -> str:
         return self.phrases.get(key, key)
@@ -86,7 +90,7 @@ class Analyser:
 
     def terms(self, text: str) -> list[Token]:
         """Every word of the text, with phrases joined, whether or not the vocabulary has it."""
-        words = tokens(text, self.language)
+        words = tokens(text, self.language, self._numbered)
         matches = self._phrasebook.joined(self._phrasebook.encode(word.key for word in words))
         terms: list[Token] = []
         done = 0

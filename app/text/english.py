@@ -57,7 +57,14 @@ _CORRECTIONS = {
     "to-morrow": "tomorrow",
     "to-night": "tonight",
 }
-_DOTTED = {"u.s.": "u.s.", "u.k.": "uk", "u.n.": "un", "e.u.": "eu"}
+# These spell stop words, from which their keys must differ.
+ACRONYMS = {"US": "u.s.", "WHO": "w.h.o.", "IT": "i.t."}
+_DOTTED = {"u.k.": "uk", "u.n.": "un", "e.u.": "eu"} | {key: key for key in ACRONYMS.values()}
+_ACRONYM = f"(?:{'|'.join(ACRONYMS)})"
+_AMONG_CAPITALS = re.compile(
+    rf"(?<=[A-Z]{{2}} ){_ACRONYM}\b(?! [A-Z]?[a-z])"
+    rf"|(?<![a-z] )\b{_ACRONYM}(?= [A-Z]{{2,}}(?![\w-]))"
+)
 _NEVER_CLOSED = {"re", "self", "ex", "vice"}  # To re-sign is not to resign.
 _CLITIC = re.compile(r"'(?:s|d|m|ll|re|ve)$")
 
@@ -95,7 +102,14 @@ def without_clitic(word: str) -> str:
 def abbreviation(word: str) -> str:
     """A dotted abbreviation without its dots. Two letters are nearly always someone's initials."""
     letters = word.replace(".", "")
-    return letters if len(letters) > 2 else _DOTTED.get(word.rstrip(".") + ".", letters[-1])
+    return _DOTTED.get(word.rstrip(".") + ".", letters if len(letters) > 2 else letters[-1])
+
+
+def without_false_acronyms(text: str) -> str:
+    """Lowers those of "WHO WE ARE" and "CONTACT US". Every character keeps its place."""
+    if not any(acronym in text for acronym in ACRONYMS):
+        return text
+    return _AMONG_CAPITALS.sub(lambda word: word[0].lower(), text)
 
 
 def lemma(word: str, look_up: Callable[[str], str | None]) -> str:

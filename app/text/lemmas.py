@@ -26,8 +26,8 @@ def fold(text: str) -> str:
 def word_key(written: str, language: str) -> str:
     if language != "en":
         return _settle(fold(written).replace(".", ""), language)
-    if written == "US":
-        return "u.s."
+    if acronym := english.ACRONYMS.get(written.removesuffix("'s").removesuffix("’s")):
+        return acronym
     if "." in written:
         return english.abbreviation(fold(written))
     if written.endswith("s") and written[:-1].isupper() and len(written) > 2:

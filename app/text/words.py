@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import regex
 
-from app.text.english import BOUND_PREFIX
+from app.text.english import BOUND_PREFIX, without_false_acronyms
 from app.text.lemmas import fold, word_key
+from app.text.numbered import NUMBERED_NAME, as_written, numbered_key
 
 BREAK = ""
 """The key of what no phrase may cross: punctuation, a number, an address, the end of a line."""
@@ -39,23 +40,26 @@ class Token(NamedTuple):
     end: int
 
 
-def tokens(text: str, language: str) -> list[Token]:
+def tokens(text: str, language: str, numbered: bool = True) -> list[Token]:
+    """Without `numbered` names, "COVID-19" is a word and a number."""
     found = []
-    for chunk in _CHUNK.finditer(text):
+    for chunk in _CHUNK.finditer(without_false_acronyms(text)):
         at = chunk.start()
-        for key, start, end in chunk_tokens(chunk[0], language):
+        for key, start, end in chunk_tokens(chunk[0], language, numbered):
             found.append(Token(key, at + start, at + end))
     return found
 
 
 def chunks(text: str) -> list[str]:
     """Chunks that give the same keys as `tokens` does, quickly, where places do not matter."""
-    return text.replace("\n", " . ").split()
+    return without_false_acronyms(text).replace("\n", " . ").split()
 
 
-def term_key(text: str, language: str) -> str:
+def term_key(text: str, language: str, numbered: bool = True) -> str:
     """The key of a word or phrase as someone typed it. Empty if it holds no word."""
-    return " ".join(token.key for token in tokens(text, language) if token.key)
+    return " ".join(
+        token.key for token in tokens(as_written(text), language, numbered) if token.key
+    )
 
 
 def spelling(text: str) -> str:
@@ -63,19 +67,19 @@ def spelling(text: str) -> str:
     return " ".join(fold(text).split())
 
 
-def chunk_tokens(chunk: str, language: str) -> tuple[Token, ...]:
+def chunk_tokens(chunk: str, language: str, numbered: bool = True) -> tuple[Token, ...]:
     # In a script without spaces a chunk is a whole paragraph: too big, and too rare, to remember.
     cut = _cut_remembered if len(chunk) <= LONGEST_WORD else _cut
-    return cut(chunk, language)
+    return cut(chunk, language, numbered)
 
 
-def _cut(chunk: str, language: str) -> tuple[Token, ...]:
+def _cut(chunk: str, language: str, numbered: bool) -> tuple[Token, ...]:
     word = chunk.rstrip(",.;:)!?")
     if word.isascii() and word.isalpha() and len(word) > 1:  # most chunks, five times as fast
         only = Token(_key(word, language), 0, len(word))
         return (only,) if word == chunk else (only, Token(BREAK, len(word), len(chunk)))
     found: list[Token] = []
-    for match in _pattern(language == "en").finditer(chunk):
+    for match in _pattern(language == "en", numbered).finditer(chunk):
         kind = match.lastgroup
         if kind == "han":
             found.extend(_overlapping(match, 2))
@@ -83,6 +87,8 @@ def _cut(chunk: str, language: str) -> tuple[Token, ...]:
             found.extend(_overlapping(match, 4))
         elif kind == "initial":
             found.append(Token(fold(match[0][0]), *match.span()))
+        elif kind == "numbered":
+            found.append(Token(numbered_key(match[0]), *match.span()))
         elif kind == "word":
             found.append(Token(_key(match[0], language), *match.span()))
         elif kind != "silent":
@@ -107,7 +113,7 @@ def _overlapping(run: regex.Match[str], size: int) -> Iterator[Token]:
 
 
 @cache
-def _pattern(english: bool) -> regex.Pattern[str]:
+def _pattern(english: bool, numbered: bool) -> regex.Pattern[str]:
     """English keeps "anti-slavery" and "O'Brien" whole; elsewhere "l'homme" is two words."""
     word = _WORD
     if english:
@@ -115,6 +121,7 @@ def _pattern(english: bool) -> regex.Pattern[str]:
         word = rf"{prefixed}{_WORD}(?:['’]{_WORD})*+"
     return regex.compile(
         rf"(?P<address>{_ADDRESS})"
+        rf"|(?P<numbered>{NUMBERED_NAME if numbered else '(?!)'})"
         r"|(?P<word>(?:[A-Za-z]\.){2,}+(?:[A-Z]\b)?|[A-Z]\.[A-Z]\b)"
         r"|(?P<initial>[\p{Lu}--I]\.)"
         rf"|(?P<word>{word}|[\p{{Katakana}}ー]++)"

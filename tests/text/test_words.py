@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.text.analyser import Analyser
 from app.text.stop_words import (
     is_standard_stop_word,
     languages_with_stop_lists,
@@ -28,6 +29,15 @@ def keys(text, language="en"):
         ("U.S. US us U.N. NGOs N.A.A.C.P.", "u.s. u.s. us un ngo naacp"),
         ("J. R. Smith", "j r smith"),
         ("in 1948 the G20 met", "in | the g20 meet"),
+        ("COVID-19, Covid‑19-era SARS-CoV-2", "covid-19 | covid-19 era sars-cov-2"),
+        ("G-20 H-1B C-130 Carbon-14 H5N1", "g20 h1b c-130 carbon-14 h5n1"),
+        ("5G 3D 4-H 1MDB post-9/11", "5g 3d 4-h 1mdb post 9/11"),
+        ("5g 3d 19th 10KM 2.5G", "| | | | | | |"),
+        ("9/11/2001 1/2", "| | | | | | | |"),
+        ("mid-1990s under-18 10-year Smith-2004", "mid | under | | year smith |"),
+        ("the WHO and WHO’s IT staff, who", "the w.h.o. and w.h.o. i.t. staff | who"),
+        ("UN, WHO, FAO and the US CIA", "un | w.h.o. | fao and the u.s. cia"),
+        ("WHO WE ARE\nCONTACT US", "who we are | contact us"),
         ("https://example.org/a?b me@example.org A/HRC/12/3", "| | |"),
         ("re\u00adfugees ﬁre Que\u0301bec", "refugee fire québec"),
         ("war\npeace", "war | peace"),
@@ -79,6 +89,7 @@ WORDS = [
     "é",
     "12",
     "lives",
+    *("WHO", "IT", "COVID-19", "C-130", "G-20", "5G", "4-H", "9/11"),
 ]
 
 
@@ -109,3 +120,11 @@ def test_every_english_stop_word_is_met_as_it_is_listed():
 def test_a_language_has_a_whole_stop_list_or_none():
     assert all(len(standard_stop_words(language)) > 30 for language in languages_with_stop_lists())
     assert not standard_stop_words("../words")
+
+
+def test_a_vocabulary_made_without_numbered_names_goes_on_reading_without_them():
+    stored = {"format": 1, "language": "en", "vocabulary": ["covid", "vaccine"], "phrases": {}}
+    analyser = Analyser.from_json(Analyser.from_json(stored).to_json())
+    assert analyser.counts("COVID-19 vaccines").tolist() == [1, 1]
+    assert analyser.find("COVID-19") == 0
+    assert Analyser(["covid", "covid-19"]).counts("COVID-19").tolist() == [0, 1]
