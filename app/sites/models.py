@@ -6,7 +6,7 @@ from sqlalchemy import JSON, ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.collections.models import InCollection
-from app.db import Base
+from app.db import Base, now
 
 if TYPE_CHECKING:
     from pymarc import Record
@@ -44,6 +44,7 @@ class Site(InCollection, Base):
     description: Mapped[str] = mapped_column(default="")
     marc: Mapped[str | None] = mapped_column(deferred=True)  # its own record, as MARC-in-JSON
     renamed: Mapped[bool] = mapped_column(default=False)  # imports then leave her wording alone
+    added_at: Mapped[datetime | None] = mapped_column(default=now)
 
     language: Mapped[str] = mapped_column(default="")  # empty where it cannot be told
     choice: Mapped[bool | None]  # the librarian's word on `included`, if she has given one
