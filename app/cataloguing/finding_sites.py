@@ -7,7 +7,7 @@ from pymarc import JSONReader, Record
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.cataloguing.marc.records import KEY_PREFIX
+from app.cataloguing.marc.description import KEY_PREFIX
 from app.collections.models import Collection
 from app.errors import InputError
 from app.headings.labels import clean_text, search_key

@@ -9,7 +9,7 @@ from unicodedata import normalize
 from pymarc import Record
 
 from app.cataloguing.decisions import IMPORTED, Provenance
-from app.cataloguing.marc.subjects import catalogued_in
+from app.cataloguing.marc.subjects import FACETED, catalogued_in
 from app.cataloguing.models import Verdict
 from app.errors import InputError
 from app.files.marc import MARC_SUFFIXES, looks_like_marc, read_marc
@@ -64,10 +64,12 @@ def record_statements(place: str, record: Record, report: ImportReport) -> Itera
     subjects = list(catalogued_in(record))
     if not subjects:
         report.skip(place, "The record has no subject headings.")
-    for field, label, _, provenance, reviewed in subjects:
+    for field, subject, provenance, reviewed in subjects:
+        if provenance == FACETED:
+            continue
         try:
             if not reviewed:
-                raise InputError(f"Its 883 says that no person has checked “{label[:200]}”.")
+                raise InputError(f"Its 883 says that no person has checked “{subject.text[:200]}”.")
             yield Statement(place, record, subject_heading(field), Verdict.ACCEPTED, provenance)
         except InputError as error:
             report.skip(place, str(error))

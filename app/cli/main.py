@@ -8,12 +8,34 @@ from typing import Annotated
 import typer
 
 from app import __version__
-from app.cli import cataloguing, collections, demo, headings, operations, pairs, runs, sites, study
+from app.cli import (
+    cataloguing,
+    collections,
+    demo,
+    exports,
+    headings,
+    operations,
+    pairs,
+    runs,
+    sites,
+    study,
+)
 from app.cli.options import DEFAULT_COLLECTION, CollectionName, chosen
 from app.errors import AboutnessError
 
 commands = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for noun in (demo, collections, sites, headings, pairs, runs, study, cataloguing, operations):
+for noun in (
+    demo,
+    collections,
+    sites,
+    headings,
+    pairs,
+    runs,
+    study,
+    cataloguing,
+    exports,
+    operations,
+):
     commands.add_typer(noun.commands)
 
 

@@ -5,17 +5,14 @@ import subprocess
 from datetime import date, datetime
 
 import pytest
-from pymarc import Field, Indicators, MARCReader, Record, Subfield
+from pymarc import MARCReader
 from sqlalchemy import delete, update
 
 from app.cataloguing import decisions
 from app.cataloguing.decisions import Provenance
-from app.cataloguing.marc.records import site_record
 from app.cataloguing.models import Decision
 from app.files.marc import read_marc
-from app.headings.matching import HeadingIndex
 from app.headings.record import Kind
-from app.sites.models import Site
 
 SUGGESTED = Provenance("suggested", "aboutness 1.0, run 1", date(2026, 12, 25), 0.875)
 AWKWARD = "Føroya {deild} costs $5 \\ <b>&\x1f\x1e\n ქართული"
@@ -67,21 +64,6 @@ def test_subjects_get_their_tags_sources_and_provenance(decided, export, configu
     assert [len(bees[tag].data) for tag in ("006", "007", "008")] == [18, 14, 40]
 
 
-@pytest.mark.parametrize(
-    ("title", "language", "written", "code"),
-    [
-        ("“The Hive” (Kent)", "en", "05$a“The Hive” (Kent).", "eng"),
-        ("L’abeille.", "fr", "02$aL’abeille.", "fre"),
-        ("A chi serve?", "it", "00$aA chi serve?.", "ita"),
-        ("Theory", "", "00$aTheory.", "und"),
-    ],
-)
-def test_a_title_ends_in_a_stop_and_files_after_its_article(title, language, written, code):
-    site = Site(id=1, key="bees", title=title, language=language, description="")
-    record = site_record(site, [], HeadingIndex([]))
-    assert (lines(record, "245"), record["008"].data[35:38]) == ([f"=245  {written}"], code)
-
-
 def test_yaz_reads_the_same_records_from_binary_and_xml(decided, export):
     if not shutil.which("yaz-marcdump"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("yaz is not installed")
@@ -129,35 +111,6 @@ def test_the_table_of_decisions_keeps_rejections(db, decided, cli, tmp_path):
     db.commit()
     assert cli("subjects", "import", tmp_path / "all.csv", "--json").json["added"] == 6
     assert decided.decided("baking-2", "rejected") == ["Bees"]
-
-
-def test_a_record_of_its_own_is_only_added_to(db, catalogue, export):
-    def field(tag, *subfields):
-        return Field(tag, Indicators(" ", "0"), [Subfield(*pair) for pair in subfields])
-
-    fields = [
-        Field("001", data="ocm1"),
-        field("245", ("a", "Our  bees /"), ("c", "by us")),
-        field("650", ("8", "1\\p"), ("a", "Bees"), ("x", "History.")),
-        field("655", ("a", "Web sites.")),
-        field("590", ("a", "Out of order, as catalogues have it")),
-        field("920", ("u", "http://bees.example/")),
-    ]
-    own = Record(leader="00000cai a2200000Ia 4500", fields=fields)
-    catalogue.site("bees-1").marc = own.as_json()
-    catalogue.decide("bees-1", "Bread", provenance=SUGGESTED)
-    catalogue.decide("bees-1", "Bees", provenance=SUGGESTED)
-    [written] = records(export("mrc"))
-    added = [
-        r"=650  \4$82\p$aBread.$0http://example.org/subjects/baking",
-        r"=883  1\$82\p$aaboutness 1.0, run 1$c0.88$d20261225",
-    ]
-    assert [line for line in lines(written) if line not in added] == lines(own)
-    assert lines(written, "650", "883") == [added[0], str(fields[2]), added[1]]
-    catalogue.decide("bees-1", "Railways")
-    [written] = records(export("mrc"))
-    assert [one.tag for one in written.get_fields("650", "655")] == ["650", "650", "650", "655"]
-    assert str(written.leader)[5:12] + str(written.leader)[17:] == "cai a22Ia 4500"
 
 
 def test_real_records_give_their_subjects_and_come_back_unchanged(

@@ -1,99 +1,81 @@
-"""A site's record: the one that it came with, or a minimal one, with its subjects added."""
+"""A site's record: the one that it came with, amended, or a new one."""
 
-from collections.abc import Sequence
-from itertools import count
+from collections import Counter
+from difflib import SequenceMatcher
+from typing import NamedTuple
 
-from pymarc import Field, Indicators, Record, Subfield
+from pymarc import Field, Record
 
-from app.cataloguing.marc.languages import characters_not_filed, marc_language
-from app.cataloguing.marc.subjects import (
-    Subject,
-    catalogued_in,
-    link_numbers,
-    provenance_field,
-    subject_field,
+from app.cataloguing.marc.description import (
+    archived_copy,
+    edited_fields,
+    latest_transaction,
+    new_record,
 )
-from app.db import now
-from app.headings.labels import clean_text
-from app.headings.matching import HeadingIndex
-from app.settings import settings
-from app.sites.models import Site
+from app.cataloguing.marc.fields import data_field, displayed, insert, position
+from app.cataloguing.marc.revising import add_areas, revise_subjects
+from app.cataloguing.sheet_subjects import keywords
+from app.cataloguing.verdicts import Verdicts
+from app.headings.labels import search_key
+from app.metadata.describing import Description
 
-KEY_PREFIX = "(Aboutness)"
-LONGEST_TEXT_BYTES = 9_000
-_LAST_SUBJECT = "651"  # keywords and genres come after
-
-# Language material, an integrating resource, in Unicode, at the abbreviated level.
-_LEADER = "00000nai a22000003  4500"
+_UNCHANGED = ""
+_SAME_FIELDS = {"246": ("245",), "700": ("100",), "710": ("110",), "264": ("260",), "856": ("920",)}
 
 
-def site_record(site: Site, subjects: Sequence[Subject], headings: HeadingIndex) -> Record:
-    record = site.marc_record() or _minimal_record(site)
-    present = _fields_by_heading(record, headings)
-    used = {number for field in record.fields for number in link_numbers(field)}
-    links = (number for number in count(1) if number not in used)
-    for rank, subject in enumerate(subjects):
-        if subject.heading.id in present:
-            continue
-        link = next(links) if subject.provenance.process else None
-        lesser = (present[s.heading.id] for s in subjects[rank:] if s.heading.id in present)
-        _insert(record, subject_field(subject.heading, link), _LAST_SUBJECT, next(lesser, None))
-        if link:
-            _insert(record, provenance_field(subject, link), "883")
+class Line(NamedTuple):
+    change: str  # "added", "removed", "moved", or nothing
+    text: str
+
+
+def site_record(about: Description, verdicts: Verdicts, only_add: bool, fast: bool) -> Record:
+    own = about.site.marc_record()
+    record = own or new_record(about)
+    before = list(map(displayed, record.fields))
+    add_areas(record, revise_subjects(record, verdicts, only_add))
+    if own is None:
+        for field in data_field("653", "  ", *(("a", one) for one in keywords(about, verdicts))):
+            insert(record, field)
+        return record
+    for field in [*edited_fields(about), *archived_copy(about)]:
+        if not _says_already(record, field):
+            insert(record, field)
+    if list(map(displayed, record.fields)) != before:
+        _mark_as_revised(record)
     return record
 
 
-def _fields_by_heading(record: Record, headings: HeadingIndex) -> dict[int, Field]:
-    found: dict[int, Field] = {}
-    for subject in catalogued_in(record):
-        if match := headings.match(subject.label, subject.uri):
-            found.setdefault(match.heading.id, subject.field)
-    return found
+def _says_already(record: Record, field: Field) -> bool:
+    def words(one: Field) -> str:
+        return f" {search_key(' '.join(one.get_subfields(*'abdnpqtu')))} "
+
+    alike = record.get_fields(field.tag, *_SAME_FIELDS.get(field.tag, ()))
+    if field.tag == "856":  # a link to the archived copy holds the live address within it
+        return any(words(field) == words(one) for one in alike)
+    return any(words(field) in words(one) for one in alike)
 
 
-def _insert(record: Record, field: Field, block_end: str, before: Field | None = None) -> None:
-    """Put it before a given field, or else at its block's end. Tags need not be in order."""
-    if before is not None:
-        place = next(at for at, one in enumerate(record.fields) if one is before)
+def _mark_as_revised(record: Record) -> None:
+    """A catalogue overlays its copy only with a record that says it is the later one."""
+    if (old := record.get("005")) is None:
+        insert(record, latest_transaction())
     else:
-        earlier = [(one.tag, at) for at, one in enumerate(record.fields) if one.tag <= block_end]
-        block = max(earlier, default=("0", -1))[0][0]
-        place = max((at for tag, at in earlier if tag[0] == block), default=-1) + 1
-    record.fields.insert(place, field)
+        record.fields[position(record, old)] = latest_transaction()
+    if record.leader[5] == "n":
+        record.leader[5] = "c"
 
 
-def _minimal_record(site: Site) -> Record:
-    agency = settings().organisation_code
-    language = marc_language(site.language)
-    title = _clipped(site.title).removesuffix(".") + "."  # whatever other mark it ends with
-    fields = [
-        Field("001", data=f"aboutness{site.id:08d}"),
-        Field("003", data=agency) if agency else None,
-        Field("005", data=f"{now():%Y%m%d%H%M%S}.0"),
-        Field("006", data="m     o  d        "),
-        Field("007", data="cr |||||||||||"),
-        # An updating website, online, of which the dates, place and frequency are unknown.
-        Field("008", data=f"{now():%y%m%d}uuuuuuuuuxx uu w o    ||    2{language} d"),
-        _field("035", "  ", a=_clipped(KEY_PREFIX + site.key)),
-        _field("040", "  ", a=agency, c=agency),
-        _field("245", f"0{characters_not_filed(title, language)}", a=title),
-        _field("300", "  ", a="1 online resource"),
-        _field("336", "  ", a="text", b="txt", source="rdacontent"),
-        _field("337", "  ", a="computer", b="c", source="rdamedia"),
-        _field("338", "  ", a="online resource", b="cr", source="rdacarrier"),
-        _field("520", "  ", a=_clipped(site.description)),
-        _field("856", "40", u=site.url),
-    ]
-    return Record(leader=_LEADER, fields=[field for field in fields if field is not None])
-
-
-def _field(tag: str, indicators: str, source: str = "", **values: str) -> Field | None:
-    subfields = [Subfield(code, text) for code, text in (values | {"2": source}).items() if text]
-    return Field(tag, Indicators(*indicators), subfields) if subfields else None
-
-
-def _clipped(text: str) -> str:
-    data = clean_text(text).encode()
-    if len(data) <= LONGEST_TEXT_BYTES:
-        return data.decode()
-    return data[:LONGEST_TEXT_BYTES].decode(errors="ignore") + "..."
+def differences(own: Record, amended: Record) -> list[Line]:
+    """The fields that differ, among the subjects that do not. Empty if none does."""
+    old, new = ([displayed(f) for f in one.fields if f.tag != "005"] for one in (own, amended))
+    if old == new:
+        return []
+    lost, gained = Counter(old) - Counter(new), Counter(new) - Counter(old)
+    lines = []
+    for kind, start, end, first, last in SequenceMatcher(None, old, new, False).get_opcodes():
+        if kind == "equal":
+            lines += [Line(_UNCHANGED, text) for text in new[first:last] if text.startswith("6")]
+        else:
+            lines += [Line("removed", text) for text in old[start:end] if text in lost]
+            lines += [Line("added" if one in gained else "moved", one) for one in new[first:last]]
+    return lines

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from app.web.catalogue import browsing, deciding, exchange, judging, reviewing
+from app.web.catalogue import browsing, deciding, describing, exchange, exports, judging, reviewing
 
 router = APIRouter()
-for module in (reviewing, deciding, browsing, judging, exchange):
+for module in (reviewing, deciding, browsing, judging, exchange, exports, describing):
     router.include_router(module.router)

@@ -8,6 +8,7 @@ from app.collections.store import owned
 from app.headings.models import Heading
 from app.sites.models import Site
 from app.web.access import Db, Here, collection_router
+from app.web.catalogue.describing import its_record
 from app.web.catalogue.finding import source_of
 from app.web.listing import Listing
 from app.web.responses import download_csv, render
@@ -79,6 +80,7 @@ def of_site(request: Request, db: Db, here: Here, site: ThisSite) -> Response:
         "catalogue/of_site.html",
         site=site,
         accepted=accepted,
+        its_record=its_record(db, here, site),
         suggested=suggestions.of_site(site.id, browsing.FIRST_SUGGESTIONS) if suggestions else [],
     )
 

@@ -10,6 +10,7 @@ from app.cataloguing.decisions import TYPED, Provenance
 from app.cataloguing.models import Verdict
 from app.sites.models import Site
 from app.web.access import Db, Here, SignedIn, collection_router
+from app.web.catalogue.describing import its_record
 from app.web.catalogue.finding import source_of
 from app.web.headings.picking import Picked
 from app.web.responses import redirect, render
@@ -21,7 +22,13 @@ router = collection_router("/catalogue")
 def record_of(db: Db, here: Here, site: Site, user: User) -> dict[str, Any]:
     """What `catalogue/record.html` shows."""
     decided = decisions.decisions_of(db, here, site)
-    return {"site": site, "decided": decided, "step": steps.last_step(db, here, user.name)}
+    step = steps.last_step(db, here, user.name)
+    return {
+        "site": site,
+        "decided": decided,
+        "step": step,
+        "its_record": its_record(db, here, site),
+    }
 
 
 def _saved(request: Request, db: Db, here: Here, site: Site, user: User) -> Response:

@@ -1,29 +1,20 @@
-"""Decisions in, and records out."""
+"""The Import tab: decisions that were made elsewhere."""
 
-from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated
 
-from fastapi import Depends, Form, Query, Request, Response
-from pydantic import BeforeValidator
+from fastapi import Depends, Form, Request, Response
 from sqlalchemy import func, select
 
-from app.cataloguing import exporting
-from app.cataloguing.browsing import standing
 from app.cataloguing.jobs import IMPORT, import_arguments
 from app.cataloguing.models import StepKind
 from app.cataloguing.steps import batches_of
-from app.collections.store import owned
 from app.jobs.queue import add_job, start
-from app.runs.store import current_run
 from app.sites.models import Site
 from app.web.access import Db, Here, SignedIn, collection_router, curator
-from app.web.responses import download, render, show_job
+from app.web.responses import render, show_job
 from app.web.uploads import Upload
 
 router = collection_router("/catalogue")
-
-# A date field that was left empty is still sent.
-Day = Annotated[date | None, BeforeValidator(lambda text: text or None)]
 
 
 @router.get("/import", dependencies=[Depends(curator)])
@@ -53,38 +44,3 @@ def import_own_records(
     title = "Import subjects from the sites’ own records"
     job = add_job(db, here, IMPORT, title, arguments, "/catalogue/sites?show=catalogued")
     return show_job(request, start(db, job))
-
-
-@router.get("/export")
-def choose_export(request: Request, db: Db, here: Here) -> Response:
-    return render(
-        request,
-        "catalogue/export.html",
-        standing=standing(db, here),
-        formats=exporting.FORMS,
-        sample=exporting.sample_record(db, here),
-        uncoded=exporting.uncoded_headings(db, here),
-        can_suggest=current_run(db, here) is not None,
-    )
-
-
-@router.get("/records")
-def records(
-    db: Db,
-    here: Here,
-    form: Literal["mrc", "xml", "mrk", "csv"] = "mrc",
-    site: Annotated[list[int] | None, Query(max_length=1_000)] = None,
-    every_site: bool = False,
-    unchecked: Annotated[int, Query(ge=0, le=exporting.MOST_UNCHECKED)] = 0,
-    since: Day = None,
-) -> Response:
-    chosen, site_ids = exporting.FORMS[form], [owned(db, here, Site, one).id for one in site or []]
-    made = exporting.export(
-        db, here, chosen, site_ids=site_ids, every_site=every_site, unchecked=unchecked, since=since
-    )
-    return download(f"{here.slug}{chosen.suffix}", made.content, chosen.media_type)
-
-
-@router.get("/decisions.csv")
-def decisions(db: Db, here: Here) -> Response:
-    return download(f"{here.slug}-decisions.csv", exporting.decisions_table(db, here), "text/csv")

@@ -1,0 +1,1 @@
+"""The formats other than MARC. Each is written from the same entries."""

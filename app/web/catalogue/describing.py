@@ -1,0 +1,101 @@
+"""A site's whole record, the defaults for all, and the subjects that a record came with."""
+
+from typing import Annotated, Any
+
+from fastapi import Depends, Form, Request, Response
+from sqlalchemy import select
+from starlette.datastructures import FormData
+
+from app.cataloguing.exporting import one_record
+from app.cataloguing.marc.fields import displayed
+from app.cataloguing.marc.matching import field_key, thesaurus_of
+from app.cataloguing.verdicts import own_subjects, strike_out
+from app.headings.identifiers import LOCAL, vocabulary_name
+from app.metadata import editing
+from app.metadata.defaults import defaults_of, wayback_of
+from app.metadata.describing import describe
+from app.metadata.elements import ELEMENTS, ORIGIN_NAMES
+from app.metadata.models import Edit
+from app.metadata.wayback import archived_copy
+from app.sites.models import Site
+from app.web.access import Db, Here, SignedIn, collection_router
+from app.web.responses import redirect, render
+from app.web.sites.site import ThisSite
+
+router = collection_router("/catalogue")
+
+
+async def _posted(request: Request) -> FormData:
+    return await request.form()
+
+
+Posted = Annotated[FormData, Depends(_posted)]
+
+
+def _filled(posted: FormData, names: tuple[str, ...]) -> editing.Filled:
+    typed = {name: str(posted[name]) for name in names if name in posted}
+    shown = {name: str(posted[f"shown_{name}"]) for name in typed if f"shown_{name}" in posted}
+    return editing.Filled(typed, shown, "overrule" in posted)
+
+
+def _saved(count: int) -> str:
+    return "Saved." if count else "Nothing was changed."
+
+
+@router.get("/sites/{site_id}/record")
+def show_record(request: Request, db: Db, here: Here, site: ThisSite) -> Response:
+    return render(
+        request,
+        "catalogue/site_record.html",
+        site=site,
+        about=describe(db, here, site),
+        elements=ELEMENTS,
+        origins=ORIGIN_NAMES,
+        edits={one.element: one for one in db.scalars(select(Edit).filter_by(site_id=site.id))},
+        fields=list(map(displayed, one_record(db, here, site.id).fields)),
+    )
+
+
+@router.post("/sites/{site_id}/record")
+def edit_record(
+    request: Request, db: Db, here: Here, user: SignedIn, site: ThisSite, posted: Posted
+) -> Response:
+    form = _filled(posted, tuple(ELEMENTS))
+    restored = [str(name) for name in posted.getlist("restore")]
+    count = editing.edit_site(db, here, site, form, user.name, restored)
+    return redirect(request, f"/catalogue/sites/{site.id}/record", _saved(count))
+
+
+@router.get("/defaults")
+def show_defaults(request: Request, db: Db, here: Here) -> Response:
+    defaults = defaults_of(db, here)
+    return render(request, "catalogue/defaults.html", defaults=defaults, elements=ELEMENTS)
+
+
+@router.post("/defaults")
+def edit_defaults(request: Request, db: Db, here: Here, posted: Posted) -> Response:
+    count = editing.edit_defaults(db, here, _filled(posted, editing.DEFAULTS))
+    return redirect(request, "/catalogue/defaults", _saved(count))
+
+
+def its_record(db: Db, here: Here, site: Site) -> dict[str, Any]:
+    """What `catalogue/its_record.html` shows."""
+    own = [
+        (field, fate, field_key(field), vocabulary_name(thesaurus_of(field) or LOCAL))
+        for field, fate in own_subjects(db, here, site)
+    ]
+    return {"subjects": own, "archived": archived_copy(wayback_of(db, here), site.url)}
+
+
+@router.post("/sites/{site_id}/own-subjects")
+def strike_out_subject(
+    request: Request,
+    db: Db,
+    here: Here,
+    site: ThisSite,
+    key: Annotated[str, Form()],
+    struck: Annotated[bool, Form()] = True,
+) -> Response:
+    text = strike_out(db, here, site, key, struck)
+    notice = f"“{text}” {'will be removed from' if struck else 'stays in'} the record."
+    return redirect(request, None, notice)
