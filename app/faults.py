@@ -13,6 +13,7 @@ UNWRITABLE = "The database cannot be written. Check the data folder's free space
 DAMAGED = "The database is damaged. Restore it from a backup."
 BUSY = "The database is busy, so this was not saved. Try again in a moment."
 CLASH = "Something that this depends on has just been changed or deleted. Look again, and retry."
+NO_MEMORY = "There was not enough memory for this. Try it in smaller parts."
 UNSTORABLE = "A number is too large, or a text holds a character that cannot be stored."
 
 # By the start of SQLite's name for the error, or of PostgreSQL's SQLSTATE.
@@ -33,6 +34,8 @@ def explained(error: BaseException) -> BaseException:
     for codes, (kind, message) in _BY_CODE.items():
         if code.startswith(codes):
             return kind(message)
+    if isinstance(cause, MemoryError) or getattr(cause, "errno", None) == errno.ENOMEM:
+        return UnavailableError(NO_MEMORY)
     if isinstance(cause, OSError):
         return _of_the_disk(cause)
     if _is_unstorable(error, cause):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import APIRouter, Depends, Path, Query
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from app.db import LARGEST_ID
 from app.web.access import api_collection
@@ -19,6 +19,16 @@ class Body(BaseModel):
     """A request's body. A key that is mistyped is refused, not ignored."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_keys(cls, given: Any) -> Any:
+        """Each unknown key makes an error, and only the first is shown."""
+        most = len(cls.model_fields) + 1
+        if isinstance(given, dict) and len(given) > most:
+            known = {key: given[key] for key in cls.model_fields if key in given}
+            return known | {next(key for key in given if key not in known): None}
+        return given
 
 
 class Problem(BaseModel):

@@ -30,15 +30,15 @@ class Heading(BaseModel):
 class NewHeading(Body):
     label: str
     uri: str = ""
-    variants: list[str] = Field([])
-    broader: list[str] = Field([])
-    narrower: list[str] = Field([])
-    related: list[str] = Field([])
-    notes: list[str] = Field([])
+    variants: list[str] = Field([], fail_fast=True)
+    broader: list[str] = Field([], fail_fast=True)
+    narrower: list[str] = Field([], fail_fast=True)
+    related: list[str] = Field([], fail_fast=True)
+    notes: list[str] = Field([], fail_fast=True)
 
 
 class NewHeadings(Body):
-    headings: list[NewHeading] = Field(min_length=1)
+    headings: list[NewHeading] = Field(min_length=1, fail_fast=True)
 
 
 @router.get("/headings", response_model=Paged[Heading])

@@ -40,7 +40,7 @@ class NewPage(Body):
 
 
 class NewPages(Body):
-    pages: list[NewPage] = Field(min_length=1)
+    pages: list[NewPage] = Field(min_length=1, fail_fast=True)
 
 
 def _described(site: models.Site) -> dict[str, Any]:

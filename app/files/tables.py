@@ -3,22 +3,21 @@
 import csv
 import io
 import re
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from python_calamine import CalamineError, CalamineWorkbook
-
 from app.errors import InputError, LimitError
 from app.files.report import ImportReport
-from app.files.sources import Source, zip_members
+from app.files.sources import Source
+from app.files.spreadsheets import SPREADSHEETS, count_sheets, sheet_rows
 from app.files.text import LONGEST_LINE, read_lines
 
-SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".tab", *SPREADSHEETS)
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 30
-LARGEST_SPREADSHEET = 100 * 2**20
+MOST_COLUMNS = 16_384  # as in Excel
 # A spreadsheet would run a cell that starts with one of these, unless an apostrophe guards it.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _REPEAT_MARK = re.compile(r"(?:(?<=\D)\d{1,2}\)?|\[[\w-]{0,8}\])$")
@@ -118,7 +117,7 @@ def find_header(source: Source, columns: Columns, required: Sequence[str]) -> He
 def layouts(source: Source) -> list[tuple[str, int]]:
     """Each separator and sheet with which its table may be read."""
     if source.suffix in SPREADSHEETS:
-        return [(",", sheet) for sheet in range(len(_workbook(source).sheet_names))]
+        return [(",", sheet) for sheet in range(count_sheets(source))]
     return [(separator, 0) for separator in SEPARATORS]
 
 
@@ -133,9 +132,11 @@ def positions_in(cells: list[str], columns: Columns) -> dict[str, list[int]]:
     # Alone among a row's cells, "Site 1" is somebody's title and no column's name.
     if sum(stem in known for stem in stems) > 1:
         written = stems
+    places_of = defaultdict(list)
+    for at, key in enumerate(written):
+        places_of[key].append(at)
     found = {
-        column: [at for key in names for at, name in enumerate(written) if name == key]
-        for column, names in keys.items()
+        column: [at for key in names for at in places_of[key]] for column, names in keys.items()
     }
     return {column: places for column, places in found.items() if places}
 
@@ -152,7 +153,7 @@ def column_stem(name: str) -> str:
 def read_rows(source: Source, separator: str, sheet: int = 0, whole: bool = True) -> Iterator[Line]:
     """Each row that is not empty, with its line number. For files that have no header."""
     if source.suffix in SPREADSHEETS:
-        rows = _sheet_rows(source, sheet)
+        rows = sheet_rows(source, sheet)
     else:
         rows = _separated_rows(source, separator, whole)
     for number, cells in rows:
@@ -176,43 +177,14 @@ def _separated_rows(source: Source, separator: str, whole: bool) -> Iterator[Lin
             # A row that only the end of the file could finish has swallowed all the rest.
             if ended and whole:
                 raise csv.Error("a quotation mark opens here and never closes")
-            yield number, cells
+            if len(cells) <= MOST_COLUMNS:
+                yield number, cells
+            elif whole:
+                raise LimitError(f"{source.name}, line {number}: over {MOST_COLUMNS:,} columns.")
             number = reader.line_num + 1
     except csv.Error as error:
         if whole:
             raise InputError(f"{source.name}, line {number}: {error}.") from error
-
-
-def _workbook(source: Source) -> CalamineWorkbook:
-    with source.open() as stream:
-        data = stream.read(LARGEST_SPREADSHEET + 1)
-    if len(data) > LARGEST_SPREADSHEET:
-        raise LimitError(f"{source.name}: a spreadsheet may have 100 MB. Save it as CSV.")
-    if data.startswith(b"PK"):
-        with zip_members(source):  # which refuses one that would unpack without end
-            pass
-    try:
-        return CalamineWorkbook.from_filelike(io.BytesIO(data))
-    except CalamineError as error:
-        raise InputError(f"{source.name}: this is not a readable spreadsheet.") from error
-
-
-def _sheet_rows(source: Source, sheet: int) -> Iterator[Line]:
-    try:
-        rows = _workbook(source).get_sheet_by_index(sheet).to_python(skip_empty_area=False)
-    except CalamineError as error:
-        raise InputError(
-            f"{source.name}: sheet {sheet + 1} is damaged, or has a stray cell far from the rest. "
-            "Save it as CSV."
-        ) from error
-    for number, row in enumerate(rows, 1):
-        if row.count("") < len(row):  # one stray cell can bring a million empty rows
-            yield number, [_as_typed(cell) for cell in row]
-
-
-def _as_typed(cell: object) -> str:
-    """A spreadsheet keeps 12 as 12.0."""
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 
 def read_number(text: str) -> float | None:

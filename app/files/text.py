@@ -1,6 +1,7 @@
 """A file as text, as lines and as JSON Lines."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from io import IncrementalNewlineDecoder
 from itertools import chain
@@ -13,6 +14,9 @@ from app.files.safe_xml import chunks_of
 from app.files.sources import Source
 
 LONGEST_LINE = 32 * 2**20
+
+_HALF = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
+_ESCAPE = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f][\da-f]{2}", re.IGNORECASE)
 
 
 def _pieces(source: Source) -> Iterator[str]:
@@ -62,7 +66,7 @@ def read_json_lines(source: Source, report: ImportReport) -> Iterator[tuple[str,
             continue
         place = f"{source.name}, line {number}"
         try:
-            record = json.loads(line)
+            record = json.loads(without_lone_surrogates(line))
         except (ValueError, RecursionError) as error:
             report.skip(place, f"not valid JSON: {getattr(error, 'msg', 'too deep or too long')}")
             continue
@@ -70,3 +74,8 @@ def read_json_lines(source: Source, report: ImportReport) -> Iterator[tuple[str,
             yield place, {key.strip().lower(): value for key, value in record.items()}
         else:
             report.skip(place, "each line must be one JSON object, in braces")
+
+
+def without_lone_surrogates(json_text: str) -> str:
+    """JSON can spell half a character, as a cut through an emoji leaves. Nothing can store one."""
+    return _ESCAPE.sub(r"\1", json_text) if _HALF.search(json_text) else json_text

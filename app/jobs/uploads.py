@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, Self
 
 from app.errors import InputError
 from app.files.encodings import checked_encoding
@@ -13,26 +13,46 @@ from app.jobs.models import Job
 from app.settings import data_folder
 
 
+class StoredUpload:
+    """Files kept for a job. If its block fails, none is kept."""
+
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self._id = uuid.uuid4().hex
+        self._paths: dict[str, None] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if failure:
+            discard_upload(self.arguments)
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return {"upload": self._id, "paths": list(self._paths)}
+
+    def open(self, name: str) -> IO[bytes]:
+        *folders, leaf = _safe_parts(name)
+        # A chosen folder stays one folder. Loose files stay apart, since their names may clash.
+        top = data_folder("uploads", self._id, "folders" if folders else str(len(self.names)))
+        path = top.joinpath(*folders, leaf)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self.names.append(name)
+        self._paths[str(top / folders[0] if folders else path)] = None
+        return path.open("wb")
+
+    def add(self, name: str, stream: IO[bytes]) -> None:
+        with self.open(name) as stored:
+            shutil.copyfileobj(stream, stored)
+
+
 def store_upload(files: Iterable[tuple[str, IO[bytes]]]) -> dict[str, Any]:
     """Keep named streams for a job, and give the job's arguments."""
-    upload = uuid.uuid4().hex
-    try:
-        paths = [_store(upload, number, *file) for number, file in enumerate(files)]
-    except OSError:
-        discard_upload({"upload": upload})
-        raise
-    return {"upload": upload, "paths": list(dict.fromkeys(paths))}
-
-
-def _store(upload: str, number: int, name: str, stream: IO[bytes]) -> str:
-    *folders, leaf = _safe_parts(name)
-    # A chosen folder stays one folder. Loose files stay apart, since their names may clash.
-    top = data_folder("uploads", upload, "folders" if folders else str(number))
-    path = top.joinpath(*folders, leaf)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("wb") as stored:
-        shutil.copyfileobj(stream, stored)
-    return str(top / folders[0] if folders else path)
+    with StoredUpload() as upload:
+        for name, stream in files:
+            upload.add(name, stream)
+    return upload.arguments
 
 
 def _safe_parts(name: str) -> list[str]:

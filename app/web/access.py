@@ -57,11 +57,10 @@ _bearer = HTTPBearer(auto_error=False, description="An API token, made on the ac
 def optional_api_user(
     request: Request,
     db: Db,
-    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
+    _documented: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
 ) -> User | None:
     """The token's owner, or None if no token came. A cookie never counts, so CSRF cannot arise."""
-    token = bearer.credentials if bearer else _basic_password(request)
-    if not token:
+    if not (token := token_in(request)):
         return None
     if (user := token_user(db, token)) is None:
         raise NotSignedInError("This API token is not known. It may have been revoked.")
@@ -69,9 +68,11 @@ def optional_api_user(
     return user
 
 
-def _basic_password(request: Request) -> str:
+def token_in(request: Request) -> str:
     """Annif's client cannot set a header, but it can be given `https://name:TOKEN@host/v1/`."""
     scheme, _, encoded = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return encoded.strip()
     with suppress(ValueError):
         if scheme.lower() == "basic":
             return b64decode(encoded).decode().rpartition(":")[2]

@@ -1,14 +1,17 @@
 """Refuses a request that is too large, or that holds a NUL, before any route has to cope."""
 
 from fastapi import Request
+from fastapi.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.settings import settings
 from app.web.failures import is_for_programs, show_failure
+from app.web.json_bodies import FROM_ANYONE_BYTES, checked_json, refuse_strangers
 from app.web.long_forms import FORM_LIMIT_MB
 
 HOLDS_NUL = "This holds a NUL character, which cannot be stored."
+_FORMS = ("multipart/", "application/x-www-form-urlencoded")
 
 
 class Limits:
@@ -34,8 +37,23 @@ class _CheckedBody:
         self.declared = int(request.headers.get("Content-Length", 0))
         self.received = 0
         self.tail = b""
+        self.json_awaited = is_for_programs(request) and not self.kind.startswith(_FORMS)
 
     async def __call__(self) -> Message:
+        if not self.json_awaited:
+            return await self._next()
+        self.json_awaited = False
+        pieces, is_admitted = [], False
+        while (message := await self._next())["type"] == "http.request":
+            pieces.append(message.get("body", b""))
+            if max(self.declared, self.received) > FROM_ANYONE_BYTES and not is_admitted:
+                await run_in_threadpool(refuse_strangers, self.request)
+                is_admitted = True
+            if not message.get("more_body"):
+                return {**message, "body": await run_in_threadpool(checked_json, b"".join(pieces))}
+        return message
+
+    async def _next(self) -> Message:
         self._check_size(self.declared)
         message = await self.receive()
         body = message.get("body", b"")

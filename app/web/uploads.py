@@ -2,7 +2,7 @@
 
 import io
 from dataclasses import dataclass
-from typing import IO, Annotated, Any
+from typing import Annotated, Any
 
 from fastapi import Depends, Request
 from fastapi.concurrency import run_in_threadpool
@@ -11,11 +11,9 @@ from starlette.datastructures import UploadFile
 from app.errors import InputError
 from app.files.encodings import ENCODINGS
 from app.files.sources import PASTED
-from app.jobs.uploads import named_encoding, store_upload
+from app.jobs.uploads import StoredUpload, named_encoding
+from app.web.multipart import LONGEST_FIELD, stream_form
 from app.web.templating import templates
-
-MOST_FILES = 20_000
-LONGEST_PASTE = 5 * 2**20
 
 templates.globals["encodings"] = ENCODINGS  # which every form for files offers
 
@@ -29,21 +27,27 @@ class _Upload:
 
 async def _receive(request: Request) -> _Upload:
     # Read here and not as route parameters, which FastAPI would take in before checking access.
-    form = await request.form(max_files=MOST_FILES, max_part_size=LONGEST_PASTE)
-    fields = {name: value for name, value in form.items() if isinstance(value, str)}
-    files: list[tuple[str, IO[bytes]]] = [
-        (file.filename, file.file)
-        for file in form.getlist("files")
-        if isinstance(file, UploadFile) and file.filename
-    ]
-    names = [name[:200] for name, _ in files] or ["a pasted list"]
-    if pasted := fields.get("pasted", "").strip():
-        files.append((PASTED, io.BytesIO(pasted.encode("utf-8-sig"))))
-    if not files:
-        raise InputError("Choose a file first.", field="files")
-    title = names[0] + (f" and {len(files) - 1:,} more" if len(files) > 1 else "")
-    encoding = named_encoding(fields.get("encoding"))
-    return _Upload(await run_in_threadpool(store_upload, files) | encoding, title, fields)
+    with StoredUpload() as upload:
+        fields = await _read_form(request, upload)
+        first = upload.names[0][:200] if upload.names else "a pasted list"
+        if pasted := fields.get("pasted", "").strip():
+            await run_in_threadpool(upload.add, PASTED, io.BytesIO(pasted.encode("utf-8-sig")))
+        if not upload.names:
+            raise InputError("Choose a file first.", field="files")
+        title = first + (f" and {len(upload.names) - 1:,} more" if len(upload.names) > 1 else "")
+        return _Upload(upload.arguments | named_encoding(fields.get("encoding")), title, fields)
+
+
+async def _read_form(request: Request, upload: StoredUpload) -> dict[str, str]:
+    # Without the header, the form has been read already to find its token.
+    is_multipart = request.headers.get("Content-Type", "").lower().startswith("multipart/")
+    if is_multipart and request.headers.get("X-CSRF-Token"):
+        return await stream_form(request, upload)
+    form = await request.form(max_part_size=LONGEST_FIELD)
+    for file in form.getlist("files"):
+        if isinstance(file, UploadFile) and file.filename:
+            await run_in_threadpool(upload.add, file.filename, file.file)
+    return {name: value for name, value in form.items() if isinstance(value, str)}
 
 
 Upload = Annotated[_Upload, Depends(_receive)]

@@ -90,6 +90,24 @@ def test_a_spreadsheets_table_is_found_on_any_sheet_and_its_numbers_read_as_type
     assert (row.place, row.cells) == ("a.xlsx, line 4", {"site": "12", "heading": "Tariff"})
 
 
+def test_a_sheet_may_begin_anywhere(tmp_path):
+    cells = {"C3": "site", "D3": "heading", "C900": "a", "D900": "Tariff"}
+    [row] = read_book(write_xlsx(tmp_path / "a.xlsx", cells))
+    assert (row.place, row.cells) == ("a.xlsx, line 900", {"site": "a", "heading": "Tariff"})
+
+
+def test_a_stray_cell_is_refused_before_the_sheet_is_laid_out(tmp_path):
+    path = write_xlsx(tmp_path / "a.xlsx", {"A1": "site", "A2": "a", "BZ1048576": "x"})
+    with pytest.raises(InputError, match="in column BZ or row 1,048,576"):
+        read_book(path)
+
+
+def test_a_row_may_have_as_many_columns_as_a_spreadsheet(tmp_path):
+    assert read(tmp_path, f"site\theading\n{',' * 20_000}\tx".encode())[0]["heading"] == "x"
+    with pytest.raises(LimitError, match="line 2: over 16,384 columns"):
+        read(tmp_path, b"site,heading\n" + b"," * 20_000)
+
+
 def test_a_spreadsheet_that_would_fill_the_memory_is_refused(tmp_path):
     path = write_xlsx(tmp_path / "a.xlsx", {"A1": "site", "B1": "heading", "XFD1048576": "x"})
     with pytest.raises(InputError, match="a stray cell"):

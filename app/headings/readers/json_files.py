@@ -8,7 +8,7 @@ from typing import Any
 from app.errors import InputError, LimitError
 from app.files.report import ImportReport
 from app.files.sources import Source
-from app.files.text import read_json_lines, read_text
+from app.files.text import read_json_lines, read_text, without_lone_surrogates
 from app.headings.readers.fields import record_from_fields
 from app.headings.readers.jsonld import is_jsonld, read_jsonld
 from app.headings.readers.loc_hits import are_hits, read_hits
@@ -49,7 +49,7 @@ def _whole(source: Source) -> Iterator[tuple[str, Any]]:
             "Use JSON Lines, Turtle or RDF/XML, which can be larger."
         )
     try:
-        document = json.loads(content)
+        document = json.loads(without_lone_surrogates(content))
     except json.JSONDecodeError as error:
         raise InputError(
             f"{source.name}, line {error.lineno}: not valid JSON: {error.msg}."
