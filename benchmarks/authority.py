@@ -26,7 +26,8 @@ from app.accounts.people import create_user
 from app.collections.store import create_collection
 from app.corpus.current import current_corpus
 from app.db import session
-from app.headings.authority.file import authority_file, authority_path
+from app.headings.authority.file import authority_file
+from app.headings.authority.loaded import authority_path
 from app.headings.labels import search_key
 from app.headings.store import add_headings
 from app.settings import settings

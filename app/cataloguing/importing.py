@@ -15,9 +15,9 @@ from app.collections.models import Collection
 from app.errors import InputError
 from app.files.report import ImportReport
 from app.files.sources import sources_in
+from app.headings.adding import add_named
 from app.headings.matching import Fit, HeadingIndex
 from app.headings.record import HeadingRecord
-from app.headings.store import add_headings
 from app.jobs.progress import Progress
 from app.sites.models import Site
 
@@ -57,7 +57,7 @@ def import_subjects(
     if add_missing_headings:
         wanted = (one.heading for _, one in located if one.verdict == Verdict.ACCEPTED)
         missing = [one for one in wanted if not index.match(one.label, one.uri)]
-        if added := {heading.id for heading in add_headings(db, collection, missing)}:
+        if added := {heading.id for heading in add_named(db, collection, missing, author)}:
             db.commit()
             report.notes.append(f"Headings added to the collection: {len(added):,}.")
             index = HeadingIndex.of(db, collection)

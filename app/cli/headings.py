@@ -4,11 +4,21 @@ from typing import Annotated
 
 import typer
 
-from app.cli.options import AsJson, CollectionName, Encoding, Paths, database, opened
-from app.cli.output import run_with_progress, show_report, show_rows
+from app.cli.options import (
+    COMMAND_AUTHOR,
+    AsJson,
+    CollectionName,
+    Encoding,
+    Paths,
+    database,
+    opened,
+)
+from app.cli.output import run_with_progress, show_fields, show_report, show_rows
 
 commands = typer.Typer()
-headings = typer.Typer(help="Import, list and match subject headings.", no_args_is_help=True)
+headings = typer.Typer(
+    help="Propose, import, match and merge subject headings.", no_args_is_help=True
+)
 authority = typer.Typer(help="Load and search the authority file.", no_args_is_help=True)
 commands.add_typer(headings, name="headings")
 commands.add_typer(authority, name="authority")
@@ -33,7 +43,8 @@ def import_headings(
     from app.jobs.queue import add_job
     from app.jobs.uploads import named_paths
 
-    arguments = named_paths(paths, encoding) | {"column": column, "language": language}
+    options = {"column": column, "language": language, "author": COMMAND_AUTHOR}
+    arguments = named_paths(paths, encoding) | options
     with opened(collection, create=True) as (db, here):
         job = add_job(db, here, IMPORT, "Import headings", arguments, "/headings")
         show_report(run_with_progress(db, job), as_json)
@@ -79,11 +90,29 @@ def add(
 
     with opened(collection, create=True) as (db, here):
         before = count_headings(db, here)
-        picked = picked_heading(db, here, label=heading)
+        picked = picked_heading(db, here, label=heading, author=COMMAND_AUTHOR)
         if narrower:
-            add_from_authority(db, here, picked.uri or picked.label, narrower=True)
+            add_from_authority(
+                db, here, picked.uri or picked.label, narrower=True, author=COMMAND_AUTHOR
+            )
         added = count_headings(db, here) - before
     show_report({"added": added, "updated": 0, "skipped": []}, as_json)
+
+
+@headings.command("merge")
+def merge(
+    keep: Annotated[str, typer.Argument(help="The label or URI of the heading that stays.")],
+    other: Annotated[str, typer.Argument(help="That of the heading that goes into it.")],
+    collection: CollectionName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Merge two headings, with their wording, pairs, decisions and topics."""
+    from app.heading_list.merging import heading_named, merge_headings
+
+    with opened(collection) as (db, here):
+        kept = heading_named(db, here, keep)
+        merge_headings(db, here, kept, heading_named(db, here, other), COMMAND_AUTHOR)
+    show_fields({"kept": kept.label}, as_json)
 
 
 @authority.command("load")
@@ -103,7 +132,7 @@ def load(
 
 @authority.command("search")
 def search(text: str, as_json: AsJson = False) -> None:
-    """Search the authority file by label, variant or URI."""
+    """Search LCSH and the loaded vocabularies by label, variant or URI."""
     from app.headings.search import search_authority
 
     fields = ("label", "uri", "variant", "note", "deprecated", "subdivision")

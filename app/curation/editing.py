@@ -9,8 +9,9 @@ from sqlalchemy.orm import Session
 
 from app.curation.carrying import pass_on
 from app.errors import ConflictError, InputError, NotFoundError
+from app.heading_list.removing import remove_headings
+from app.heading_list.rows import dependants
 from app.headings.models import Heading
-from app.headings.store import dependants, remove_headings
 from app.pairs import editing as pairs
 from app.pairs import history
 from app.pairs.models import Change
@@ -197,12 +198,12 @@ def undo_edit(db: Session, run: Run, edit_id: int, author: str) -> None:
     for each in (edit, *db.scalars(select(TopicEdit).filter_by(source_id=edit.id))):
         each.taken_back = True
     if edit.heading_id and (edit.seen or {}).get("new"):
-        _remove_if_unused(db, run, edit.heading_id)
+        _remove_if_unused(db, run, edit.heading_id, author)
 
 
-def _remove_if_unused(db: Session, run: Run, heading_id: int) -> None:
+def _remove_if_unused(db: Session, run: Run, heading_id: int, author: str) -> None:
     """A heading that was typed for a topic goes with the undo, unless other work rests on it."""
     naming = db.scalars(select(TopicEdit).filter_by(heading_id=heading_id))
     others = dependants(db, [heading_id]).keys() - {EDITS_TO_TOPICS}
     if not others and all(edit.undone for edit in naming):
-        remove_headings(db, run.collection, [heading_id])
+        remove_headings(db, run.collection, [heading_id], author)

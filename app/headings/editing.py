@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
@@ -12,15 +13,16 @@ from app.errors import ConflictError, InputError
 from app.headings.labels import label_key
 from app.headings.models import Heading
 from app.headings.record import HeadingRecord
-from app.headings.store import add_heading, heading_labelled, headings_by_uri, set_record
+from app.headings.reviewing import doubt
+from app.headings.store import add_heading, set_record
 
 
 def create_heading(
     db: Session, collection: Collection, record: HeadingRecord, author: str
 ) -> Heading:
     take_turn(db, collection)
-    _check_is_new(db, collection, record, None)
-    heading = add_heading(db, collection, record)
+    check_is_new(db, collection, record)
+    heading = add_heading(db, collection, record, author)
     heading.edited_by, heading.edited_at = author, now()
     return heading
 
@@ -49,15 +51,22 @@ def set_fields(
 ) -> None:
     _check_may_change(heading, fields)
     new = replace(heading.as_record(), **fields)
-    if (label_key(new.label), new.uri) != (heading.key, heading.uri):
-        _check_is_new(db, collection, new, heading)
+    is_renamed = (label_key(new.label), new.uri) != (heading.key, heading.uri)
+    if is_renamed:
+        check_is_new(db, collection, new, heading.id)
     set_record(heading, new)
+    if is_renamed and heading.candidates:  # which were found from the old name
+        doubt(db, collection, [heading])
     touch(db, collection, "headings")
 
 
 def _check_may_change(heading: Heading, fields: dict[str, Any]) -> None:
-    if heading.is_authority_record and fields.keys() - {"description", "kind", "kind_assumed"}:
-        raise InputError("An authority record is kept as it came. Add a description instead.")
+    if not heading.is_authority_record:
+        return
+    sourced = heading.as_record().sourced_lists()
+    for name in fields.keys() - {"description", "kind", "kind_assumed", "sourced"}:
+        if name not in sourced or not set(sourced[name]) <= set(fields[name]):
+            raise InputError("An authority record is kept as it came. You can only add to it.")
 
 
 def _changed(old: HeadingRecord, changes: dict[str, Any]) -> HeadingRecord:
@@ -66,15 +75,20 @@ def _changed(old: HeadingRecord, changes: dict[str, Any]) -> HeadingRecord:
         new.kind_assumed = False
     if new.label != old.label:
         new.subfields, new.first_indicator = [], " "
-    return replace(new, vocabulary="") if new.uri != old.uri else new
+    if new.lists() != old.lists() and old.complete:
+        new.sourced = old.sourced_lists()
+    return replace(new, vocabulary="", uri_assumed=False) if new.uri != old.uri else new
 
 
-def _check_is_new(
-    db: Session, collection: Collection, record: HeadingRecord, heading: Heading | None
+def check_is_new(
+    db: Session, collection: Collection, record: HeadingRecord, own_id: int = 0
 ) -> None:
-    same_uri = headings_by_uri(db, collection, [record.uri or ""]).get(record.uri or "")
-    if same_uri not in (None, heading):
+    """Refuses a record that another heading than its own has the URI or the label of."""
+    others = select(Heading.label).where(
+        Heading.collection_id == collection.id, Heading.id != own_id
+    )
+    if record.uri and db.scalar(others.where(Heading.uri == record.uri)):
         raise ConflictError("Another heading here has this URI.", field="uri")
-    same_label = heading_labelled(db, collection, record.label)
-    if same_label and same_label is not heading and not (record.uri and same_label.uri):
-        raise ConflictError(f"“{same_label.label}” is already a heading here.", field="label")
+    namesakes = others.where(Heading.key == label_key(record.label))
+    if label := db.scalar(namesakes.where(Heading.uri.is_(None)) if record.uri else namesakes):
+        raise ConflictError(f"“{label}” is already a heading here.", field="label")

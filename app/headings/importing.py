@@ -1,24 +1,29 @@
-"""Importing files of headings into a collection: read them all, match bare names, then store."""
+"""Importing files of headings into a collection: read them all, match their names, then store."""
 
 import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import islice
 from pathlib import Path
 
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
-from app.collections.store import touch
+from app.collections.store import take_turn, touch
 from app.errors import LimitError
 from app.files.report import ImportReport
 from app.headings.authority.file import AuthorityFile, authority_file
+from app.headings.history import log_added
 from app.headings.labels import label_key
+from app.headings.merging import joined_descriptions, merged
+from app.headings.models import Heading
 from app.headings.readers.formats import Reader
 from app.headings.reconciling import Outcome, Reconciler, Verdict, summary
 from app.headings.record import LIST_FIELDS, HeadingRecord, invert_broader
-from app.headings.store import BATCH, add_headings, all_headings, set_record
+from app.headings.reviewing import doubt_against
+from app.headings.store import BATCH, all_headings, set_record, store_records
 from app.jobs.progress import Progress
 
 MOST_HEADINGS = 50_000
@@ -29,7 +34,7 @@ PAUSE_SECONDS = 0.01
 @dataclass
 class _Entry:
     record: HeadingRecord
-    outcome: Outcome | None = None  # of matching it, if it came as a bare string
+    outcome: Outcome | None = None  # of matching it, if it came with no URI
 
 
 def import_headings(
@@ -40,16 +45,24 @@ def import_headings(
     *,
     language: str | None = None,
     column: str | None = None,
+    author: str = "",
 ) -> ImportReport:
     """Nothing is stored until every file has been read, so an unreadable one changes nothing."""
     reader = Reader(ImportReport(), language or collection.language, column, progress or Progress())
     records = read_records(reader, paths)
     with authority_file() as authority:
         entries = _matched(db, collection, records, authority, reader.progress)
-    _store(db, collection, entries, reader.report, reader.progress)
+    changed = _store(db, collection, entries, reader, author)
+    doubted = doubt_against(db, collection, changed)
+    db.commit()
     _name_neighbours(db, collection)
     if verdicts := Counter(entry.outcome.verdict for entry in entries if entry.outcome):
         reader.report.notes.append(summary(verdicts))
+    if doubted:
+        reader.report.notes.append(
+            f"Local headings that come close to these records, to review on the Headings page: "
+            f"{doubted:,}."
+        )
     return reader.report
 
 
@@ -60,7 +73,7 @@ def try_matching(
     records = read_records(Reader(language=collection.language, column=column), paths)
     with authority_file() as authority:
         reconciler = Reconciler(all_headings(db, collection), authority)
-        outcomes = [(record.label, reconciler.look_up(record)) for record in records]
+        outcomes = [(record.label, reconciler.reconcile(record)) for record in records]
     return [
         {"text": text, "verdict": outcome.verdict.value}
         | {name: outcome.best.get(name) for name in ("fit", "label", "uri")}
@@ -87,12 +100,16 @@ def _once_each(records: list[HeadingRecord]) -> list[HeadingRecord]:
 
 
 def _combined(records: list[HeadingRecord]) -> HeadingRecord:
-    if whole := [record for record in records if record.complete]:
+    whole = [record for record in records if record.complete]
+    rows = [record for record in records if not record.complete]
+    if not rows:
         return whole[-1]
     lists: dict = {
-        name: [item for record in records for item in getattr(record, name)] for name in LIST_FIELDS
+        name: [item for row in rows for item in getattr(row, name)] for name in LIST_FIELDS
     }
-    return replace(records[0], **lists)
+    description = reduce(joined_descriptions, (row.description for row in rows))
+    table = replace(rows[0], **lists, description=description)
+    return merged(whole[-1], table) if whole else table
 
 
 def _matched(
@@ -105,39 +122,45 @@ def _matched(
     headings = all_headings(db, collection)
     labels = {heading.uri: heading.label for heading in headings if heading.uri}
     labels |= {record.uri: record.label for record in records if record.uri}
-    reconciler = Reconciler(headings, authority)
+    arriving = [one for one in records if not _is_name(one)]
+    reconciler = Reconciler(headings, authority, arriving)
     entries = []
     for done, record in enumerate(records):
         progress.update("Matching headings", done, len(records))
-        entry = _Entry(record)
-        if record.is_bare:
-            outcome = reconciler.reconcile(record)
-            entry = _Entry(outcome.record, None if record.uri else outcome)
-        entry.record.name_neighbours(labels)
-        authority.name_neighbours(entry.record)
-        entries.append(entry)
+        record.name_neighbours(labels)
+        authority.name_neighbours(record)
+        outcome = reconciler.reconcile(record)
+        entries.append(_Entry(outcome.record, outcome if _is_name(record) else None))
     invert_broader([entry.record for entry in entries])
-    return entries
+    return sorted(entries, key=lambda entry: entry.outcome is not None)
+
+
+def _is_name(record: HeadingRecord) -> bool:
+    return not (record.uri or record.complete)
 
 
 def _store(
-    db: Session,
-    collection: Collection,
-    entries: list[_Entry],
-    report: ImportReport,
-    progress: Progress,
-) -> None:
-    progress.update("Storing headings", 0, len(entries))
+    db: Session, collection: Collection, entries: list[_Entry], reader: Reader, author: str
+) -> list[Heading]:
+    """Gives the headings that were added or changed."""
+    reader.progress.update("Storing headings", 0, len(entries))
+    added, updated = [], []
     for start in range(0, len(entries), BATCH):
         # Past here a cancel is not heeded: it would leave the file half imported.
-        progress.fraction = start / len(entries)
+        reader.progress.fraction = start / len(entries)
         batch = entries[start : start + BATCH]
-        headings = add_headings(db, collection, [entry.record for entry in batch], report)
-        for entry, heading in zip(batch, headings, strict=True):
-            if entry.outcome and entry.outcome.verdict == Verdict.DOUBTFUL:
+        stored = store_records(db, collection, [entry.record for entry in batch], reader.report)
+        for entry, heading in zip(batch, stored.headings, strict=True):
+            if entry.outcome and entry.outcome.verdict == Verdict.DOUBTFUL and not heading.uri:
                 heading.candidates = entry.outcome.candidates
+        added += stored.added
+        updated += stored.updated
         db.commit()
         time.sleep(PAUSE_SECONDS)
+    take_turn(db, collection)
+    log_added(db, collection, added, author, "from a file")
+    db.commit()
+    return added + updated
 
 
 def _name_neighbours(db: Session, collection: Collection) -> None:

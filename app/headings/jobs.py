@@ -21,8 +21,9 @@ def _import(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
 
     collection = db.get_one(Collection, job.collection_id)
     options = {name: job.arguments.get(name) or None for name in ("language", "column")}
+    author = job.arguments.get("author", "")
     with job_paths(job) as paths:
-        return import_headings(db, collection, paths, progress, **options).as_json()
+        return import_headings(db, collection, paths, progress, author=author, **options).as_json()
 
 
 def _update_from_authority(db: Session, job: Job, progress: Progress) -> dict[str, Any]:

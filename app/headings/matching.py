@@ -106,7 +106,14 @@ class HeadingIndex:
         for heading in headings:
             if heading.uri:
                 self._by_uri[heading.uri] = heading
-            for key in set(map(search_key, [heading.label, *heading.variants])):
+            keys = set(map(search_key, [heading.label, *heading.variants]))
+            for alias in heading.aliases:
+                if uri := canonical_uri(alias):
+                    self._by_uri.setdefault(uri, heading)
+                # "Prisons--Chad" is left to be shortened, so that its subdivision is noticed.
+                elif keys.isdisjoint(map(search_key, shortenings(alias))):
+                    keys.add(search_key(alias))
+            for key in keys:
                 self._by_key.setdefault(key, []).append(heading)
                 self._by_openings.setdefault(word_openings(key), []).append((key, heading))
 

@@ -2,7 +2,7 @@ from copy import deepcopy
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, Index, UniqueConstraint
+from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, validates
 
 from app.collections.models import InCollection
@@ -45,6 +45,11 @@ class Heading(InCollection, Base):
     deprecated: Mapped[bool] = mapped_column(default=False)
     replacement: Mapped[str | None]
     complete: Mapped[bool] = mapped_column(default=False)
+    sourced: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    uri_assumed: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # The strings and URIs that a librarian has said mean this heading, so that none comes back.
+    aliases: Mapped[list[str]] = mapped_column(default=list, server_default="[]")
+    kept_local: Mapped[bool] = mapped_column(default=False, server_default=false())
     # The records that a typed heading may mean, while they wait for a librarian's choice.
     candidates: Mapped[list[dict[str, Any]] | None] = mapped_column(JSON(none_as_null=True))
     # Counts changes, so that an edit made from a stale form is noticed.
@@ -70,3 +75,26 @@ class Heading(InCollection, Base):
 
     def as_record(self) -> HeadingRecord:
         return HeadingRecord(**{name: deepcopy(getattr(self, name)) for name in RECORD_FIELDS})
+
+
+class MergedHeading(InCollection, Base):
+    """Where a heading went, for the runs and links that still know it by its id."""
+
+    __tablename__ = "merged_headings"
+    __table_args__ = ({"info": {"rows": ""}},)
+
+    former_id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    heading_id: Mapped[int] = mapped_column(
+        ForeignKey("headings.id", ondelete="CASCADE"), index=True
+    )
+
+
+class DismissedHeading(InCollection, Base):
+    """A heading that is not to be proposed for the collection again."""
+
+    __tablename__ = "dismissed_headings"
+    __table_args__ = (UniqueConstraint("collection_id", "uri"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    uri: Mapped[str]
+    label: Mapped[str]

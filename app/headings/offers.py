@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from app.headings.authority.file import AuthorityFile, Term, authority_file
+from app.headings.authority.file import AuthorityFile, authority_file
+from app.headings.authority.lcsh import Term
 from app.headings.labels import search_key, search_words
 from app.headings.search import Hit, hits_of
 

@@ -12,7 +12,10 @@ from app.headings.labels import clean_text, distinct, label_key
 MAX_LABEL_LENGTH = 500
 MAX_DESCRIPTION_LENGTH = 20_000
 RELATIONS = ("broader", "narrower", "related")
-LIST_FIELDS = ("variants", *RELATIONS, "unnamed", "notes", "source_notes")
+WORDED_FIELDS = ("variants", *RELATIONS, "notes", "source_notes")
+LIST_FIELDS = (*WORDED_FIELDS, "unnamed")
+
+Lists = dict[str, list[str]]  # by the names of `WORDED_FIELDS`
 
 # How a reader reports an entry that it passes over: skip(place, reason).
 Skip = Callable[[str, str], None]
@@ -58,6 +61,11 @@ class HeadingRecord:
     replacement: str | None = None
     # A whole authority record, where an empty field means "none". In a list it means "not given".
     complete: bool = False
+    # The items of its lists that an authority gave. The others are the library's own, and outlive
+    # any record. None stands for all the items of a whole record, and for none of any other.
+    sourced: Lists | None = None
+    # Its URI was found from its label alone, so an imported record of that label takes its place.
+    uri_assumed: bool = False
 
     def __post_init__(self) -> None:
         self.label = _checked_label(self.label)
@@ -93,6 +101,22 @@ class HeadingRecord:
 
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in RECORD_FIELDS}
+
+    def lists(self) -> Lists:
+        return {name: list(getattr(self, name)) for name in WORDED_FIELDS}
+
+    def sourced_lists(self) -> Lists:
+        sourced = self.sourced
+        if sourced is None:
+            sourced = self.lists() if self.complete else {}
+        return {name: list(sourced.get(name, ())) for name in WORDED_FIELDS}
+
+    def own_lists(self) -> Lists:
+        sourced = {name: set(items) for name, items in self.sourced_lists().items()}
+        return {
+            name: [item for item in items if item not in sourced[name]]
+            for name, items in self.lists().items()
+        }
 
     def link(self, relation: str, terms: Iterable[str]) -> None:
         """Add broader, narrower or related terms, each a label or a URI."""

@@ -1,28 +1,32 @@
 """Bringing stored records up to date, from the authority file or from id.loc.gov."""
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.errors import NotFoundError
 from app.files.report import ImportReport
-from app.headings.authority.file import authority_file
+from app.headings.authority.file import AuthorityFile, authority_file
 from app.headings.identifiers import is_lc_uri
 from app.headings.loc.lookup import fetch_record, search_loc
 from app.headings.models import Heading
 from app.headings.record import HeadingRecord
+from app.headings.reviewing import doubt_against
 from app.headings.store import BATCH, add_heading, add_headings, all_headings, headings_by_uri
 from app.jobs.progress import Progress
 
 
-def add_from_loc(db: Session, collection: Collection, uri: str, found_by: str = "") -> Heading:
+def add_from_loc(
+    db: Session, collection: Collection, uri: str, found_by: str = "", author: str = ""
+) -> Heading:
     """`found_by` is the search that showed it, whose cached hit has its neighbours' labels."""
     record = fetch_record(uri)
     for hit in search_loc(found_by):
         if hit.uri == record.uri:
             record.link("broader", hit.broader)
             record.link("related", hit.related)
-    return add_heading(db, collection, _with_neighbours(db, collection, record))
+    heading = add_heading(db, collection, _with_neighbours(db, collection, record), author)
+    doubt_against(db, collection, [heading])
+    return heading
 
 
 def refresh_from_loc(db: Session, collection: Collection, heading: Heading) -> bool:
@@ -33,7 +37,7 @@ def refresh_from_loc(db: Session, collection: Collection, heading: Heading) -> b
 
 def refresh_from_authority(db: Session, collection: Collection, heading: Heading) -> bool:
     with authority_file() as authority:
-        record = authority.with_uri(heading.uri or "")
+        record = _newer(authority, heading)
         if record is None:
             raise NotFoundError(f"The authority file has no record of “{heading.label}”.")
         return _changes(db, collection, authority.filled_in(record))
@@ -59,14 +63,18 @@ def refresh_all_from_authority(
     db: Session, collection: Collection, progress: Progress
 ) -> ImportReport:
     report = ImportReport()
-    with_uri = select(Heading.uri).where(Heading.collection_id == collection.id)
-    uris = [uri for uri in db.scalars(with_uri) if uri]
+    headings = all_headings(db, collection, Heading.uri.is_not(None))
     with authority_file() as authority:
-        for start in range(0, len(uris), BATCH):
-            progress.update("Updating records", start, len(uris))
-            records = filter(None, map(authority.with_uri, uris[start : start + BATCH]))
+        for start in range(0, len(headings), BATCH):
+            progress.update("Updating records", start, len(headings))
+            records = filter(None, (_newer(authority, h) for h in headings[start : start + BATCH]))
             _update(db, collection, [authority.filled_in(record) for record in records], report)
     return report
+
+
+def _newer(authority: AuthorityFile, heading: Heading) -> HeadingRecord | None:
+    """A label of the built-in LCSH does not take the place of a whole record."""
+    return (authority.loaded if heading.complete else authority).with_uri(heading.uri or "")
 
 
 def _update(

@@ -7,7 +7,8 @@ from sqlalchemy import ColumnElement, and_, func, select, true
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
-from app.headings.authority.file import AuthorityFile, Term, authority_file
+from app.headings.authority.file import AuthorityFile, authority_file
+from app.headings.authority.lcsh import Term
 from app.headings.identifiers import canonical_uri, vocabulary_name
 from app.headings.labels import label_key, search_key, search_words
 from app.headings.models import Heading
@@ -54,7 +55,7 @@ def search_authority(text: str, limit: int = 20) -> list[Hit]:
     with authority_file() as authority:
         hits = hits_of(_authority_terms(authority, text, 2 * limit), limit)
         for hit in hits:
-            hit.narrower = authority.count_narrower(hit.uri)
+            hit.narrower = authority.loaded.count_narrower(hit.uri)
     return hits
 
 
@@ -66,7 +67,13 @@ def _authority_terms(authority: AuthorityFile, text: str, limit: int) -> list[Te
     key = " ".join(words)
     terms = [(key, record) for record in authority.with_key(key)]
     terms += authority.starting_with(key, limit) + authority.containing(words, limit)
-    return sorted(terms, key=lambda term: term[0] != key and not term[1].is_usable)
+
+    def rank(term: Term) -> tuple[bool, ...]:
+        """LCSH has so many headings that it would bury a vocabulary that was loaded beside it."""
+        is_other = term[0] != key
+        return is_other and not term[1].is_usable, is_other, term[1].vocabulary == "lcsh"
+
+    return sorted(terms, key=rank)
 
 
 def search_collection(db: Session, collection: Collection, text: str, limit: int = 20) -> list[Hit]:

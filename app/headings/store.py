@@ -1,18 +1,20 @@
-"""A collection's headings: adding, updating, listing and removing them. Nothing here commits."""
+"""A collection's headings: adding, updating and listing them. Nothing here commits."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, func, select, tuple_
+from sqlalchemy import ColumnElement, func, select, tuple_
 from sqlalchemy.orm import Session
 
+from app.batching import batches
 from app.collections.models import Collection
 from app.collections.store import take_turn, touch
-from app.db import Base
 from app.files.report import ImportReport
+from app.headings.history import log_added
 from app.headings.labels import label_key
 from app.headings.merging import merged
-from app.headings.models import Heading
+from app.headings.models import Heading, MergedHeading
 from app.headings.record import HeadingRecord
 
 BATCH = 100
@@ -66,8 +68,17 @@ def heading_labelled(db: Session, collection: Collection, label: str) -> Heading
     return db.scalar(query.order_by(Heading.label != label, Heading.id).limit(1))
 
 
-def add_heading(db: Session, collection: Collection, record: HeadingRecord) -> Heading:
-    return add_headings(db, collection, [record])[0]
+def merged_into(db: Session, collection: Collection) -> dict[int, Heading]:
+    """By the id of each heading that was merged away, the heading that it is now part of."""
+    query = select(MergedHeading.former_id, Heading).join(Heading)
+    rows = db.execute(query.where(Heading.collection_id == collection.id))
+    return {row.former_id: row.Heading for row in rows}
+
+
+def add_heading(
+    db: Session, collection: Collection, record: HeadingRecord, author: str = ""
+) -> Heading:
+    return add_headings(db, collection, [record], author=author)[0]
 
 
 def add_headings(
@@ -75,83 +86,78 @@ def add_headings(
     collection: Collection,
     records: Sequence[HeadingRecord],
     report: ImportReport | None = None,
+    author: str = "",
 ) -> list[Heading]:
     """Each record's heading: a new one, or the one already here, brought up to date."""
-    report = report or ImportReport()
-    changes = report.added + report.updated
-    take_turn(db, collection)  # so that none is added twice
-    headings: list[Heading] = []
-    for start in range(0, len(records), BATCH):
-        headings += _add_batch(db, collection, records[start : start + BATCH], report)
-    if report.added + report.updated > changes:
-        touch(db, collection, "headings")
-    return headings
+    stored = store_records(db, collection, records, report or ImportReport())
+    log_added(db, collection, stored.added, author)
+    return stored.headings
 
 
-def _add_batch(
+@dataclass
+class Stored:
+    headings: list[Heading] = field(default_factory=list)  # one for each record
+    added: list[Heading] = field(default_factory=list)
+    updated: list[Heading] = field(default_factory=list)
+
+
+def store_records(
     db: Session, collection: Collection, records: Sequence[HeadingRecord], report: ImportReport
-) -> list[Heading]:
+) -> Stored:
+    """As `add_headings`, for a caller that writes the history itself."""
+    take_turn(db, collection)  # so that none is added twice
+    stored = Stored()
+    for batch in batches(records, BATCH):
+        _store_batch(db, collection, batch, stored)
+    report.added += len(stored.added)
+    report.updated += len(stored.updated)
+    if stored.added or stored.updated:
+        touch(db, collection, "headings")
+    return stored
+
+
+def _store_batch(
+    db: Session, collection: Collection, records: Sequence[HeadingRecord], stored: Stored
+) -> None:
     keys = [label_key(record.label) for record in records]
     by_uri = headings_by_uri(db, collection, (record.uri for record in records if record.uri))
     by_key: dict[str, list[Heading]] = {key: [] for key in keys}
     for heading in _as_they_are_now(db, collection, Heading.key.in_(keys)):
         by_key[heading.key].append(heading)
 
-    headings = []
     for record, key in zip(records, keys, strict=True):
         known = by_uri.get(record.uri or "") or _namesake(record, by_key[key])
         if known is None:
             known = Heading(collection_id=collection.id, **record.values())
             db.add(known)
             by_key[key].append(known)
-            report.added += 1
-        elif set_record(known, merged(known.as_record(), record)):
-            report.updated += 1
+            stored.added.append(known)
+        else:
+            by_uri.pop(known.uri or "", None)
+            if set_record(known, merged(known.as_record(), record, typed=bool(known.edited_at))):
+                stored.updated.append(known)
         if known.uri:
             by_uri[known.uri] = known
-        headings.append(known)
+        stored.headings.append(known)
     db.flush()
-    return headings
 
 
 def _namesake(record: HeadingRecord, alike: list[Heading]) -> Heading | None:
     """The heading with this label, unless URIs tell the two apart."""
-    possible = [heading for heading in alike if not (heading.uri and record.uri)]
+    possible = [one for one in alike if one.uri_assumed or not (one.uri and record.uri)]
     return min(possible, key=lambda heading: heading.label != record.label, default=None)
 
 
 def set_record(heading: Heading, record: HeadingRecord) -> bool:
     """Give a heading this record, and say whether that changed it. The caller calls `touch`."""
-    changed = {
-        name: value for name, value in record.values().items() if getattr(heading, name) != value
-    }
+    values = record.values()
+    changed = {name: value for name, value in values.items() if getattr(heading, name) != value}
     for name, value in changed.items():
         setattr(heading, name, value)
+    # That a URI has been confirmed is no news to a run, a report or an open form.
+    changed.pop("uri_assumed", None)
     if changed:
         heading.version = (heading.version or 0) + 1
     if heading.uri:
         heading.candidates = None
     return bool(changed)
-
-
-def dependants(db: Session, heading_ids: Sequence[int]) -> dict[str, int]:
-    """What would go with these headings: how many rows of each table point at one of them.
-
-    A table can name its rows for the librarian, with `info={"rows": "edits to pairs"}`.
-    """
-    counts: dict[str, int] = {}
-    for table in Base.metadata.sorted_tables:
-        for key in table.foreign_keys:
-            if key.column.table is Heading.__table__ and key.ondelete == "CASCADE":
-                rows = db.scalar(select(func.count()).where(key.parent.in_(heading_ids)))
-                if rows and (name := table.info.get("rows", table.name.replace("_", " "))):
-                    counts[name] = counts.get(name, 0) + rows
-    return counts
-
-
-def remove_headings(db: Session, collection: Collection, heading_ids: Sequence[int]) -> int:
-    these = delete(Heading).where(Heading.collection_id == collection.id)
-    removed = db.scalars(these.where(Heading.id.in_(heading_ids)).returning(Heading.id)).all()
-    if removed:
-        touch(db, collection, "headings")
-    return len(removed)

@@ -49,10 +49,9 @@ class Curated:
 
     def strengths(self, key: str) -> Mapping[int, float]:
         """The word's whole strength, shared out by its weights. Unedited, that changes nothing."""
-        claims = self.claims(key)
         if key not in self.edits:
-            return claims
-        total, strongest = sum(claims.values()), self.derived.strongest
+            return self.derived.by_word.get(key, {})
+        total, strongest = sum(self.claims(key).values()), self.derived.strongest
         return {
             heading: min(weight * total, MOST_TIMES_STRONGEST * strongest[heading])
             for heading, weight in self.weights(key).items()
@@ -60,7 +59,7 @@ class Curated:
 
     def claims(self, key: str) -> Mapping[int, float]:
         """The strengths that the weights are made from, before any is pinned."""
-        claims = self.derived.by_word.get(key, {})
+        claims = self.derived.name_claims.get(key) or self.derived.by_word.get(key, {})
         if key not in self.edits:
             return claims
         claims = dict(claims)

@@ -55,6 +55,25 @@ class Derived:
         return found
 
     @cached_property
+    def name_claims(self) -> dict[str, dict[int, float]]:
+        """The claims to each term that names one heading and would go mostly to another.
+
+        A long record thins out its own name, so by the paper's formula the best described headings
+        lose theirs first. Here such a heading adds all the others' claims to its own.
+        """
+        owners: dict[str, list[int]] = {}
+        for heading, counts in self.counts.items():
+            if len(name := counts.get("label", ())) == 1 and self.field_weights["label"]:
+                owners.setdefault(next(iter(name)), []).append(heading)
+        mended = {}
+        for key, named in owners.items():
+            claims = self.by_word[key]
+            others = [claims[heading] for heading in claims if heading not in named]
+            if others and max(others) >= max(claims[heading] for heading in named):
+                mended[key] = claims | {h: claims[h] + sum(others) for h in named}
+        return mended
+
+    @cached_property
     def strongest(self) -> dict[int, float]:
         return {h: max(words.values(), default=1.0) for h, words in self.by_heading.items()}
 

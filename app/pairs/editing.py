@@ -46,11 +46,11 @@ def add_words(
     editor: Editor,
     weight: float | None = None,
 ) -> Change:
-    """Without a weight, each counts as much as the heading's strongest word."""
+    """Without a weight, each counts as much as the heading's strongest word, or stays pinned."""
     terms = read_terms(collection, words)
     _refuse_stop_words(db, collection, terms)
     summary = f"Added {quoted(terms)} to {heading.label}"
-    values: dict[str, Any] = {"added": True, "blocked": False, "weight": None}
+    values: dict[str, Any] = {"added": True, "blocked": False}
     if weight is not None:
         summary += f", with weight {weight:.3g}"
         values["weight"] = _checked(weight)

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Select, func, insert, select, true
+from sqlalchemy import ColumnElement, Select, select, true
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
-from app.collections.store import owned, take_turn, touch
-from app.db import now
+from app.collections.store import take_turn, touch
 from app.errors import ConflictError
-from app.pairs.models import Change, Step
+from app.headings.history import ListStep, check_present
+from app.history.log import history_mark as history_mark
+from app.history.log import log_change, replayed, steps_of, to_replay, told
+from app.history.models import Change, Step
 from app.pairs.states import Kind, State, States, Target, read_states, write_states
 
 RECENT = 8
@@ -33,11 +35,6 @@ class Editor:
         return f"{self.author}, {self.origin}" if self.origin else self.author
 
 
-def history_mark(db: Session, collection: Collection) -> int:
-    latest = select(func.max(Change.revision)).where(Change.collection_id == collection.id)
-    return db.scalar(latest) or 0
-
-
 def make_change(
     db: Session,
     collection: Collection,
@@ -46,78 +43,58 @@ def make_change(
     alterations: Mapping[Target, State | Callable[[State], State]],
 ) -> Change:
     """An alteration is a target's new state, or a function from its present state to that."""
-    mark = _next_mark(db, collection, alterations)
+    _take_turn(db, collection, alterations)
     if editor.seen is not None and (other := _latest(db, collection, alterations, editor.seen)):
         raise ConflictError(
-            f"Since you opened this page, {_told(other)} Your change was not saved. "
+            f"Since you opened this page, {told(other)} Your change was not saved. "
             "Reload to see how things stand, and make it again if you still want it."
         )
     before = read_states(db, collection, alterations)
     after = {t: new(before[t]) if callable(new) else new for t, new in alterations.items()}
     write_states(db, collection, after)
-    change = Change(
-        collection_id=collection.id,
-        summary=summary,
-        author=editor.author,
-        origin=editor.origin,
-        revision=mark,
-    )
-    db.add(change)
-    db.flush()
-    steps = [
-        {"change_id": change.id, **target._asdict(), "before": before[target], "after": state}
-        for target, state in after.items()
-    ]
-    if steps:
-        db.execute(insert(Step).execution_options(render_nulls=True), steps)
-    return change
+    steps = [{**t._asdict(), "before": before[t], "after": state} for t, state in after.items()]
+    return log_change(db, collection, summary, steps, editor.author, editor.origin)
 
 
 def undo(db: Session, collection: Collection, change_id: int, author: str) -> Change:
-    change = _replay(db, collection, change_id, backwards=True)
-    change.undone_by, change.undone_at = author, now()
-    return change
+    return replay(db, collection, to_replay(db, collection, change_id, backwards=True), author)
 
 
 def redo(db: Session, collection: Collection, change_id: int, author: str) -> Change:
-    """Makes an undone change again, which is then the work of whoever redid it."""
-    change = _replay(db, collection, change_id, backwards=False)
-    change.undone_by = change.undone_at = None
-    change.author, change.made_at = author, now()
-    return change
+    return replay(db, collection, to_replay(db, collection, change_id, backwards=False), author)
 
 
-def _replay(db: Session, collection: Collection, change_id: int, backwards: bool) -> Change:
-    change = owned(db, collection, Change, change_id)
-    steps = db.scalars(select(Step).where(Step.change_id == change.id)).all()
+def replay(db: Session, collection: Collection, change: Change, author: str) -> Change:
+    """Undoes a change to words, pairs or a record, or redoes one that was undone."""
+    steps = steps_of(db, change)
+    if not steps:  # release 1 deleted them with their heading
+        raise ConflictError("Its heading has been removed, so there is nothing left to change.")
+    check_present(db, collection, (step.heading_id for step in steps if step.heading_id))
     before = {Target(step.kind, step.heading_id, step.key): step.before for step in steps}
     after = {Target(step.kind, step.heading_id, step.key): step.after for step in steps}
-    expected, restored = (after, before) if backwards else (before, after)
-    mark = _next_mark(db, collection, restored)
-    db.refresh(change)
-    if (change.undone_at is None) != backwards:
-        raise ConflictError(f"This has already been {'undone' if backwards else 'redone'}.")
+    expected, restored = (before, after) if change.undone_at else (after, before)
+    _take_turn(db, collection, restored)
     _check_untouched(db, collection, change, expected)
     write_states(db, collection, restored)
-    change.revision = mark
-    return change
+    return replayed(db, collection, change, author)
 
 
 def _check_untouched(db: Session, collection: Collection, change: Change, expected: States) -> None:
     present = read_states(db, collection, expected)
     moved = [target for target in expected if present[target] != expected[target]]
     if other := _latest(db, collection, moved, since=change.revision):
-        raise ConflictError(f"A later change stands in the way: {_told(other)} Undo that first.")
+        raise ConflictError(f"A later change stands in the way: {told(other)} Undo that first.")
     if moved:
-        raise ConflictError("An import or an update has changed this since. Edit it instead.")
+        raise ConflictError(
+            "An import, an update or a merge has changed this since. Edit it instead."
+        )
 
 
-def _next_mark(db: Session, collection: Collection, targets: Iterable[Target]) -> int:
+def _take_turn(db: Session, collection: Collection, targets: Iterable[Target]) -> None:
     """Any other editor now waits until this change is committed."""
     take_turn(db, collection)
     if any(target.kind in (Kind.PAIR, Kind.FIELDS) for target in targets):
         touch(db, collection, "pairs")
-    return history_mark(db, collection) + 1
 
 
 def _latest(
@@ -136,12 +113,6 @@ def _latest(
     return next((db.get(Change, change_id) for change_id in found), None)
 
 
-def _told(change: Change) -> str:
-    if change.undone_at:
-        return f"{change.undone_by} undid this: {change.summary}."
-    return f"{change.author} {change.summary[0].lower()}{change.summary[1:]}."
-
-
 def changes(collection: Collection, q: str = "") -> Select[Change]:
     """A query, in no order, for the changes that mention `q`."""
     query = select(Change).where(Change.collection_id == collection.id)
@@ -156,6 +127,6 @@ def recent_changes(
     about: ColumnElement[bool] = true() if keys is None else Step.key.in_(list(keys))
     if heading_id is not None:
         about = (Step.heading_id == heading_id) | (about & (Step.kind == Kind.WORD))
-    steps = select(Step.change_id).where(about, Step.kind != Kind.HEADING)
+    steps = select(Step.change_id).where(about, Step.kind.not_in([Kind.HEADING, *ListStep]))
     query = changes(collection).where(Change.id.in_(steps))
     return db.scalars(query.order_by(Change.id.desc()).limit(RECENT)).all()

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.corpus.corpus import Corpus
+from app.corpus.rules import is_stopped, word_choices
 from app.headings.models import Heading
 from app.pairs.curated import Curated, curated_pairs, load_edits
 from app.pairs.derivation import derived_pairs
@@ -34,7 +35,9 @@ class Pair(NamedTuple):
     def origin(self) -> str:
         """The fields that give it, or what was done to it and by whom."""
         edit = self.edit
-        done = {"added": edit.added, "set": edit.weight is not None, "blocked": edit.blocked}
+        # A blocked pair weighs nothing, but has its pinned weight again once it is unblocked.
+        pinned = f"set to {edit.weight}" if edit.blocked else "set"
+        done = {"added": edit.added, pinned: edit.weight is not None, "blocked": edit.blocked}
         verbs = " and ".join(verb for verb, is_so in done.items() if is_so)
         return f"{verbs} by {edit.credit}" if verbs else self.field_names
 
@@ -126,11 +129,18 @@ def listed_pairs(
 
 
 def exported_pairs(db: Session, collection: Collection, corpus: Corpus) -> Iterator[list[object]]:
-    """Rows under `COLUMNS`: the vocabulary's pairs, and those of any other word that has edits."""
-    curated = curated_pairs(db, collection, corpus)
+    """Rows under `COLUMNS`: the vocabulary's pairs, and those of any other word that has edits.
+
+    A word's weights add up to 1, with its share of "none". A stop word has only its blocks.
+    """
+    curated, choices = curated_pairs(db, collection, corpus), word_choices(db, collection)
     for key in sorted(curated.keys & corpus.analyser.columns.keys() | curated.edits.keys()):
-        for pair in pairs_of_word(curated, corpus, key):
-            weight = (pair.edit.weight or 0) if pair.edit.blocked else pair.weight
+        stopped = is_stopped(key, choices, collection.language)
+        pairs = [p for p in pairs_of_word(curated, corpus, key) if p.edit.blocked or not stopped]
+        for pair in pairs:
             uri = curated.derived.headings[pair.heading_id].uri or ""
             blocked = "yes" if pair.edit.blocked else "no"
-            yield [pair.word, pair.label, weight, uri, pair.origin, blocked]
+            yield [pair.word, pair.label, pair.weight, uri, pair.origin, blocked]
+        weights = [pair.weight for pair in pairs if not pair.edit.blocked]
+        if weights and (rest := share_of_none(weights)):
+            yield [pairs[0].word, "", rest, "", "", "no"]

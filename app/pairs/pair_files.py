@@ -25,7 +25,7 @@ _COLUMNS = {
     "blocked": (),
 }
 _YES, _NO = {"yes", "y", "true", "t", "1", "x", "blocked"}, {"no", "n", "false", "f", "0", ""}
-_EDITED = re.compile(r"(?i)((?:added|set|blocked)(?: and (?:set|blocked))*) by (.+)")
+_EDITED = re.compile(r"(?i)((?:(?:added|set(?: to (\S+))?|blocked)(?: and )?)+) by (.+)")
 _FIELD_NAMES = {field.name for field in FIELDS.values()}
 
 
@@ -78,7 +78,8 @@ class PairReader:
 
     def _edit(self, term: Term, weight: float, origin: str, blocked: bool) -> Edit:
         if edited := _EDITED.fullmatch(origin):
-            verbs, credit = edited[1].lower(), edited[2][:200]
+            verbs, credit = edited[1].lower(), edited[3][:200]
+            weight = read_weight(edited[2]) if edited[2] else weight
             return Edit(
                 term.word, "added" in verbs, weight if "set" in verbs else None, blocked, credit
             )

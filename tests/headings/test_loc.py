@@ -4,11 +4,12 @@ import pytest
 
 from app.db import session
 from app.errors import BusyError, InputError, NotFoundError, UnavailableError
+from app.heading_list.removing import remove_headings
 from app.headings.loc import requesting
 from app.headings.loc.lookup import fetch_record, search_loc
 from app.headings.record import HeadingRecord
 from app.headings.refreshing import add_from_loc, refresh_all_from_loc, refresh_from_loc
-from app.headings.store import add_heading, add_headings, all_headings, remove_headings
+from app.headings.store import add_heading, add_headings, all_headings
 from app.jobs.progress import Progress
 
 AUTHORITY_FILES = "http://id.loc.gov/authorities/subjects/sh85009792"

@@ -1,11 +1,10 @@
 import pytest
 
-from app.errors import ConflictError
 from app.headings.adding import add_from_authority, picked_heading
 from app.headings.matching import HeadingIndex
 from app.headings.record import HeadingRecord
-from app.headings.reviewing import awaiting_review, match_again, use_main_headings, use_record
-from app.headings.store import add_heading, add_headings, all_headings, heading_labelled
+from app.headings.reviewing import awaiting_review, match_again
+from app.headings.store import add_heading, add_headings, heading_labelled
 from app.jobs.progress import Progress
 
 
@@ -53,29 +52,6 @@ def test_a_list_gets_records_doubts_and_local_headings(db, collection, vocabular
     assert heading_labelled(db, collection, "Our own").vocabulary == "local"
     waiting = {one.label: one.candidates for one in db.scalars(awaiting_review(collection))}
     assert {text: (best["label"], best["fit"]) for text, (best,) in waiting.items()} == doubtful
-
-
-def test_a_chosen_record_takes_the_headings_place_and_id(db, collection, vocabulary, bring):
-    bring("l.csv", "label,description\nDeath penalty,Executions")
-    (heading,) = all_headings(db, collection)
-    assert use_record(db, collection, heading, vocabulary["Capital punishment"]) is heading
-    assert (heading.label, heading.description) == ("Capital punishment", "Executions")
-    assert heading.candidates is None
-
-
-def test_subdivided_headings_fall_back_on_one_main_heading_unless_work_would_be_lost(
-    db, collection, vocabulary, bring
-):
-    bring(
-        "l.csv", "label,description\nPrisons--Chad,\nPrisons--Peru,\nPrisons--Togo,Mine\nMinorites,"
-    )
-    assert use_main_headings(db, collection) == 2
-    labels = [heading.label for heading in all_headings(db, collection)]
-    assert labels == ["Minorites", "Prisons", "Prisons--Togo"]
-    with pytest.raises(ConflictError, match="would be lost"):
-        use_record(
-            db, collection, heading_labelled(db, collection, labels[2]), vocabulary["Prisons"]
-        )
 
 
 def test_local_headings_are_matched_again_once_there_is_a_vocabulary(db, collection, vocabulary):

@@ -75,13 +75,13 @@ def test_a_vocabulary_is_uploaded_and_then_fills_in_the_collections_headings(
     db, collection, client, post, work, samples
 ):
     heading = add_heading(db, collection, HeadingRecord("self-settled trusts"))
-    assert post("/update", source="authority").status_code == 400
+    db.commit()
     client.post(
         "/authority",
         files={"files": ("l.mrk", (samples / "converted/lcsh-sample.mrk").read_bytes())},
     )
     work()
-    assert "LCSH" in client.get("/authority").text
+    assert "Remove LCSH" in client.get("/authority").text
     post("/update", source="authority")
     work()
     assert (heading.label, heading.variants) == ("Self-settled trusts", ["Asset-protection trusts"])

@@ -214,3 +214,32 @@ def test_a_title_above_an_annif_vocabulary_is_no_heading(read):
 def test_a_list_of_ids_alone(read):
     records, _ = read("ids.csv", "URI\n<http://example.org/1>\nhttp://example.org/2")
     assert [record.uri for record in records] == ["http://example.org/1", "http://example.org/2"]
+
+
+@pytest.mark.parametrize("kind", "bce")
+def test_a_reference_record_is_no_heading(read, kind):
+    record = "=LDR  00000nz  a2200000n  4500\n=008  860211\\nn{}nnnbbn\n=150  \\\\$a{}\n{}\n"
+    see = "=260  \\\\$isubdivision$aDistricts$iunder cities\n"
+    records, (skipped,) = read(
+        "a.mrk", record.format(kind, "Districts", see) + record.format("a", "Art", "")
+    )
+    assert [one.label for one in records] == ["Art"]
+    assert skipped["reason"].endswith("Its record says: subdivision Districts under cities")
+
+
+@pytest.mark.parametrize("declaration", ["", '<?xml version="1.0" encoding="UTF-8"?>'])
+def test_rdf_with_a_whole_document_on_each_line(read, declaration):
+    line = (
+        f'{declaration}<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" '
+        'xmlns:m="http://www.loc.gov/mads/rdf/v1#"><m:Topic rdf:about="http://example.org/{0}">'
+        '<m:authoritativeLabel>Label {0}</m:authoritativeLabel><m:hasVariant rdf:nodeID="v"/>'
+        '</m:Topic><m:Variant rdf:nodeID="v"><m:variantLabel>Variant {0}</m:variantLabel>'
+        "</m:Variant></rdf:RDF>\n"
+    )
+    content = "".join(map(line.format, range(600)))  # several chunks
+    records, _ = read("subjects.madsrdf.xml", content)
+    assert [(one.label, one.variants) for one in records] == [
+        (f"Label {n}", [f"Variant {n}"]) for n in range(600)
+    ]
+    with pytest.raises(InputError, match="document 600, line 1"):
+        read("cut.xml", content[:-30])

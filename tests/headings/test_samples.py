@@ -92,8 +92,8 @@ def test_columbias_subjects_match_the_headings_of_un_reports(cli, shared, sample
     cli("headings", "import", shared / "data/un-reports/headings.jsonl")
     rows = cli("headings", "match", samples / "columbia-subjects-2012.tsv", "--json").json
     assert Counter(row["fit"] for row in rows) == {
-        "exact": 187,
-        "shortened": 74,
+        "exact": 224,
+        "shortened": 37,
         "punctuation": 1,
         None: 7,
     }

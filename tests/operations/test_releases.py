@@ -40,7 +40,10 @@ def test_it_opens_whole_and_the_work_goes_on(db, cli, stranger, routes, tmp_path
     known = made["known"]
     assert as_far_as(rows_by_table(db), made["rows"]) == made["rows"]
     for question, answer in made["answers"].items():
-        assert as_far_as(cli(*question.split(), "--json").json, answer) == answer, question
+        given = cli(*question.split(), "--json").json
+        if question.startswith("authority search"):  # the built-in LCSH follows what was loaded
+            given = given[: len(answer)]
+        assert as_far_as(given, answer) == answer, question
 
     stranger.post("/sign-in", data={"name": "keeper", "password": PASSWORD})
     assert SIGN_IN_COOKIE in stranger.cookies

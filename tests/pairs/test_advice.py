@@ -8,8 +8,7 @@ from app.headings.store import add_headings, heading_labelled
 from app.pairs.attention import coverage_of, deprecated_headings
 from app.pairs.candidates import Offer, candidates, dismiss, offer
 from app.pairs.collocations import usual_phrases
-from app.pairs.derivation import derived_pairs
-from app.pairs.editing import add_words, give_names_back, set_weight
+from app.pairs.editing import add_words, set_weight
 from app.pairs.history import Editor, undo
 from app.pairs.listing import heading_vector, pairs_of_heading
 from app.text.analyser import Analyser
@@ -94,17 +93,8 @@ def test_each_concern_is_listed_until_it_is_dealt_with(db, collection, headings,
     assert list(coverage_of(db, collection, corpus).shared_words) == []
 
 
-def test_a_heading_that_loses_its_name_is_listed_until_it_has_it_back(db, collection, edit):
-    add_headings(db, collection, [HeadingRecord("Police (Mounted)"), HeadingRecord("Tortures")])
-
-    def lost():
-        corpus = current_corpus(db, collection)
-        derived = derived_pairs(db, collection, corpus)
-        return [
-            (derived.headings[heading].label, derived.headings[word.main_heading].label)
-            for heading, word in coverage_of(db, collection, corpus).outweighed(derived)
-        ]
-
-    assert lost() == [("Police", "Police (Mounted)")]  # 2/5 against 1/2
-    give_names_back(db, collection, current_corpus(db, collection), Editor("librarian"))
-    assert lost() == []
+def test_a_short_record_does_not_take_a_longer_records_name(db, collection, split):
+    add_headings(db, collection, [HeadingRecord("Police (Mounted)")])
+    # By their strengths, Police has 2/5 against 1/2, 1/4 and 1/10. It adds those to its own.
+    shares = {"Police": 1.25, "Police (Mounted)": 0.5, "Torture": 0.25, "Prisons": 0.1}
+    assert split("police") == {name: round(share / 2.1, 4) for name, share in shares.items()}

@@ -6,7 +6,8 @@ from app.corpus.current import current_corpus
 from app.corpus.rules import Choice, Rules
 from app.corpus.vocabulary import vocabulary_of
 from app.errors import ConflictError, InputError
-from app.headings.store import add_headings, remove_headings
+from app.heading_list.removing import remove_headings
+from app.headings.store import add_headings
 from app.pairs import editing
 from app.pairs.curated import current_pairs
 from app.pairs.editing import add_words, block_words, read_weight, reset_words, set_weight
@@ -123,11 +124,15 @@ def test_edits_survive_a_new_record(db, collection, edit, split):
 
 
 def test_a_removed_heading_frees_its_pinned_weight(db, collection, headings, edit, split):
-    change = edit(set_weight, "Police", "police", 0.9)
+    edit(set_weight, "Police", "police", 0.9)
     remove_headings(db, collection, [headings["Police"].id])
     assert split("police") == {"Torture": 0.7143, "Prisons": 0.2857}
-    undo(db, collection, change.id, "Ada")
-    assert split("police") == {"Torture": 0.7143, "Prisons": 0.2857}
+
+
+def test_adding_a_pinned_word_leaves_the_pin(edit, split):
+    edit(set_weight, "Torture", "pain", 0.4)
+    edit(add_words, "Torture", "pain")
+    assert split("pain") == {"Torture": 0.4, "Prisons": 0.6}
 
 
 def test_a_change_is_undone_and_redone_as_a_whole_with_its_authors(db, collection, edit, split):

@@ -35,7 +35,7 @@ def test_a_download_uploads_again_without_loss(edit, send, exported):
     edited = exported()
     rows = list(csv.reader(edited.splitlines()))
     assert ["police", "Police", "0.3", "http://example.org/police", "set by Ada", "no"] in rows
-    assert ["pain", "Torture", "0.2", "", "set and blocked by Ada", "yes"] in rows
+    assert ["pain", "Torture", "0.0", "", "set to 0.2 and blocked by Ada", "yes"] in rows
 
     edit(reset_words, "Police", "police")
     edit(reset_words, "Torture", "pain, secret cellar, café, thumbscrew")
@@ -44,6 +44,21 @@ def test_a_download_uploads_again_without_loss(edit, send, exported):
     assert (report["added"], report["updated"], report["skipped"]) == (3, 2, [])
     assert exported() == edited
     assert send("pairs import", "pairs.csv", edited).json["updated"] == 0
+
+
+def test_a_downloaded_word_adds_up_to_one_and_a_stop_word_has_no_weight(edit, send, exported):
+    edit(set_weight, "Police", "police", 0.6)
+    edit(block_words, "Police", "police")
+    edit(set_weight, "Police", "patrol", 0.4)
+    edit(set_weight, "Torture", "pain", 0.3)
+    send("words stop", "stop.txt", "pain")
+    rows = list(csv.DictReader(exported().splitlines()))
+    words = {row["word"] for row in rows}
+    totals = [sum(float(row["weight"]) for row in rows if row["word"] == word) for word in words]
+    assert totals == pytest.approx([1] * len(words))
+    assert [row["heading"] for row in rows if row["word"] == "patrol"] == ["Police", ""]
+    assert "pain" not in words
+    assert send("pairs import", "pairs.csv", exported()).json["updated"] == 0
 
 
 def test_another_tools_weights_load_and_each_bad_row_is_reported(send, split):

@@ -53,7 +53,7 @@ def test_what_stands_in_the_way_of_an_undo_is_named(db, collection, change):
     with pytest.raises(ConflictError, match="Ada changed the description of Torture"):
         undo(db, collection, first.id, "Bo")
     add_headings(db, collection, [HeadingRecord("Torture", description="Imported.")])
-    with pytest.raises(ConflictError, match="An import or an update"):
+    with pytest.raises(ConflictError, match="An import, an update"):
         undo(db, collection, second.id, "Bo")
 
 

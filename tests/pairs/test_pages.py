@@ -113,7 +113,7 @@ def test_previews_show_the_effect_and_save_nothing(headings, read):
     stopping = read("/vocabulary/stop-words/preview?words=Police,the")
     assert "take out 3 occurrences, 16.7% of the modelled text" in stopping
     assert "Guides 3 headings" in stopping
-    assert "Nothing has been changed yet" in read("/pairs/history")
+    assert "1 change " in read("/pairs/history")  # in which the headings were added
 
 
 def test_a_stop_word_shows_at_once_while_the_words_are_counted_again(headings, read, post, work):

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from app.errors import ConflictError
-from app.headings.store import all_headings, heading_labelled, remove_headings
+from app.heading_list.removing import remove_headings
+from app.headings.store import all_headings, heading_labelled
 from app.jobs.progress import CancelledError, Progress
 from app.jobs.queue import cancel
 from app.pairs.editing import add_words

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from app.curation.editing import TopicEditor
-from app.headings.store import heading_labelled, remove_headings
+from app.heading_list.removing import remove_headings
+from app.headings.store import heading_labelled
 from app.jobs.queue import cancel
 from app.runs import topic_map
 from app.runs.finished import LONGEST_TEXT, open_run

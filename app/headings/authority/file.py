@@ -1,137 +1,82 @@
-"""Reading the authority file, which is an SQLite file of its own in the data folder.
+"""The authority file: the built-in LCSH, under the vocabularies that have been loaded."""
 
-It is never changed in place: a load builds a new one and swaps it in. So readers need no locks,
-and half a million records never pass through the main database.
-"""
+from collections.abc import Iterable, Iterator, Set
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 
-import json
-import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
-from datetime import datetime
-from pathlib import Path
-
-from app.errors import UnavailableError
-from app.headings.identifiers import vocabulary_name
-from app.headings.labels import word_openings
+from app.headings.authority.lcsh import Term, built_in_lcsh
+from app.headings.authority.loaded import LoadedFile, loaded_file
+from app.headings.labels import label_key
 from app.headings.record import HeadingRecord
-from app.settings import data_folder
-
-FORMAT_VERSION = 1
-SCHEMA = """
-CREATE TABLE records (id INTEGER PRIMARY KEY, uri UNIQUE, vocabulary, complete, data);
-CREATE TABLE vocabularies (code PRIMARY KEY, records, loaded_at);
--- Without the types, a join to `records.id` cannot use the key and reads the whole table.
-CREATE TABLE hierarchy (
-    broader INTEGER, narrower INTEGER, PRIMARY KEY (broader, narrower)
-) WITHOUT ROWID;
--- The search keys of labels and variants, numbered with the likeliest first. A search can then
--- stop at its first few hits, and never ranks the thousands that a common word has.
-CREATE TABLE terms (id INTEGER PRIMARY KEY, key, record);
-CREATE VIRTUAL TABLE words USING fts5(
-    key, content=terms, content_rowid=id, tokenize="ascii tokenchars '+#'",
-    prefix='1 2 3', detail=none, columnsize=0
-);
-"""
-_BELOW = "SELECT narrower FROM hierarchy JOIN records ON id = broader WHERE uri = ?"
-
-Term = tuple[str, HeadingRecord]  # a search key, and the record whose label or variant it is
-
-
-def authority_path() -> Path:
-    return data_folder("authority") / "authority.sqlite"
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    code: str
-    records: int
-    loaded_at: datetime
-
-    @property
-    def name(self) -> str:
-        return vocabulary_name(self.code)
+from app.vocabulary.builtin import LCSH_URI
 
 
 @contextmanager
 def authority_file() -> Iterator["AuthorityFile"]:
-    """The file as it is now, or an empty one if none has been loaded."""
-    path = authority_path()
-    address = f"{path.resolve().as_uri()}?immutable=1" if path.exists() else ":memory:"
-    try:
-        with closing(sqlite3.connect(address, uri=True)) as database:
-            if address == ":memory:":
-                database.executescript(SCHEMA)
-            elif database.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
-                raise UnavailableError("The authority file is from a newer release of Aboutness.")
-            yield AuthorityFile(database)
-    except sqlite3.DatabaseError as error:
-        raise UnavailableError(
-            "The authority file is damaged. An administrator can empty it and load it again."
-        ) from error
+    with loaded_file() as loaded:
+        yield AuthorityFile(loaded)
 
 
+@dataclass(frozen=True)
 class AuthorityFile:
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
+    """Where a loaded record and the built-in LCSH differ, the loaded record is the answer."""
 
-    def vocabularies(self) -> list[Vocabulary]:
-        rows = self._database.execute("SELECT * FROM vocabularies ORDER BY records DESC")
-        return [Vocabulary(code, size, datetime.fromisoformat(at)) for code, size, at in rows]
+    loaded: LoadedFile
+    vocabularies: Set[str] | None = None  # in which a name is looked for; None for all
+
+    def within(self, vocabularies: Set[str] | None) -> "AuthorityFile":
+        return replace(self, vocabularies=vocabularies)
 
     def with_uri(self, uri: str) -> HeadingRecord | None:
-        row = self._database.execute("SELECT data FROM records WHERE uri = ?", (uri,)).fetchone()
-        return row and record_from_json(row[0])
+        record = self.loaded.with_uri(uri)
+        if record is None and uri.startswith(LCSH_URI):
+            return built_in_lcsh().with_uri(uri)
+        return record
 
     def with_key(self, key: str) -> list[HeadingRecord]:
-        terms = self._terms("SELECT id FROM terms WHERE key = ? ORDER BY id LIMIT 20", key)
+        """The records that a name may mean. LCSH has no say in a name that a loaded record has."""
+        loaded = [record for record in self.loaded.with_key(key) if self._allows(record)]
+        taken = {
+            label_key(name)
+            for record in loaded
+            if record.is_usable
+            for name in (record.label, *record.variants)
+        }
+        free = [one for one in built_in_lcsh().with_key(key) if label_key(one.label) not in taken]
+        terms = self._joined([(key, one) for one in loaded], [(key, one) for one in free])
         return [record for _, record in terms]
 
     def starting_with(self, key: str, limit: int) -> list[Term]:
-        query = "SELECT id FROM terms WHERE key BETWEEN ? AND ? ORDER BY +id LIMIT ?"
-        return self._terms(query, key, key + "\U0010ffff", limit)
+        built_in = built_in_lcsh().starting_with(key, limit)
+        return self._joined(self.loaded.starting_with(key, limit), built_in)
 
     def containing(self, openings: Iterable[str], limit: int) -> list[Term]:
         """The likeliest terms that have a word starting with each of `openings`."""
-        wanted = " ".join(f'"{opening}"*' for opening in openings)
-        query = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid LIMIT ?"
-        return self._terms(query, wanted, limit) if wanted else []
+        openings = list(openings)
+        built_in = built_in_lcsh().containing(openings, limit)
+        return self._joined(self.loaded.containing(openings, limit), built_in)
 
     def opening_like(self, key: str) -> list[Term]:
-        openings = word_openings(key)
-        # One word's first three letters are shared by thousands of terms.
-        near = self.containing(openings if len(openings) > 1 else [key[: max(4, len(key) - 3)]], 20)
-        return [term for term in near if word_openings(term[0]) == openings]
-
-    def narrower_than(self, record: HeadingRecord) -> list[HeadingRecord]:
-        """The usable records that it names as narrower, and those that name it as broader."""
-        rows = self._database.execute(
-            f"SELECT data FROM records WHERE id IN ({_BELOW})", (record.uri,)
-        )
-        return sorted((record_from_json(data) for (data,) in rows), key=lambda one: one.label)
-
-    def count_narrower(self, uri: str | None) -> int:
-        return self._database.execute(f"SELECT count(*) FROM ({_BELOW})", (uri,)).fetchone()[0]
+        return self._joined(self.loaded.opening_like(key), built_in_lcsh().opening_like(key))
 
     def filled_in(self, record: HeadingRecord) -> HeadingRecord:
         """One of its records, with its narrower terms and the labels of its neighbours."""
-        record.link("narrower", [one.label for one in self.narrower_than(record)])
+        record.link("narrower", [one.label for one in self.loaded.narrower_than(record)])
         self.name_neighbours(record)
-        return record
+        return record if record.complete else replace(record, sourced=record.lists())
 
     def name_neighbours(self, record: HeadingRecord) -> None:
         known = filter(None, map(self.with_uri, record.neighbour_uris))
         record.name_neighbours({str(neighbour.uri): neighbour.label for neighbour in known})
 
-    def _terms(self, ids: str, *values: str | int) -> list[Term]:
-        rows = self._database.execute(
-            "SELECT key, data FROM terms JOIN records ON records.id = record "
-            f"WHERE terms.id IN ({ids}) ORDER BY terms.id",
-            values,
-        )
-        return [(key, record_from_json(data)) for key, data in rows]
+    def _joined(self, loaded: list[Term], built_in: list[Term]) -> list[Term]:
+        found = {record.uri for _, record in loaded}
+        others = [
+            (key, self.loaded.with_uri(str(record.uri)) or record)
+            for key, record in built_in
+            if record.uri not in found
+        ]
+        return [term for term in loaded + others if self._allows(term[1])]
 
-
-def record_from_json(data: str) -> HeadingRecord:
-    return HeadingRecord(**json.loads(data))
+    def _allows(self, record: HeadingRecord) -> bool:
+        return self.vocabularies is None or record.vocabulary in self.vocabularies

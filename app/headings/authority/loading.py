@@ -10,8 +10,8 @@ from pathlib import Path
 from app.db import now
 from app.errors import ConflictError, InputError, UnavailableError
 from app.files.report import ImportReport
-from app.headings.authority.file import FORMAT_VERSION, SCHEMA, authority_file, authority_path
 from app.headings.authority.indexing import build_indexes
+from app.headings.authority.loaded import FORMAT_VERSION, SCHEMA, authority_path, loaded_file
 from app.headings.record import HeadingRecord
 from app.jobs.progress import CancelledError, Progress
 
@@ -87,7 +87,7 @@ def _begin(draft: sqlite3.Connection) -> None:
         "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536;"
         f"PRAGMA user_version = {FORMAT_VERSION}; {SCHEMA}"
     )
-    with authority_file() as present:
+    with loaded_file() as present:
         if not present.vocabularies():
             return
     draft.execute("ATTACH ? AS present", (str(authority_path()),))

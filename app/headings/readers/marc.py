@@ -20,6 +20,8 @@ from app.headings.record import HeadingRecord, Skip
 
 # Leader/05: deleted; obsolete; deleted because split; deleted because replaced.
 _DELETED = "dosx"
+# 008/09: an untraced reference, a traced one, and a node label. With g, it is also a subdivision.
+_UNESTABLISHED = ("b", "c", "e")
 # The first character of a 5XX's $w. Earlier and later names, and the rest, count as related.
 _RELATIONS = {"g": "broader", "h": "narrower"}
 # An authority record's 008/11. With "z", 040 $f names the thesaurus.
@@ -45,6 +47,8 @@ def _authority(record: Record) -> HeadingRecord:
     field = next(_block(record, "1"), None)
     if field is None:
         raise InputError("The record has no heading (field 1XX).")
+    if _fixed(record, 9) in _UNESTABLISHED:
+        raise InputError(_not_a_heading(record, field))
     uri = _first_uri(_identifiers(record, field))
     return HeadingRecord(
         **heading_parts(field),
@@ -56,16 +60,26 @@ def _authority(record: Record) -> HeadingRecord:
         related=_linked(record, "related"),
         notes=[" ".join(note.get_subfields(*"abi")) for note in record.get_fields("680", "678")],
         source_notes=_values(record, "670", "b"),
-        subdivision=is_subdivision(field),
+        subdivision=is_subdivision(field) or _fixed(record, 9) in ("d", "g"),
         deprecated=record.leader[5] in _DELETED,
         replacement=_replacement(record),
         complete=True,
     )
 
 
+def _fixed(record: Record, position: int) -> str:
+    return "".join(field.data or "" for field in record.get_fields("008"))[position : position + 1]
+
+
+def _not_a_heading(record: Record, field: Field) -> str:
+    directions = (one.get_subfields(*"iabt") for one in record.get_fields("260", "664", "666"))
+    said = " ".join(part for parts in directions for part in parts)
+    reason = f"“{label_of(field)}” is a reference, not a heading that may be assigned."
+    return f"{reason} Its record says: {said[:300]}" if said else reason
+
+
 def _system(record: Record) -> str:
-    fixed = "".join(field.data or "" for field in record.get_fields("008"))
-    return _SYSTEMS.get(fixed[11:12]) or "".join(_values(record, "040", "f")[:1])
+    return _SYSTEMS.get(_fixed(record, 11)) or "".join(_values(record, "040", "f")[:1])
 
 
 def _vocabulary(uri: str | None, stated: str) -> str:

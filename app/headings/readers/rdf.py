@@ -4,10 +4,10 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from itertools import chain
+from itertools import chain, groupby
 from typing import IO, Any
 
-from pyoxigraph import RdfFormat, parse
+from pyoxigraph import NamedNode, Quad, RdfFormat, parse
 
 from app.errors import InputError, LimitError
 from app.files.encodings import decoded
@@ -24,14 +24,16 @@ _NO_BASE = "unknown:/"
 _BEGIN = re.compile(rb"^# BEGIN /", re.MULTILINE)
 _BEGIN_AS_STATEMENT = f"<{NEXT_RECORD}> <{NEXT_RECORD}> <{NEXT_RECORD}> . # /".encode()
 _DECLARED_ENCODING = re.compile(rb"""^<\?xml[^>]*encoding=["']([\w.-]+)["'][^>]*>""")
+_BETWEEN_DOCUMENTS = re.compile(rb"</(?:[\w.-]+:)?RDF>\s*(?=<\?xml|<(?:[\w.-]+:)?RDF\s)")
+_HELD_BACK = 1024
 _PARSER_PLACE = re.compile(r"^Parser error (at|between) [^:]*: ")
 
 
 def read_rdf_xml(
     stream: IO[bytes], name: str, language: str, skip: Skip
 ) -> Iterator[HeadingRecord]:
-    chunks = _as_utf8(checked_xml(chunks_of(stream), name))
-    return read_rdf(chunks, RdfFormat.RDF_XML, name, language, skip)
+    """One document, or one after another, as LC's bulk file has them: a record a line."""
+    return _records(_quads_of_documents(stream, name), name, language, skip)
 
 
 def read_turtle(stream: IO[bytes], name: str, language: str, skip: Skip) -> Iterator[HeadingRecord]:
@@ -42,18 +44,52 @@ def read_turtle(stream: IO[bytes], name: str, language: str, skip: Skip) -> Iter
 def read_rdf(
     chunks: Iterable[bytes], syntax: RdfFormat, name: str, language: str, skip: Skip
 ) -> Iterator[HeadingRecord]:
+    return _records(_quads(chunks, syntax, name), name, language, skip)
+
+
+def _records(
+    quads: Iterable[Quad], name: str, language: str, skip: Skip
+) -> Iterator[HeadingRecord]:
+    with closing(Statements(quads)) as statements:
+        yield from read_concepts(statements, statements.subjects(), language, name, skip)
+
+
+def _quads(chunks: Iterable[bytes], syntax: RdfFormat, name: str) -> Iterator[Quad]:
     # Lenient about the spelling of URIs and language tags, which real vocabularies get wrong.
-    quads = parse(io.BufferedReader(_Chunks(chunks)), syntax, base_iri=_NO_BASE, lenient=True)
+    stream = io.BufferedReader(_Chunks(chunks))
     try:
-        statements = Statements(quads)
+        yield from parse(stream, syntax, base_iri=_NO_BASE, lenient=True)
     except SyntaxError as error:
         place = f"{name}, line {error.lineno}" if error.lineno else name
         cause = _PARSER_PLACE.sub("", error.msg)[:200]
         raise InputError(f"{place}: this is not valid {syntax.name} ({cause}).") from error
     except MemoryError as error:
         raise LimitError(f"{name}: one value is longer than 16 MB, or is never closed.") from error
-    with closing(statements):
-        yield from read_concepts(statements, statements.subjects(), language, name, skip)
+
+
+def _quads_of_documents(stream: IO[bytes], name: str) -> Iterator[Quad]:
+    boundary = NamedNode(NEXT_RECORD)
+    for number, pieces in groupby(_numbered_pieces(stream), key=lambda piece: piece[0]):
+        place = f"{name}, document {number}" if number > 1 else name
+        chunks = _as_utf8(checked_xml((chunk for _, chunk in pieces), place))
+        yield from _quads(chunks, RdfFormat.RDF_XML, place)
+        yield Quad(boundary, boundary, boundary)
+
+
+def _numbered_pieces(stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
+    """The stream in pieces, each with the number of the XML document that it is part of."""
+    number, held = 1, b""
+    for chunk in chunks_of(stream):
+        held, start = held + chunk, 0
+        for between in _BETWEEN_DOCUMENTS.finditer(held):
+            yield number, held[start : between.end()]
+            number, start = number + 1, between.end()
+        # A boundary may be cut by the chunk's end, and a declaration must come in one piece.
+        if len(held) - start > 2 * _HELD_BACK:
+            yield number, held[start:-_HELD_BACK]
+            start = len(held) - _HELD_BACK
+        held = held[start:]
+    yield number, held
 
 
 def _with_boundaries(stream: IO[bytes], name: str) -> Iterator[bytes]:

@@ -31,7 +31,7 @@ Search = Annotated[str, Query(max_length=300)]
 @router.get("/add")
 def search_the_authority_file(request: Request, db: Db, here: Here, q: Search = "") -> Response:
     with authority_file() as authority:
-        vocabularies = authority.vocabularies()
+        vocabularies = authority.loaded.vocabularies()
     hits = with_ids(db, here, search_authority(q))
     return render(request, "headings/add.html", q=q, hits=hits, vocabularies=vocabularies)
 
@@ -41,11 +41,12 @@ def add(
     request: Request,
     db: Db,
     here: Here,
+    user: SignedIn,
     uri: Annotated[str, Form()],
     narrower: Annotated[bool, Form()] = False,
 ) -> Response:
     report = ImportReport()
-    heading = add_from_authority(db, here, uri, narrower=narrower, report=report)
+    heading = add_from_authority(db, here, uri, narrower=narrower, report=report, author=user.name)
     added = counted(report.added, "heading") if narrower else f"“{heading.label}”"
     return redirect(request, notice=f"Added {added}.")
 
@@ -65,10 +66,11 @@ def fetch(
     request: Request,
     db: Db,
     here: Here,
+    user: SignedIn,
     uri: Annotated[str, Form()],
     q: Annotated[str, Form(max_length=300)] = "",
 ) -> Response:
-    return redirect(request, notice=f"Added “{add_from_loc(db, here, uri, q).label}”.")
+    return redirect(request, notice=f"Added “{add_from_loc(db, here, uri, q, user.name).label}”.")
 
 
 @router.get("/import")
@@ -77,10 +79,12 @@ def import_form(request: Request) -> Response:
 
 
 @router.post("/import")
-def import_files(request: Request, db: Db, here: Here, upload: Upload) -> Response:
+def import_files(request: Request, db: Db, here: Here, user: SignedIn, upload: Upload) -> Response:
     options = {name: upload.fields.get(name, "").strip() for name in ("column", "language")}
     title = f"Import headings from {upload.title}"
-    job = add_job(db, here, IMPORT, title, upload.arguments | options, "/headings")
+    job = add_job(
+        db, here, IMPORT, title, upload.arguments | options | {"author": user.name}, "/headings"
+    )
     return show_job(request, start(db, job))
 
 

@@ -7,12 +7,13 @@ from sqlalchemy import select
 
 from app.collections.languages import LANGUAGES
 from app.errors import UnavailableError
-from app.headings.authority.file import authority_file
+from app.headings.authority.loaded import loaded_file
 from app.headings.authority.loading import empty_authority_file
 from app.headings.identifiers import vocabulary_name
 from app.headings.jobs import LOAD_AUTHORITY, REMOVE_VOCABULARY
 from app.jobs.models import ACTIVE, Job
 from app.jobs.queue import add_job, start
+from app.vocabulary.builtin import about
 from app.web.access import Db, administrator
 from app.web.responses import redirect, render, show_job
 from app.web.uploads import Upload
@@ -24,8 +25,8 @@ router = APIRouter(prefix="/authority", dependencies=[Depends(administrator)])
 def show(request: Request, db: Db) -> Response:
     vocabularies, failure = [], ""
     try:
-        with authority_file() as authority:
-            vocabularies = authority.vocabularies()
+        with loaded_file() as loaded:
+            vocabularies = loaded.vocabularies()
     except UnavailableError as error:
         failure = str(error)
     changing = Job.kind.in_([LOAD_AUTHORITY, REMOVE_VOCABULARY])
@@ -33,6 +34,7 @@ def show(request: Request, db: Db) -> Response:
         request,
         "headings/authority.html",
         vocabularies=vocabularies,
+        built_in=about(),
         failure=failure,
         jobs=db.scalars(select(Job).where(changing, Job.state.in_(ACTIVE))).all(),
         languages=LANGUAGES,
@@ -57,4 +59,4 @@ def remove(request: Request, db: Db, vocabulary: Annotated[str, Form(max_length=
 @router.post("/empty")
 def empty(request: Request) -> Response:
     empty_authority_file()
-    return redirect(request, "/authority", "The authority file is empty.")
+    return redirect(request, "/authority", "The loaded vocabularies are removed.")

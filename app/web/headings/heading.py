@@ -5,13 +5,14 @@ from typing import Annotated, Literal
 from fastapi import Depends, Form, Request, Response
 
 from app.collections.store import owned
-from app.headings.authority.file import authority_file
+from app.db import LARGEST_ID
+from app.headings.authority.loaded import loaded_file
 from app.headings.identifiers import is_lc_uri
 from app.headings.models import Heading
 from app.headings.neighbours import neighbours_of
 from app.headings.record import Kind
 from app.headings.refreshing import refresh_from_authority, refresh_from_loc
-from app.headings.store import either_side
+from app.headings.store import either_side, merged_into
 from app.pairs.heading_editing import edit_heading
 from app.web.access import Db, Here, SignedIn, collection_router, curator
 from app.web.headings.fields import HeadingFields, Text
@@ -34,10 +35,15 @@ This = Annotated[Heading, Depends(_this_heading)]
 
 @router.get("")
 def show(
-    request: Request, db: Db, here: Here, heading: This, prepared: Prepared, listing: Listing
+    request: Request, db: Db, here: Here, heading_id: int, prepared: Prepared, listing: Listing
 ) -> Response:
-    with authority_file() as authority:
-        in_authority_file = authority.with_uri(heading.uri or "") is not None
+    if db.get(Heading, min(heading_id, LARGEST_ID)) is None and (
+        kept := merged_into(db, here).get(heading_id)
+    ):
+        return redirect(request, f"/headings/{kept.id}", f"That heading is now “{kept.label}”.")
+    heading = owned(db, here, Heading, heading_id)
+    with loaded_file() as loaded:
+        in_authority_file = loaded.with_uri(heading.uri or "") is not None
     return render(
         request,
         "headings/heading.html",
@@ -73,8 +79,15 @@ def set_kind(
     heading: This,
     version: Version,
     kind: Annotated[Kind, Form()],
+    with_own: Annotated[bool, Form()] = False,
+    variants: Text = "",
+    notes: Text = "",
 ) -> Response:
-    edit_heading(db, here, heading, version, user.name, kind=kind)
+    """All that can be changed in an authority record: its kind, and her own additions to it."""
+    sourced = heading.as_record().sourced_lists()
+    typed = {"variants": variants, "notes": notes} if with_own else {}
+    lists = {name: sourced[name] + text.splitlines() for name, text in typed.items()}
+    edit_heading(db, here, heading, version, user.name, kind=kind, **lists)
     return redirect(request, f"/headings/{heading.id}", "Saved.")
 
 

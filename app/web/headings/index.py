@@ -7,17 +7,17 @@ from pydantic import Field
 from sqlalchemy import select
 
 from app.db import LARGEST_ID
-from app.errors import InputError
-from app.headings.authority.file import authority_file
+from app.heading_list.removing import remove_headings
+from app.heading_list.rows import dependants
 from app.headings.jobs import IMPORT, UPDATE_FROM
 from app.headings.models import Heading
 from app.headings.readers.fields import LISTED_COLUMNS, as_row
 from app.headings.reviewing import count_awaiting_review
 from app.headings.search import having_words
-from app.headings.store import all_headings, count_headings, dependants, remove_headings
+from app.headings.store import all_headings, count_headings
 from app.jobs.queue import active_jobs, add_job, start
 from app.pairs.listing import leading_words
-from app.web.access import Db, Here, collection_router, curator
+from app.web.access import Db, Here, SignedIn, collection_router, curator
 from app.web.listing import Listing
 from app.web.responses import download_csv, redirect, render, show_job
 from app.web.templating import counted
@@ -79,18 +79,19 @@ def ask_to_remove(
 
 
 @router.post("/remove")
-def remove(request: Request, db: Db, here: Here, heading: Annotated[Ids, Form()]) -> Response:
-    removed = remove_headings(db, here, heading)
-    return redirect(request, "/headings", f"Removed {counted(removed, 'heading')}.")
+def remove(
+    request: Request, db: Db, here: Here, user: SignedIn, heading: Annotated[Ids, Form()]
+) -> Response:
+    removed = remove_headings(db, here, heading, user.name)
+    return redirect(
+        request, "/headings", f"Removed {counted(removed, 'heading')}. History can undo it."
+    )
 
 
 @router.post("/update")
 def update(
     request: Request, db: Db, here: Here, source: Annotated[Literal["authority", "loc"], Form()]
 ) -> Response:
-    with authority_file() as authority:
-        if source == "authority" and not authority.vocabularies():
-            raise InputError("No authority file has been loaded yet.")
     kind = UPDATE_FROM[source]
     title = "Update headings from " + ("id.loc.gov" if source == "loc" else "the authority file")
     running = active_jobs(db, here, kind)

@@ -8,7 +8,7 @@ from fastapi import Depends, Form, Query, Request, Response
 from app.headings.adding import picked_heading
 from app.headings.models import Heading
 from app.headings.search import search_collection, search_headings
-from app.web.access import Db, Here, collection_router
+from app.web.access import Db, Here, SignedIn, collection_router
 from app.web.responses import redirect
 
 router = collection_router("/headings")
@@ -27,11 +27,12 @@ def search(
 def _picked(
     db: Db,
     here: Here,
+    user: SignedIn,
     heading_id: Annotated[int | None, Form()] = None,
     uri: Annotated[str, Form()] = "",
     label: Annotated[str, Form()] = "",
 ) -> Heading:
-    return picked_heading(db, here, heading_id, uri, label)
+    return picked_heading(db, here, heading_id, uri, label, user.name)
 
 
 # The heading that the box named, which by now is in the collection.

@@ -1,9 +1,10 @@
-"""The history of a collection's words and pairs."""
+"""The history of a collection's headings, words and pairs."""
 
 from fastapi import Request, Response
 
+from app.heading_list import undoing
+from app.history.models import Change
 from app.pairs import history
-from app.pairs.models import Change
 from app.web.access import Db, Here, SignedIn, collection_router
 from app.web.listing import Listing
 from app.web.responses import download_csv, redirect, render
@@ -28,11 +29,11 @@ def download(db: Db, here: Here) -> Response:
 
 @router.post("/{change_id:int}/undo")
 def undo(request: Request, db: Db, here: Here, user: SignedIn, change_id: int) -> Response:
-    change = history.undo(db, here, change_id, user.name)
+    change = undoing.undo(db, here, change_id, user.name)
     return redirect(request, notice=f"Undone: {change.summary}.")
 
 
 @router.post("/{change_id:int}/redo")
 def redo(request: Request, db: Db, here: Here, user: SignedIn, change_id: int) -> Response:
-    change = history.redo(db, here, change_id, user.name)
+    change = undoing.redo(db, here, change_id, user.name)
     return redirect(request, notice=f"Redone: {change.summary}.")

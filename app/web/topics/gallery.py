@@ -3,7 +3,6 @@
 from fastapi import Request, Response
 
 from app.curation.discoveries import closest_other_headings, offers_for
-from app.headings.authority.file import authority_path
 from app.runs.gallery import ORDERS, matching_topics, unreviewed
 from app.runs.notes import VERDICTS
 from app.runs.store import all_runs, current_run
@@ -78,5 +77,4 @@ def offers(view: Viewed, here: Here, number: int) -> Response:
         topic=topic,
         closest=closest_other_headings(view.db, view.finished, topic),
         offers=offers_for(view.db, here, topic),
-        has_authority_file=authority_path().exists(),
     )
