@@ -16,9 +16,10 @@ from app.files.report import ImportReport
 from app.files.sources import Source
 from app.jobs.progress import CancelledError, Progress
 from app.sites.cleaning.sites import clean_sites
+from app.sites.loose_pages import LooseNames
 from app.sites.models import Site
 from app.sites.reading.bundles import Item, Member, OverinflatedError, folder_items, zip_items
-from app.sites.reading.entries import Entry, Origin, Skip
+from app.sites.reading.entries import Capture, Entry, Origin, Skip
 from app.sites.reading.files import UnknownFormatError, read_file
 from app.sites.staging import Findings, Stage
 from app.sites.storing import Storer
@@ -38,7 +39,7 @@ def import_sites(
     progress = progress or Progress()
     items = [item for path in paths for item in _items(path)]
     with closing(Stage()) as stage:
-        _Reading(stage, progress).read_all(items)
+        _Reading(stage, LooseNames(db, collection), progress).read_all(items)
         progress.update("Storing pages")
         counts = _store_and_clean(db, collection, stage, Unstoppable(progress))
         return report_of(db, collection, counts, stage.findings)
@@ -97,8 +98,8 @@ def _items(path: Path) -> list[Item]:
 class _Reading:
     """Reads files into a stage, and tells how far it is by how far the files on disk are read."""
 
-    def __init__(self, stage: Stage, progress: Progress) -> None:
-        self._stage, self._progress = stage, progress
+    def __init__(self, stage: Stage, names: LooseNames, progress: Progress) -> None:
+        self._stage, self._names, self._progress = stage, names, progress
         self._failures: list[Exception] = []
         self._any_read = False
         self._open: IO[bytes] | None = None
@@ -140,7 +141,10 @@ class _Reading:
                     self._read(member)
             return
         for entry in read_file(item.source, item.place):
-            self._stage.take(entry)
+            if isinstance(entry, Capture) and entry.is_loose:
+                self._stage.take(self._names.named(entry))
+            else:
+                self._stage.take(entry)
             position = self._open.tell() if self._open and not self._open.closed else 0
             self._progress.update("Reading", self._done + position, self._total)
         self._any_read = True

@@ -253,3 +253,19 @@ def test_marc_records_of_sites_are_kept_whole(db, collection, load, shared):
     assert site.description.startswith("The May 18 Memorial Foundation is")
     [original] = parse_xml_to_array(str(folder / "hrwa-7832247.marc.xml"))
     assert site.marc_record().as_marc() == original.as_marc()
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_a_second_loose_index_page_is_a_site_of_its_own(db, collection, load, tmp_path, together):
+    paths = [tmp_path / folder / "index.html" for folder in "ab"]
+    written = [prose(1), "Bees make honey from the nectar of flowers."]
+    for path, text in zip(paths, written, strict=True):
+        path.parent.mkdir()
+        path.write_text(html(text, "Home"))
+    for batch in [paths] if together else [paths[:1], paths[1:]]:
+        load(*batch)
+    paths[1].write_text(html(f"{written[1]} They sting.", "Home"))
+    again = load(*reversed(paths))
+    found = {key: texts(db, collection, key) for key in sites_by_key(db, collection)}
+    assert found == {"index": written[:1], "index (2)": [f"{written[1]} They sting."]}
+    assert (again.added, again.updated) == (0, 1)

@@ -126,3 +126,8 @@ def test_pages_under_an_unknown_name_do_not_pass_for_seeds():
     assert read("a.csv", short) == ([(A, ""), (B, "")], ["a.csv, column 2"])
     with pytest.raises(InputError, match="“words” seems to hold"):
         read("a.jsonl", f'{{"url": "{A}", "words": "{prose(1, 1)}"}}')
+
+
+def test_a_sheet_may_have_dublin_cores_names_and_a_space_in_a_path():
+    table = f"dc.rights,dc.title,dc.identifier\nOpen,Amnesty,{A}our work\nOpen,ICRC,{B} (old)"
+    assert read("a.csv", table) == ([(f"{A}our work", "Amnesty"), (B, "ICRC")], [])

@@ -57,6 +57,8 @@ class Capture:
     title: str = ""
     path: str = ""
     """Tells a file from the others in its site's folder."""
+    is_loose: bool = False
+    """It came as a file on its own, whose name is all that names its site."""
     captured: str = ""
     """When, as digits from the year down, so that later sorts later."""
     payload: str = ""

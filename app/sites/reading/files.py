@@ -89,6 +89,7 @@ def _read_page(source: Source, kind: str, place: Sequence[str]) -> Iterator[Entr
         site_title=document.title if is_loose else "",
         title=document.title or name,
         path="/".join(place).removesuffix(".gz"),
+        is_loose=is_loose,
         stated=document.stated,
     )
 

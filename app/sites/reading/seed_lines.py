@@ -20,10 +20,12 @@ _END = re.compile(
     r"|[,;](?=[^\W\da-z_][^/=_]*$)(?!\S*\.[a-z]{3,4}$)"
 )
 _HOST_END = re.compile(r"(?:https?://)?[^/?#,;]*+(?=[,;])", re.IGNORECASE)
+_DUBLIN_CORE = re.compile(r"(?i)dc(?:terms)?\.\w{4}")  # a column's name, such as dc.title
 _FILE_SUFFIX = re.compile(r"[sx]?html?|php|aspx?|pdf|docx?|txt")
 _FILE_WITH_SPACES = re.compile(
     rf"\S*\w/(?:\S*/)?[^\s/.]+(?: [^\s,;]+){{1,9}}\.(?:{_FILE_SUFFIX.pattern})"
 )
+_SPACE_IN_PATH = re.compile(r"(?:https?://)?+[^\s/]++/\S*\w \w")
 _PUNCTUATION = " ,;:|-–—=<>\"'"
 
 
@@ -51,6 +53,13 @@ def seeds_in(line: str) -> list[Typed]:
         return []
     before, after = line[: spans[0][0]], line[spans[-1][1] :]
     return [Typed(urls[0], _title(before) or _title(after)), *map(Typed, urls[1:])]
+
+
+def seeds_in_cell(cell: str) -> list[Typed]:
+    """Where titles have a column of their own, a space within a path is part of the address."""
+    found = seeds_in(cell)
+    is_whole = len(found) == 1 and _SPACE_IN_PATH.match(cell) and _address(cell)
+    return [Typed(is_whole)] if is_whole else found
 
 
 def seeds_among(cells: Sequence[str]) -> list[Typed]:
@@ -118,7 +127,7 @@ def _address(text: str) -> str:
 def _is_bare(word: str) -> bool:
     """Such as amnesty.org, but not St.Louis or report.pdf."""
     ending = word.partition("/")[0].rpartition(".")[2]
-    is_a_name = ending.istitle() or _FILE_SUFFIX.fullmatch(ending)
+    is_a_name = ending.istitle() or _FILE_SUFFIX.fullmatch(ending) or _DUBLIN_CORE.match(word)
     return "://" not in word and not is_a_name and bool(_address(word))
 
 

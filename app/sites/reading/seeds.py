@@ -14,18 +14,33 @@ from app.files.sources import PASTED, Source
 from app.files.text import read_lines
 from app.sites.cleaning.prose import LEAST_WORDS, count_words, one_line
 from app.sites.reading.entries import Entry, Origin, Seed, Skip, reported
-from app.sites.reading.seed_lines import Typed, is_meant_as_seed, is_mistyped, seeds_among, seeds_in
+from app.sites.reading.seed_lines import (
+    Typed,
+    is_meant_as_seed,
+    is_mistyped,
+    seeds_among,
+    seeds_in,
+    seeds_in_cell,
+)
 
 ADDRESS_NAMES = ("address", "uri", "link", "web address", "page url")
 SEED_COLUMNS = {
     # Archive-It's export has the address under "Name".
     "url": (
         *("seed url", "seed", "site url", "website url", *ADDRESS_NAMES, "urls", "seeds"),
-        *("homepage", "home page", "website", "name", "site"),
+        *("homepage", "home page", "dc.identifier", "website", "name", "site"),
     ),
     "site": ("site key",),
-    "title": ("title required", "site title", "site name", "name", "organization", "organisation"),
-    "description": ("description required", "summary", "abstract"),
+    "title": (
+        "title required",
+        "site title",
+        "dc.title",
+        "site name",
+        "name",
+        "organization",
+        "organisation",
+    ),
+    "description": ("description required", "dc.description", "summary", "abstract"),
 }
 
 _NO_VALUE = "NO DATA OF THIS TYPE"  # as Archive-It's reports fill an empty cell
@@ -61,7 +76,7 @@ def _listed(source: Source) -> Iterator[tuple[int, str]]:
 
 def read_seed_table(source: Source) -> Iterator[Entry]:
     header = tables.find_header(source, SEED_COLUMNS, ["url"])
-    if header is None or any(map(_is_address, header.names)):
+    if header is None or any("://" in name for name in header.names):
         separator, sheet = _layout_with_addresses(source)
         if (header := _row_above_the_addresses(source, separator, sheet)) is None:
             for number, cells in tables.read_rows(source, separator, sheet):
@@ -181,7 +196,7 @@ def seeds_from(
         "" if (cell := cells.get(name, "")) in (cells["url"], _NO_VALUE) else cell
         for name in ("site", "title", "description")
     )
-    for seed in _seeds(origin, typed, seeds_in(typed)):
+    for seed in _seeds(origin, typed, (seeds_in if len(written) == 1 else seeds_in_cell)(typed)):
         if isinstance(seed, Seed):
             rows = ((seed.url, list(written)),) if written else ()
             seed = Seed(
