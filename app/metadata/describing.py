@@ -166,7 +166,7 @@ def _captured(pages: Crawled) -> list[str]:
 
 def _source_note(pages: Crawled, titled: Origin) -> str:
     if day := pages.home_captured or pages.last:
-        basis = f"archived web page captured {_spelt_out(day)}"
+        basis = f"the site as captured on {_spelt_out(day)}"
     else:
         basis = "the text of the site" if pages.titles else "the list of seeds"
     title = {Origin.PAGE: "from HTML title", Origin.SUPPLIED: "from its address"}

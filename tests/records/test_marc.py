@@ -37,7 +37,7 @@ def test_a_seed_sheet_and_captures_make_a_whole_record(described):
         "500 ## $a Captured 2019-",
         "540 ## $a In Copyright. $u http://rightsstatements.org/vocab/InC/1.0/",
         "546 ## $a In English and Spanish.",
-        "588 0# $a Description based on archived web page captured August 13, 2014; "
+        "588 0# $a Description based on the site as captured on August 13, 2014; "
         "title supplied by the collector.",
         "650 #0 $a Bee culture $z Michigan $z Detroit.",
         "650 #0 $a Bee culture $z Peru $x History $y 20th century.",

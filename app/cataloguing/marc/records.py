@@ -52,7 +52,7 @@ def _says_already(record: Record, field: Field) -> bool:
     alike = record.get_fields(field.tag, *_SAME_FIELDS.get(field.tag, ()))
     if field.tag == "856":  # a link to the archived copy holds the live address within it
         return any(words(field) == words(one) for one in alike)
-    return any(words(field) in words(one) for one in alike)
+    return words(field) in " " + " ".join(words(one).strip() for one in alike) + " "
 
 
 def _mark_as_revised(record: Record) -> None:
