@@ -18,10 +18,10 @@ from app.pairs.models import Step
 from app.runs.finished import open_run
 from app.runs.models import TopicEdit
 from app.sites.models import Site
-from app.study.design import create_study
-from app.study.participants import participants_of, path_of, record_consent
-from app.study.plan import Plan
+from app.study.design.creating import create_study
+from app.study.design.plan import Plan
 from app.study.store import open_study
+from app.study.taking.participants import participants_of, path_of, record_consent
 from tests.support.visitors import Visitor
 
 SITES_IN_THE_STUDY = 5

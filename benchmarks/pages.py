@@ -34,11 +34,11 @@ from app.settings import data_folder, settings
 from app.sites.importing import add_entries
 from app.sites.models import Page
 from app.sites.reading.entries import Capture, Origin
-from app.study.design import create_study
+from app.study.design.creating import create_study
+from app.study.design.plan import Plan
 from app.study.models import Participant
-from app.study.plan import Plan
-from app.study.simulation import simulate_answers
 from app.study.store import open_study
+from app.study.taking.simulation import simulate_answers
 from app.web.application import create_application
 from app.worker import run_here
 from tests.support.installation import signed_in_client

@@ -25,13 +25,13 @@ from app.runs.launching import MOST_ITERATIONS, plan_run
 from app.schema import migrate
 from app.settings import settings
 from app.sites.importing import import_sites
-from app.study.design import create_study
+from app.study.design.creating import create_study
+from app.study.design.plan import USUAL_SITES, Plan
 from app.study.models import Answer
-from app.study.participants import participants_of, path_of, record_consent
-from app.study.plan import Plan
-from app.study.simulation import simulated_picks
-from app.study.sittings import Sitting
 from app.study.store import open_study
+from app.study.taking.participants import participants_of, path_of, record_consent
+from app.study.taking.sittings import Sitting
+from app.study.tasks.registry import task_of
 from app.web.csrf import CSRF_COOKIE
 from tests.support.server import Server
 from tests.support.themes import train
@@ -53,7 +53,9 @@ class Simulated:
         self.path, self.random = path_of(participant), Random(participant.number)
         sitting = Sitting(participant, 1)
         self.answers = {
-            (participant.id, item.id): simulated_picks(sitting, item, self.random)
+            (participant.id, item.id): task_of(participant.study).simulated(
+                sitting, item, self.random
+            )
             for item in sitting.items
         }
         self.connection = HTTPConnection("127.0.0.1", port, timeout=120)
@@ -139,7 +141,7 @@ def main():
     parser.add_argument("pages", nargs="?", type=Path, default=PAGES, help="the sites to import")
     parser.add_argument("--small", action="store_true", help="five participants and three sites")
     options = parser.parse_args()
-    size = (5, 3) if options.small else (PARTICIPANTS, Plan.sites)
+    size = (5, 3) if options.small else (PARTICIPANTS, USUAL_SITES)
     with TemporaryDirectory() as folder:
         os.environ["ABOUTNESS_DATA"] = folder
         settings.cache_clear()

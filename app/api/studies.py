@@ -1,11 +1,11 @@
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from app.api.common import Id, Paged, Paging, collection_router
 from app.collections.store import owned
 from app.study import models
-from app.study.results import results
+from app.study.results.report import results
 from app.study.store import summaries
 from app.web.access import ApiHere, Db
 
@@ -16,7 +16,9 @@ class Study(BaseModel):
     study: int
     title: str
     state: str
+    task: str
     runs: list[int]
+    sources: list[str] = Field(description="Of a study of headings.")
     participants: int
     answers: int
 
@@ -43,13 +45,23 @@ class Difference(Scores):
     minus_run: int
 
 
+class Figures(BaseModel):
+    """Of any task but coverage: a `run` or a `source`, and the task's own measures."""
+
+    model_config = ConfigDict(extra="allow")
+
+    group: str = Field(description="A group's name, or all.")
+    intervals: dict[str, list[float] | None] = Field(description="95%, for each measure.")
+
+
 class Results(BaseModel):
     study: int
+    task: str
     simulated: bool = Field(description="Some answers were not given by people.")
     participants: int
     answers: int
-    rows: list[Row]
-    differences: list[Difference]
+    rows: list[Annotated[Row | Figures, Field(union_mode="left_to_right")]]
+    differences: list[Annotated[Difference | Figures, Field(union_mode="left_to_right")]]
 
 
 @router.get("/studies", response_model=Paged[Study])
@@ -59,5 +71,5 @@ def list_studies(db: Db, here: ApiHere, paging: Paging) -> Any:
 
 @router.get("/studies/{study_id}/results", response_model=Results)
 def get_results(db: Db, here: ApiHere, study_id: Id) -> Any:
-    """The paper's Table 2, with intervals and the differences between conditions."""
+    """Each condition's scores, with intervals and the differences between them."""
     return results(db, owned(db, here, models.Study, study_id))

@@ -1,5 +1,6 @@
 """`aboutness study`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,23 +14,29 @@ study = typer.Typer(help="Make and score user studies.", no_args_is_help=True)
 commands.add_typer(study, name="study")
 
 StudyName = Annotated[str, typer.Argument(metavar="STUDY", help="A study's number, or `latest`.")]
-RESULT_COLUMNS = (
-    "group",
-    "run",
-    "topics_per_site",
-    "model_topics_per_site",
-    "precision",
-    "recall",
-    "f",
-)
 
 
 @study.command()
 def create(
-    run: Annotated[list[str], typer.Option(help="A run's number or `latest`, for each condition.")],
     group: Annotated[list[str], typer.Option(metavar="NAME=SIZE", help="Such as librarian=3.")],
-    sites: Annotated[int, typer.Option(help="Sites in each condition.")] = 15,
-    topics: Annotated[int, typer.Option(help="Topics on offer in each condition.")] = 16,
+    task: Annotated[
+        str, typer.Option(help="coverage, word-intrusion, topic-intrusion or headings.")
+    ] = "coverage",
+    run: Annotated[
+        list[str] | None, typer.Option(help="A run's number or `latest`, for each condition.")
+    ] = None,
+    source: Annotated[
+        list[str] | None,
+        typer.Option(help="Of headings: suggestions or accepted. By default both."),
+    ] = None,
+    file: Annotated[
+        list[Path] | None, typer.Option(help="Another system's headings, as one more source.")
+    ] = None,
+    headings: Annotated[int, typer.Option(help="The most from one source for a site.")] = 5,
+    sites: Annotated[int | None, typer.Option(help="Sites in each condition: 15.")] = None,
+    topics: Annotated[
+        int | None, typer.Option(help="Topics in each condition: 16, or 30 for word-intrusion.")
+    ] = None,
     seed: Annotated[int | None, typer.Option(help="Repeats the draw and the shuffles.")] = None,
     threshold: Annotated[
         float, typer.Option(help="The percentage at which a topic is assigned.")
@@ -45,13 +52,23 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Make a study, open all its sittings, and print the participants' private links."""
+    from app.errors import InputError
+    from app.files.sources import Source
     from app.settings import settings
-    from app.study.design import create_study
-    from app.study.plan import Plan, Wording, read_group
+    from app.study.design.creating import create_study
+    from app.study.design.plan import Plan, read_group
     from app.study.store import described, open_study
+    from app.study.tasks.registry import find_task
 
+    wording = find_task(task).wording
+    if (source or file) and find_task(task).arm != "source":
+        raise InputError("--source and --file go with --task headings.")
     plan = Plan(
-        runs=run,
+        task=task,
+        runs=run or [],
+        sources=source or None,
+        files=[Source.at(path) for path in file or []],
+        headings=headings,
         groups=[read_group(*each.partition("=")[::2]) for each in group],
         sites=sites,
         topics=topics,
@@ -59,7 +76,7 @@ def create(
         threshold=threshold / 100,
         counterbalanced=not fixed_order,
         same_sites=not separate_sites,
-        wording=Wording() if title is None else Wording(title),
+        wording=wording if title is None else replace(wording, title=title),
     )
     with opened(collection) as (db, here):
         made = create_study(db, here, plan)
@@ -69,6 +86,8 @@ def create(
     if as_json:
         return show_json(design)
     print(f"Study {made.id} is open. Its seed is {made.seed}.")
+    if notes := [{"note": note} for each in made.sources for note in each["notes"]]:
+        show_rows(notes, False, ["note"], "")
     return show_rows(design["participants"], False, ["participant", "group", "link"], "")
 
 
@@ -79,23 +98,26 @@ def list_studies(collection: CollectionName = None, as_json: AsJson = False) -> 
 
     with opened(collection) as (db, here):
         rows = summaries(db, here)
-    columns = ["study", "title", "state", "runs", "participants", "answers"]
+    columns = ["study", "title", "task", "state", "runs", "participants", "answers"]
     show_rows(rows, as_json, columns, "There are no studies yet.")
 
 
 @study.command("import")
 def import_paper(
     name: StudyName,
-    path: Annotated[Path, typer.Argument(help="A table: participant, run, site, topic, percent.")],
+    path: Annotated[Path, typer.Argument(help="A table of answers.")],
+    override: Annotated[
+        bool, typer.Option("--replace", help="Also replace answers given in the browser.")
+    ] = False,
     collection: CollectionName = None,
     as_json: AsJson = False,
 ) -> None:
     """Import answers that were taken on paper."""
-    from app.study.paper import import_answers
     from app.study.store import find_study
+    from app.study.taking.paper import import_answers
 
     with opened(collection) as (db, here):
-        report = import_answers(db, find_study(db, here, name), [path])
+        report = import_answers(db, find_study(db, here, name), [path], replace=override)
     show_report(report.as_json(), as_json)
 
 
@@ -104,16 +126,19 @@ def show_results(
     name: StudyName, collection: CollectionName = None, as_json: AsJson = False
 ) -> None:
     """Score a study's answers."""
-    from app.study.results import results
+    from app.study.results.report import results
     from app.study.store import find_study
+    from app.study.tasks.registry import find_task
 
     with opened(collection) as (db, here):
         found = results(db, find_study(db, here, name))
     if as_json:
         return show_json(found)
+    task = find_task(found["task"])
+    columns = ["group", task.arm, *task.measures]
     rows = [
-        {name: "not enough data" if row[name] is None else row[name] for name in RESULT_COLUMNS}
+        {name: "not enough data" if row[name] is None else row[name] for name in columns}
         for row in found["rows"]
     ]
-    show_rows(rows, False, RESULT_COLUMNS, "")
+    show_rows(rows, False, columns, "")
     return print("", *found["findings"]["shown"], *found["findings"]["cautions"], sep="\n")

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.collections.store import ensure_collection
+from app.demo.studies import add_studies
 from app.headings.importing import import_headings
 from app.jobs.models import Job
 from app.runs.launching import plan_comparison, plan_run
@@ -15,11 +16,6 @@ from app.runs.store import finished_runs
 from app.runs.table_one import PAPER_NAMES
 from app.sites.importing import add_entries
 from app.sites.reading.entries import Capture
-from app.study.design import create_study
-from app.study.participants import add_participants
-from app.study.plan import Plan, Wording
-from app.study.simulation import simulate_answers
-from app.study.store import open_study
 
 NAME = "State of the Union"
 DESCRIPTION = (
@@ -46,25 +42,10 @@ def load_demo(db: Session, pages: Iterable[Capture], do: Callable[[Job], object]
         do(plan_run(db, collection)[1])
     if PAPER_NAMES.keys() - _runs(db, collection).keys():
         do(plan_comparison(db, collection)[1])
-    _add_study(db, collection)
+    add_studies(db, collection)
     collection.description = DESCRIPTION
     return collection
 
 
 def _runs(db: Session, collection: Collection) -> dict[str, Run]:
     return {run.preset: run for run in finished_runs(db, collection)}
-
-
-def _add_study(db: Session, collection: Collection) -> None:
-    """Six simulated participants give it results, and one place is left for the visitor."""
-    runs = _runs(db, collection)
-    plan = Plan(
-        runs=[str(runs[preset].id) for preset in ("hdp", "recommended")],
-        groups=[("simulated", 6)],
-        seed=0,
-        wording=Wording("Matching topics to presidents’ messages"),
-    )
-    study = create_study(db, collection, plan)
-    open_study(study)
-    simulate_answers(db, study)
-    add_participants(db, study, ["visitor"])

@@ -1,1 +1,1 @@
-"""User studies: people match topics to sites, and their choices are scored against a run's."""
+"""Studies: people do a task on a run's topics or on headings, and their answers are scored."""

@@ -14,12 +14,13 @@ IMPORT = "study.import"
 
 
 def _import(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
-    from app.study.paper import import_answers
     from app.study.store import find_study
+    from app.study.taking.paper import import_answers
 
     with job_paths(job) as paths:
         study = find_study(db, db.get_one(Collection, job.collection_id), job.arguments["study"])
-        return import_answers(db, study, paths, progress).as_json()
+        replace = job.arguments.get("replace", False)
+        return import_answers(db, study, paths, progress, replace).as_json()
 
 
 JOBS: dict[str, Work] = {IMPORT: _import}

@@ -24,12 +24,15 @@ class Study(InCollection, Base):
     __table_args__ = ({"sqlite_autoincrement": True},)
 
     id: Mapped[int] = mapped_column(primary_key=True)
+    task: Mapped[str]
     title: Mapped[str]
     instructions: Mapped[str]
     consent: Mapped[str]
     seed: Mapped[int]
-    site_count: Mapped[int]
-    topic_count: Mapped[int]
+    site_count: Mapped[int]  # the items of a sitting
+    topic_count: Mapped[int]  # what an item offers; of headings, the most from one source
+    # What gave the headings of a pool: each has a `name`, a `kind` and `notes`.
+    sources: Mapped[list[dict[str, Any]]] = mapped_column(JSON, default=list)
     threshold: Mapped[float]  # the share of a site at which a topic counts as assigned
     counterbalanced: Mapped[bool]
     same_sites: Mapped[bool]
@@ -50,7 +53,7 @@ class Study(InCollection, Base):
 
 
 class Condition(InCollection, Base):
-    """One run in a study.
+    """What one sitting shows: a run's topics, or the pooled headings of all sources.
 
     It belongs to the collection directly, so that deleting the collection removes it in the same
     step as its run. Reached only through the study, PostgreSQL would find the run still in use.
@@ -61,7 +64,7 @@ class Condition(InCollection, Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     study_id: Mapped[int] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"), index=True)
     position: Mapped[int]
-    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"), index=True)
+    run_id: Mapped[int | None] = mapped_column(ForeignKey("runs.id"), index=True)
     preset: Mapped[str]
     rejected_topics: Mapped[list[int]] = mapped_column(JSON, default=list)
 
@@ -80,7 +83,7 @@ class InCondition:
 
 
 class Cloud(InCondition, Base):
-    """A topic on offer."""
+    """A topic that is on offer throughout a sitting."""
 
     __tablename__ = "study_clouds"
 
@@ -91,19 +94,18 @@ class Cloud(InCondition, Base):
 
 
 class Item(InCondition, Base):
-    """A site, as one condition puts it to participants."""
+    """One question of a condition. Most are about a site."""
 
     __tablename__ = "study_items"
 
     id: Mapped[int] = mapped_column(primary_key=True)
     position: Mapped[int]
-    site_id: Mapped[int]  # no foreign key: the site may be merged or deleted
+    site_id: Mapped[int | None]  # no foreign key: the site may be merged or deleted
     key: Mapped[str]
     title: Mapped[str]
     url: Mapped[str]
     pages: Mapped[list[dict[str, str]]] = mapped_column(JSON, deferred=True)  # title and digest
-    assigned: Mapped[list[int]] = mapped_column(JSON)  # the model's topics among those on offer
-    shares: Mapped[list[float]] = mapped_column(JSON)  # in the order of the condition's clouds
+    content: Mapped[dict[str, Any]]  # the task's own: what is offered, and what is right
 
 
 class Participant(Base):
@@ -141,10 +143,13 @@ class Answer(Base):
     item_id: Mapped[int] = mapped_column(
         ForeignKey("study_items.id", ondelete="CASCADE"), primary_key=True, index=True
     )
-    # By the letters that she saw. None is no answer yet, and empty is "none fits".
-    picks: Mapped[dict[str, float | None] | None] = mapped_column(JSON)
-    complete: Mapped[bool]  # only then does it count
+    # Both go by the letters that she saw. Only `picks` counts, and it is whole or None.
+    picks: Mapped[dict[str, Any] | None] = mapped_column(JSON)
+    draft: Mapped[dict[str, Any] | None]  # what stood on her page, right or not
+    complete: Mapped[bool]  # whether there are picks
     comment: Mapped[str]
     seconds: Mapped[float]
     origin: Mapped[str]
     stamp: Mapped[int] = mapped_column(BigInteger)  # when she made it, in milliseconds since 1970
+    writer: Mapped[str]  # the open page, or the import, that made this version
+    serial: Mapped[int]  # how many changes that page had made

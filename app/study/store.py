@@ -11,9 +11,10 @@ from app.collections.store import owned
 from app.db import now
 from app.errors import ConflictError, NotFoundError
 from app.sites.models import Site
+from app.study.design.plan import Wording
 from app.study.models import PREVIEW, Answer, Participant, Study
-from app.study.participants import link_of, participants_of
-from app.study.plan import Wording
+from app.study.taking.participants import link_of, participants_of
+from app.study.tasks.registry import task_of
 
 
 def all_studies(db: Session, collection: Collection) -> Sequence[Study]:
@@ -52,7 +53,9 @@ def _summary(study: Study, people: int, answers: int) -> dict[str, Any]:
         "study": study.id,
         "title": study.title,
         "state": study.state,
-        "runs": [condition.run_id for condition in study.conditions],
+        "task": study.task,
+        "runs": [condition.run_id for condition in study.conditions if condition.run_id],
+        "sources": [source["name"] for source in study.sources],
         "participants": people,
         "answers": answers,
         "answers_wanted": people * study.site_count * len(study.conditions),
@@ -61,14 +64,6 @@ def _summary(study: Study, people: int, answers: int) -> dict[str, Any]:
 
 def described(db: Session, study: Study, server: str = "") -> dict[str, Any]:
     """Its design and its private links, so for curators only. `server` is as in `link_of`."""
-    conditions = [
-        {
-            "run": condition.run_id,
-            "topics": [cloud.topic for cloud in condition.clouds],
-            "sites": {item.key: item.assigned for item in condition.items},
-        }
-        for condition in study.conditions
-    ]
     participants = [
         {"participant": each.code, "group": each.group, "link": link_of(each, server)}
         for each in participants_of(db, study)
@@ -77,8 +72,9 @@ def described(db: Session, study: Study, server: str = "") -> dict[str, Any]:
         "study": study.id,
         "title": study.title,
         "state": study.state,
+        "task": study.task,
         "seed": study.seed,
-        "conditions": conditions,
+        "conditions": task_of(study).described(study),
         "participants": participants,
     }
 
@@ -96,8 +92,21 @@ def hold_draft(db: Session, study: Study) -> None:
         raise ConflictError("This study has been opened, so its design can no longer change.")
 
 
-def reword(db: Session, study: Study, wording: Wording) -> None:
+def wording_of(study: Study) -> Wording:
+    return Wording(study.title, study.instructions, study.consent)
+
+
+def reword(db: Session, study: Study, wording: Wording, seen: str = "") -> None:
+    """`seen` is the digest of the wording that she started from."""
+    if wording == wording_of(study):
+        return
     hold_draft(db, study)
+    db.refresh(study, ["title", "instructions", "consent"])
+    if seen and seen != wording_of(study).digest:
+        raise ConflictError(
+            "The wording has been changed in another tab, or by a colleague. "
+            "Copy anything that you have typed, and reload the page to see it."
+        )
     study.title, study.instructions = wording.title, wording.instructions
     study.consent = wording.consent
 
@@ -114,6 +123,11 @@ def open_study(study: Study, sittings: Iterable[int] | None = None) -> None:
 
 def close_sitting(study: Study, sitting: int) -> None:
     study.open_sittings = [each for each in study.open_sittings if each != sitting]
+
+
+def close_study(study: Study) -> None:
+    check_opened(study)
+    study.open_sittings = []
 
 
 def check_opened(study: Study) -> None:

@@ -8,6 +8,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from app import __version__
+from app.plurals import counted
 from app.settings import bundled
 
 
@@ -20,10 +21,6 @@ def percent(share: float | None, places: int = 0) -> str:
         return "–"
     least = 10 ** -(places + 2)
     return f"<{least:.{places}%}" if 0 < share < least / 2 else f"{share:.{places}%}"
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def duration(seconds: float) -> str:

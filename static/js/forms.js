@@ -44,7 +44,7 @@ function clearError(form) {
 
 function showError(form, error) {
   const message = element("p", { id: "form-error", className: "error", role: "alert" }, error.message);
-  const field = [...form.elements].find((each) => each.name === error.field && each.type !== "hidden");
+  const field = [...form.elements].find((each) => [each.name, each.id].includes(error.field) && each.type !== "hidden");
   if (!field) return form.append(message);
   field.closest("details")?.setAttribute("open", "");
   field.setAttribute("aria-invalid", "true");

@@ -5,6 +5,7 @@ from app.demo.messages import PAGE_WORDS, messages, pages_of
 from app.jobs.progress import Progress
 from app.runs.store import current_run, finished_runs
 from app.study.store import summaries
+from app.study.tasks.registry import TASKS
 from app.worker import run_here
 
 
@@ -24,7 +25,10 @@ def test_the_demo_has_a_comparison_a_study_and_suggestions_and_loads_once(db, cl
     presets = sorted(run.preset for run in finished_runs(db, demo))
     assert presets == ["hdp", "heavy", "initial", "light", "recommended"]
     assert current_run(db, demo).preset == "recommended"
-    [study] = summaries(db, demo)
-    assert (study["state"], study["participants"], study["answers"]) == ("open", 7, 6 * 2 * 15)
+    studies = {each["task"]: each for each in summaries(db, demo)}
+    assert studies.keys() == TASKS.keys()
+    for study in studies.values():
+        assert (study["state"], study["participants"]) == ("open", 7)
+        assert 7 * study["answers"] == 6 * study["answers_wanted"]
     suggested = cli("suggest", 1, "--collection", demo.name, "--json").json
     assert max(len(site["headings"]) for site in suggested) == 10

@@ -1,9 +1,9 @@
 import pytest
 
-from app.study.design import create_study
-from app.study.participants import participants_of, path_of
-from app.study.plan import Plan
+from app.study.design.creating import create_study
+from app.study.design.plan import Plan
 from app.study.store import open_study
+from app.study.taking.participants import participants_of, path_of
 from tests.support.themes import train
 
 

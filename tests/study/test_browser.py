@@ -6,7 +6,11 @@ from playwright.sync_api import Error, expect
 from sqlalchemy import select
 
 from app.study.models import Study
-from app.study.responses import responses_of
+from app.study.results.report import results
+from app.study.results.responses import responses_of
+from app.study.store import open_study
+from app.study.taking.participants import add_participants, participants_of, path_of, withdraw
+from app.study.taking.simulation import simulate_answers
 from tests.support.browser import assert_accessible
 
 # A heading and its address, the presets, what `mark_secrets` leaves, and the organiser's words.
@@ -15,6 +19,7 @@ UNBLINDING = re.compile(
     r"|(?i:\b(?:run|preset|heading)s?\b)"
 )
 RANDOM_TOKEN = re.compile(r"[\w-]{32,}")
+PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True}
 TABLET = {"viewport": {"width": 820, "height": 1180}, "has_touch": True}
 
 
@@ -24,8 +29,10 @@ def mark_secrets(db, study):
         for cloud in condition.clouds:
             cloud.topic, cloud.name = 9876500 + cloud.topic, "Telltale"
         for item in condition.items:
-            item.assigned = [9876500 + topic for topic in item.assigned]
-            item.shares = [0.12345] * len(item.shares)
+            item.content = {
+                "assigned": [9876500 + topic for topic in item.content["assigned"]],
+                "shares": [0.12345] * len(condition.clouds),
+            }
     db.commit()
 
 
@@ -83,14 +90,21 @@ class Participant:
 def design(page):
     page.goto("/c/default/studies")
     page.get_by_role("link", name="Design a study").click()
+    page.get_by_role("link", name="Matching topics to sites").click()
     page.get_by_label("Run 1").check()
     page.get_by_label("Sites", exact=True).fill("2")
     page.get_by_label("People in group 1").fill("1")
     page.get_by_label("People in group 2").fill("1")
-    page.get_by_role("button", name="Draw the sites").click()
+    page.get_by_label("Group 3", exact=True).fill("Visitors")
+    page.get_by_role("button", name="Make a draft").click()
+    expect(page.locator("#size-3 + .error")).to_contain_text("how many participants")
+    page.get_by_label("Group 3", exact=True).clear()
+    page.get_by_role("button", name="Make a draft").click()
     expect(page.locator("#topics + .error")).to_contain_text("not 16")
     page.get_by_label("Topics on offer").fill("3")
-    page.get_by_role("button", name="Draw the sites").click()
+    page.get_by_role("button", name="Make a draft").click()
+    expect(page.get_by_text("About 16 minutes for each person")).to_be_visible()
+    page.get_by_label("Consent").fill("Typed, and never saved by hand.")
     page.locator("#site-1-1").click()
     expect(page.locator("#notice")).to_have_text("The site was swapped.")
     assert_accessible(page)
@@ -121,7 +135,7 @@ def answer_through_a_reload_and_a_restart(her, server):
     her.click("Next page")
     expect(her.page.locator("#page-text")).not_to_have_text(text)
     her.choose(A=70, B=40)
-    expect(her.status).to_contain_text("Not saved: together that is 110%")
+    expect(her.status).to_contain_text("Together that is 110%")
     her.choose(B=30)
     her.page.get_by_label("Comment").fill("<b>Hard</b> to say")
     expect(her.status).to_have_text("Saved. Together: 100%")
@@ -134,6 +148,8 @@ def answer_through_a_reload_and_a_restart(her, server):
     server.kill()
     her.choose(C=55)
     expect(her.status).to_contain_text("no connection")
+    her.click("Stop for now", "link")
+    expect(her.page.get_by_role("dialog")).to_contain_text("kept on this device")
     her.page.goto("about:blank")
     server.start()
     her.page.goto(her.link)
@@ -160,6 +176,7 @@ def test_two_participants_go_blind_through_two_conditions(db, runs, page, new_pa
     mark_secrets(db, study)
 
     first, second = Participant(new_page(), links[0]), Participant(new_page(**TABLET), links[1])
+    expect(first.page.get_by_text("Typed, and never saved by hand.")).to_be_visible()
     first.agree()
     practise_by_keyboard(first)
     answer_through_a_reload_and_a_restart(first, server)
@@ -194,3 +211,117 @@ def test_two_participants_go_blind_through_two_conditions(db, runs, page, new_pa
     expect(page.get_by_text("From 8 answers by 2 participants")).to_be_visible()
     expect(page.get_by_text("<b>Hard</b> to say")).to_be_visible()
     assert_accessible(page)
+
+
+def retype(her, letter, percent):
+    """Key by key, with each key saved before the next."""
+    field = her.page.get_by_label(f"Percentage for topic {letter}")
+    field.click()
+    field.clear()
+    for key in str(percent):
+        field.press(key)
+        expect(her.status).not_to_have_text("Saving…")
+
+
+def keep_drafts_apart(her, counted):
+    her.is_at("Site 1 of 3")
+    her.choose(A=50, B=50)
+    retype(her, "A", 70)
+    expect(her.status).to_contain_text(
+        "120%: make it 100% or less. Until then, your earlier answer"
+    )
+    assert counted() == [({"A": 50, "B": 50}, "")]
+
+    her.click("Site 2", "link")
+    her.is_at("Site 2 of 3")
+    her.choose(A=50, B=30)
+    her.page.get_by_role("checkbox", name="Topic D").tap()
+    expect(her.page.get_by_label("Percentage for topic D")).to_be_in_viewport()
+    retype(her, "D", 30)
+    her.page.get_by_label("Comment").fill("Meanwhile")
+    expect(her.status).to_contain_text("It does not count yet")
+    her.page.reload()
+    expect(her.page.get_by_label("Percentage for topic D")).to_have_value("30")
+    expect(her.page.get_by_label("Comment")).to_have_value("Meanwhile")
+    assert len(counted()) == 1
+
+    her.page.get_by_label("None of the topics fits").tap()
+    expect(her.status).to_contain_text("Saved. Untick")
+    her.page.reload()
+    her.page.get_by_label("None of the topics fits").tap()
+    retype(her, "D", 20)
+    assert counted()[1] == ({"A": 50, "B": 30, "D": 20}, "Meanwhile")
+
+
+def use_two_devices(phone, laptop, counted):
+    for her in (phone, laptop):
+        her.page.goto(f"{her.link}/1/3")
+        her.is_at("Site 3 of 3")
+    laptop.choose(C=80)
+    laptop.page.get_by_label("Comment").fill("Laptop")
+    expect(laptop.status).to_have_text("Saved. Together: 80%")
+    phone.page.get_by_label("Comment").fill("Phone")
+    expect(phone.status).to_have_text("Saved. Together: 80%")
+    assert counted()[2] == ({"C": 80}, "Laptop / Phone")
+
+    for percent, button, stands in ((60, "Keep the other answer", 60), (40, "Use this one", 15)):
+        laptop.choose(C=percent)
+        expect(laptop.status).to_have_text(f"Saved. Together: {percent}%")
+        retype(phone, "C", 15)
+        expect(phone.status).to_contain_text(f"or the other (C {percent}%)")
+        assert counted()[2][0] == {"C": percent}
+        phone.click(button)
+        expect(phone.status).to_have_text(f"Saved. Together: {stands}%")
+        assert counted()[2][0] == {"C": stands}
+
+
+def take_on_a_phone(db, study, phone, organiser):
+    """Simulated participants answer all that she leaves."""
+    open_study(study)
+    db.commit()
+    phone.goto(path_of(participants_of(db, study)[0]))
+    phone.get_by_label("I agree").check()
+    phone.get_by_role("button", name="Try a practice").tap()
+    for onward in ("Finish the practice", "Next"):
+        phone.get_by_role("button", name=onward).tap()
+        expect(phone.locator("#saving.bad")).to_contain_text("does not count yet")
+        for choices in phone.locator("#answer fieldset").all():
+            choices.get_by_role("radio").last.tap()
+        expect(phone.locator("#saving")).to_have_text("Saved")
+        if onward == "Next":
+            assert_accessible(phone)
+            assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        phone.get_by_role("button", name=onward).tap()
+        if onward != "Next":
+            phone.get_by_role("link", name="Begin sitting 1").tap()
+    expect(phone.locator(".take-bar strong")).to_contain_text(" 2 of ")
+    assert results(db, study)["answers"] == 1
+    simulate_answers(db, study)
+    db.commit()
+    organiser.goto(f"/c/default/studies/{study.id}/results")
+    expect(organiser.get_by_text("Simulated answers.", exact=True)).to_be_visible()
+    assert_accessible(organiser)
+
+
+def test_each_task_on_a_phone_loses_nothing(db, study, make_study, page, new_page, server):
+    def counted():
+        return [(each.picks, each.comment) for each in responses_of(db, study)]
+
+    one, two, _ = participants_of(db, study)
+    page.goto(f"/c/default/studies/{study.id}")
+    phone = Participant(new_page(**PHONE), server.url + path_of(one))
+    phone.agree()
+    phone.is_at("Practice")
+    phone.page.goto(f"{phone.link}/1/1")
+    withdraw(db, two)
+    add_participants(db, study, ["late"])
+    db.commit()
+    keep_drafts_apart(phone, counted)
+    use_two_devices(phone, Participant(new_page(), phone.link), counted)
+    expect(page.locator("#participants th")).to_have_text(["P1", "P3", "P4"])
+    expect(page.locator("#sitting-1-1")).to_contain_text("3 of 3")
+
+    for task in ("word-intrusion", "topic-intrusion", "headings"):
+        take_on_a_phone(db, make_study(task=task), phone.page, page)
+    page.get_by_role("button", name=re.compile("^Accept ")).first.click()
+    expect(page.locator("#verdict-1-1")).to_have_text("Accepted")

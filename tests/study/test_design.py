@@ -8,14 +8,14 @@ from app.errors import ConflictError, InputError
 from app.runs.finished import open_run
 from app.runs.store import delete_run
 from app.sites.models import Site
-from app.study import swaps
-from app.study.material import Material
+from app.study.design.plan import Wording
 from app.study.models import Answer, Study
-from app.study.participants import add_participants, order_of, participants_of, withdraw
-from app.study.plan import Plan, Wording
-from app.study.results import results
-from app.study.simulation import simulate_answers
+from app.study.results.report import results
 from app.study.store import delete_study, described, open_study, reword
+from app.study.taking.participants import add_participants, order_of, participants_of, withdraw
+from app.study.taking.simulation import simulate_answers
+from app.study.tasks.coverage import swaps
+from app.study.tasks.coverage.material import Material
 from tests.support.themes import train
 
 
@@ -35,10 +35,11 @@ def assert_true_to_the_runs(study, runs):
         for item in condition.items:
             shares = finished.site_shares[finished.snapshot.site_rows[item.site_id]]
             theirs = {topic: shares[finished.row(topic)] for topic in topics_of(condition)}
-            assert item.shares == pytest.approx(list(theirs.values()))
-            assert item.assigned == [each for each in theirs if theirs[each] >= study.threshold]
-            assert item.assigned
-        assigned = {topic for item in condition.items for topic in item.assigned}
+            assert item.content["shares"] == pytest.approx(list(theirs.values()))
+            assigned = item.content["assigned"]
+            assert assigned == [each for each in theirs if theirs[each] >= study.threshold]
+            assert assigned
+        assigned = {topic for item in condition.items for topic in item.content["assigned"]}
         assert assigned == set(topics_of(condition))
 
 
@@ -72,22 +73,23 @@ def test_the_papers_design_has_one_order_and_separate_sites(db, make_study, runs
     assert "its own sites" in cautions
 
 
-@pytest.mark.parametrize(
-    ("changes", "field"),
-    [
-        ({"runs": []}, "runs"),
-        ({"topics": 27}, "topics"),
-        ({"sites": 0}, "sites"),
-        ({"seed": -1}, "seed"),
-        ({"groups": []}, "group"),
-        ({"groups": [("All", 2)]}, "group"),
-        ({"groups": [("a", 150), ("b", 150)]}, "group"),
-    ],
-)
-def test_a_plan_out_of_bounds_names_its_field(changes, field):
-    with pytest.raises(InputError) as refusal:
-        Plan(**{"runs": ["1"], "groups": [("a", 1)]} | changes)
-    assert refusal.value.field == field
+OUT_OF_BOUNDS = [
+    ({"task": "riddles"}, "task"),
+    ({"runs": []}, "runs"),
+    ({"topics": 27}, "topics"),
+    ({"sites": 0}, "sites"),
+    ({"seed": -1}, "seed"),
+    ({"groups": []}, "group"),
+    ({"groups": [("All", 2)]}, "group"),
+    ({"groups": [("a", 150), ("b", 150)]}, "group"),
+]
+
+
+def test_a_plan_out_of_bounds_names_its_field(make_study):
+    for changes, field in OUT_OF_BOUNDS:
+        with pytest.raises(InputError) as refusal:
+            make_study(**changes)
+        assert refusal.value.field == field
 
 
 def test_swaps_keep_the_rule_until_the_study_opens(db, make_study, runs):
@@ -118,7 +120,7 @@ def test_swaps_keep_the_rule_until_the_study_opens(db, make_study, runs):
     with pytest.raises(ConflictError, match="no longer change"):
         swaps.swap_site(db, study, sites_of(first)[0])
     with pytest.raises(ConflictError, match="no longer change"):
-        reword(db, study, Wording("Another"))
+        reword(db, study, Wording("Another", "Look."))
 
 
 def test_a_topic_that_cannot_be_swapped_says_why(db, make_study):
@@ -138,8 +140,7 @@ def test_an_open_study_outlives_its_sites_and_holds_its_runs(db, themed, study, 
 
     def seen():
         db.expire_all()
-        page = client.get(f"{link}/1/1?page=5").text
-        return page[: page.index('"now"')] + page[page.index("<fieldset") :], results(db, study)
+        return client.get(f"{link}/1/1?page=5").text, results(db, study)
 
     before = seen()
     train(db, themed, iterations=2)

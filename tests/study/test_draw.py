@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.errors import InputError
-from app.study.draw import draw, offer
-from app.study.orders import balanced_orders, next_order
+from app.study.design.orders import balanced_orders, next_order
+from app.study.tasks.coverage.draw import draw, offer
 
 
 def made_up_run(random):

@@ -3,12 +3,13 @@ import re
 
 import pytest
 
-from app.study.answers import Reply, save_answers
 from app.study.models import Origin
-from app.study.participants import participants_of
-from app.study.results import results
-from app.study.simulation import simulate_answers
-from app.study.sittings import sittings_of
+from app.study.results.report import results
+from app.study.store import open_study
+from app.study.taking.answers import Reply, save_answers
+from app.study.taking.participants import participants_of
+from app.study.taking.simulation import simulate_answers
+from app.study.taking.sittings import sittings_of
 
 
 def answer(db, study, number, condition, *chosen):
@@ -26,8 +27,10 @@ def answer(db, study, number, condition, *chosen):
 
 def assign(condition, *assigned):
     for item, places in zip(condition.items, assigned, strict=True):
-        item.assigned = [condition.clouds[at].topic for at in places]
-        item.shares = [0.25 * (at in places) for at in range(4)]
+        item.content = {
+            "assigned": [condition.clouds[at].topic for at in places],
+            "shares": [0.25 * (at in places) for at in range(4)],
+        }
 
 
 def row_of(found, group, condition):
@@ -68,6 +71,11 @@ def test_table_two_as_worked_out_on_paper(db, study):
     assert (counts["both"], counts["only_model"], counts["only_people"]) == (1, 2, 1)
     assert found["topics"][0] == counts
     assert not found["simulated"]
+    # Of the 9 topics chosen in the first run, 6 were the model's, which had 10 for those answers.
+    assert "assigned 67% of the topics that people chose, and people chose 60% of" in (
+        sentence := found["findings"]["shown"][1]
+    )
+    assert "over people, as in the table, those are 78% and 72%" in sentence
 
 
 def test_the_sentence_names_a_better_run_only_when_the_interval_excludes_zero(db, study):
@@ -120,3 +128,10 @@ def test_simulated_answers_say_so_and_spare_real_ones(db, study, client):
     raw = client.get(f"/c/default/studies/{study.id}/answers.csv").text
     assert raw.count(",browser") == 1
     assert raw.count(",simulated") >= 17
+
+
+def test_cautions_count_one_as_one(db, make_study):
+    study = make_study(sites=1, topics=1)
+    open_study(study)
+    simulate_answers(db, study)
+    assert "covers 1 site and 1 topic a run" in results(db, study)["findings"]["cautions"][-1]

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from nltk.metrics.agreement import AnnotationTask
 from nltk.metrics.distance import masi_distance
 
-from app.study.agreement import agreement
-from app.study.bootstrap import Bootstrap
-from app.study.scores import score
+from app.study.results.agreement import agreement, rating_agreement
+from app.study.results.bootstrap import Bootstrap
+from app.study.tasks.coverage.scores import score
 
 SHARES = {1: 0.5, 2: 0.2, 3: 0.02, 4: 0.0}  # the rest is 0.28
 
@@ -99,3 +99,24 @@ def test_alpha_is_nltks(sites):
         for person, choice in enumerate(choices)
     ]
     assert agreement(sites).alpha == pytest.approx(AnnotationTask(answers, nltk_masi).alpha())
+
+
+def test_ordinal_alpha_is_that_of_krippendorffs_own_example():
+    """From "Computing Krippendorff's Alpha-Reliability" (2011): 4 observers and 12 units."""
+    rated = [
+        "111",
+        "2232",
+        "3333",
+        "3333",
+        "2222",
+        "1234",
+        "4444",
+        "1121",
+        "2222",
+        "555",
+        "11",
+        "3",
+    ]
+    assert rating_agreement(rated, "12345").alpha == pytest.approx(0.815, abs=5e-4)
+    assert rating_agreement(["aab", "bb"], "ab").same_rating == 2 / 4
+    assert rating_agreement(["aa", "b"], "ab") == (None, 1)

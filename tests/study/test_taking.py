@@ -2,10 +2,11 @@ import re
 
 from sqlalchemy import select
 
-from app.study.answers import stamp_now
 from app.study.models import Answer
-from app.study.participants import participants_of, path_of
-from app.study.results import results
+from app.study.results.report import results
+from app.study.store import wording_of
+from app.study.taking.answers import stamp_now
+from app.study.taking.participants import participants_of, path_of
 
 
 def stored(db):
@@ -19,7 +20,7 @@ def test_repeats_and_late_arrivals_change_nothing(db, study, link, stranger):
         assert stranger.post(f"{link}/1/1", json=reply).json() == {"saved": True}
 
     save({"A": None}, 1, 3)
-    assert stored(db) == [({"A": None}, False, 3)]
+    assert stored(db) == [(None, False, 3)]
     assert results(db, study)["answers"] == 0
     save({"A": 60, "B": 40}, 3, 9)
     save({"A": 60, "B": 40}, 3, 9)
@@ -38,6 +39,8 @@ def test_a_bad_answer_is_refused_with_its_cause(db, link, stranger):
         ({"picks": {"A": 60, "B": 41}}, "101%"),
         ({"picks": {"A": -5}}, "from 1 to 100"),
         ({"picks": {"A": "nan"}}, "from 1 to 100"),
+        ({"picks": {"A": [5]}}, "ordinary numbers"),
+        ({"draft": {"A": "x" * 30_000}}, "too long"),
         ({"picks": {"E": 5}}, "A to D"),
         ({"picks": {}, "comment": "x" * 2001}, "2,000"),
         ({"picks": {}, "seconds": "nan"}, "zero or more"),
@@ -88,6 +91,7 @@ def test_a_draft_opens_only_to_a_preview_which_never_counts(db, make_study, stra
     assert "not opened yet" in stranger.get(hers).text
     stranger.post(f"{hers}/consent", data={"agree": "true"}, follow_redirects=False)
     assert stranger.get(f"{hers}/1/1").status_code == 409
+    assert participants_of(db, study)[0].consented_at is None
 
     preview = client.post(f"/c/default/studies/{study.id}/preview").url.path
     assert f'href="/c/default/studies/{study.id}/design"' in client.get(preview).text
@@ -115,3 +119,42 @@ def test_the_organiser_is_warned_of_links_that_only_she_can_open(study, client, 
     page = client.get(address).text
     assert "only on this computer" not in page
     assert 'value="https://library.example.org/take/' in page
+
+
+def test_a_page_that_has_missed_a_change_is_told_and_changes_nothing(db, link, stranger):
+    def save(writer, serial, seen, **parts):
+        reply = {"writer": writer, "serial": serial, "seen": seen} | parts
+        return stranger.post(f"{link}/1/1", json=reply).json()
+
+    assert save("laptop", 2, ".0", picks={"A": 60})["saved"]
+    assert save("laptop", 1, ".0", picks={"A": 6})["saved"]  # a late arrival
+    missed = save("phone", 1, ".0", comment="Hard")["stored"]
+    assert (missed["picks"], missed["version"]) == ({"A": 60}, "laptop.2")
+    assert save("tablet", 0, "laptop.2", seconds=8)["saved"]  # she only looked
+    assert save("phone", 1, "laptop.2", picks={"A": 60}, draft={"A": 600})["saved"]
+    assert stored(db) == [({"A": 60}, True, 8)]
+
+
+def test_a_closed_study_says_so_before_it_asks_for_anything(db, study, link, client, stranger):
+    newcomer = path_of(participants_of(db, study)[1])
+    client.post(f"/c/default/studies/{study.id}/close")
+    page = stranger.get(newcomer).text
+    assert "This study is closed" in page
+    assert "I agree" not in page
+    assert stranger.post(f"{newcomer}/consent", data={"agree": "true"}).status_code == 409
+    assert stranger.get(f"{link}/practice").status_code == 409
+    client.post(f"/c/default/studies/{study.id}/sittings/1/open")
+    assert "I agree" in stranger.get(newcomer).text
+
+
+def test_preview_and_open_keep_the_wording_but_not_over_a_colleagues(db, make_study, client):
+    study = make_study()
+    address, seen = f"/c/default/studies/{study.id}", wording_of(study).digest
+    assert "Mine" in client.post(f"{address}/preview", data={"consent": "Mine", "seen": seen}).text
+    assert client.post(f"{address}/open", data={"consent": "Hers", "seen": seen}).status_code == 409
+    assert client.post(f"{address}/open", data={"consent": ""}).status_code == 400
+    db.refresh(study)
+    assert (study.state, study.consent) == ("draft", "Mine")
+    client.post(f"{address}/open", data={"consent": "Final", "seen": wording_of(study).digest})
+    db.refresh(study)
+    assert (study.state, study.consent) == ("open", "Final")

@@ -23,12 +23,12 @@ from app.runs.launching import plan_comparison
 from app.sites.importing import add_entries
 from app.sites.models import Page, Site
 from app.sites.reading.entries import Capture, Origin
-from app.study.answers import Reply, save_answers
-from app.study.design import create_study
-from app.study.participants import participants_of, record_consent
-from app.study.plan import Plan, Wording
-from app.study.sittings import Sitting
+from app.study.design.creating import create_study
+from app.study.design.plan import Plan, Wording
 from app.study.store import open_study
+from app.study.taking.answers import Reply, save_answers
+from app.study.taking.participants import participants_of, record_consent
+from app.study.taking.sittings import Sitting
 from app.worker import run_here
 from tests.support.installation import PASSWORD
 from tests.support.themes import HEADINGS, theme_text, train

@@ -1,7 +1,7 @@
 from fastapi import APIRouter
 
-from app.web.study import designing, organising, reporting, taking
+from app.web.study import designing, organising, paper, reporting, taking
 
 router = APIRouter()
-for part in (designing, organising, reporting, taking):
+for part in (designing, organising, paper, reporting, taking):
     router.include_router(part.router)

@@ -1,28 +1,38 @@
 """The list of studies, and making one ready to open."""
 
+from dataclasses import replace
+from functools import partial
+from io import BytesIO
 from typing import Annotated, Literal
 
-from fastapi import Form, Request, Response
+from fastapi import Depends, Form, Request, Response
+from starlette.datastructures import UploadFile
 
-from app.errors import InputError, NotFoundError
+from app.errors import InputError, LimitError, NotFoundError
+from app.files.sources import Source
 from app.runs.store import UNSUPERVISED, current_run, finished_runs
 from app.sites.listing import find_site
-from app.study import store, swaps
-from app.study.design import create_study
-from app.study.participants import path_of, start_preview
-from app.study.plan import Plan, Wording, read_group
-from app.study.questions import picture_of
+from app.study import store
+from app.study.design.creating import create_study
+from app.study.design.forecast import forecast
+from app.study.design.plan import USUAL_SITES, Plan, read_group
+from app.study.taking.participants import path_of, start_preview
+from app.study.tasks.coverage import swaps
+from app.study.tasks.headings.sources import has_accepted
+from app.study.tasks.registry import TASKS, find_task
 from app.web.access import Db, Here, collection_router
 from app.web.listing import Listing
 from app.web.responses import redirect, redirect_to, render, root
 from app.web.runs.wording import PRESETS
-from app.web.study.finding import CURATORS, Field, TheStudy
+from app.web.study.finding import CURATORS, Field, Reworded, TheStudy, Typed, show
 
 router = collection_router("/studies")
 
 Fields = Annotated[list[str], Form(default_factory=list)]
 Number = Annotated[int, Form()]
+MaybeNumber = Annotated[int | None, Form()]
 Choice = Annotated[bool, Form()]
+LARGEST_FILE_MB = 100
 ORDERS = {
     "number": lambda row: row["study"],
     "title": lambda row: row["title"].casefold(),
@@ -34,22 +44,38 @@ ORDERS = {
 def index(request: Request, db: Db, here: Here, listing: Listing) -> Response:
     wanted = listing.q.casefold()
     rows = [row for row in store.summaries(db, here) if wanted in row["title"].casefold()]
-    return render(request, "study/index.html", shown=listing.of_list(rows, ORDERS, "-number"))
+    shown = listing.of_list(rows, ORDERS, "-number")
+    return render(request, "study/index.html", shown=shown, tasks=TASKS)
 
 
 @router.get("/new", dependencies=CURATORS)
-def new(request: Request, db: Db, here: Here) -> Response:
+def new(request: Request, db: Db, here: Here, task: str = "") -> Response:
+    if not task:
+        return render(request, "study/tasks.html", tasks=TASKS)
     runs = finished_runs(db, here)
     yardstick = next((run for run in runs if run.preset == UNSUPERVISED), None)
     return render(
         request,
         "study/new.html",
+        task=find_task(task),
         runs=runs,
         ticked=(current_run(db, here), yardstick),
         presets=PRESETS,
         plan=Plan,
-        wording=Wording,
+        usual_sites=USUAL_SITES,
+        has_accepted=has_accepted(db, here),
     )
+
+
+async def _files(request: Request) -> list[Source]:
+    files = []
+    for file in (await request.form()).getlist("files"):
+        if isinstance(file, UploadFile) and file.filename:
+            if (file.size or 0) > LARGEST_FILE_MB * 2**20:
+                raise LimitError(f"A file may have {LARGEST_FILE_MB} MB.", field="files")
+            data = await file.read()
+            files.append(Source(file.filename, len(data), partial(BytesIO, data)))
+    return files
 
 
 @router.post("")
@@ -60,47 +86,45 @@ def create(
     runs: Fields,
     group: Fields,
     size: Fields,
-    title: Field = Wording.title,
-    instructions: Field = Wording.instructions,
-    consent: Field = Wording.consent,
-    sites: Number = Plan.sites,
-    topics: Number = Plan.topics,
-    seed: Annotated[int | None, Form()] = None,
+    sources: Fields,
+    files: Annotated[list[Source], Depends(_files)],
+    typed: Typed,
+    task: Field = Plan.task,
+    sites: MaybeNumber = None,
+    topics: MaybeNumber = None,
+    headings: Number = Plan.headings,
+    seed: MaybeNumber = None,
     threshold: Annotated[float, Form()] = 100 * Plan.threshold,
     order: Annotated[Literal["balanced", "oldest first", "newest first"], Form()] = "balanced",
     separate_sites: Choice = False,
 ) -> Response:
+    rows = enumerate(zip(group, size, strict=False), 1)
     plan = Plan(
         runs=runs if order == "newest first" else runs[::-1],
-        groups=[read_group(*pair) for pair in zip(group, size, strict=False) if any(pair)],
+        groups=[read_group(*pair, row) for row, pair in rows if any(pair)],
         sites=sites,
         topics=topics,
         seed=seed,
         threshold=threshold / 100,
         counterbalanced=order == "balanced",
         same_sites=not separate_sites,
-        wording=Wording(title, instructions, consent),
+        wording=replace(find_task(task).wording, **typed),
+        task=task,
+        sources=sources,
+        files=files,
+        headings=headings,
     )
     return redirect(request, f"/studies/{create_study(db, here, plan).id}/design")
 
 
 @router.get("/{study_id}/design")
 def design(request: Request, db: Db, study: TheStudy) -> Response:
-    return render(
-        request,
-        "study/design.html",
-        study=study,
-        surviving=store.surviving_sites(db, study),
-        picture_of=picture_of,
-        presets=PRESETS,
-    )
+    surviving = store.surviving_sites(db, study)
+    return show(request, "design", study, surviving=surviving, forecast=forecast(db, study))
 
 
 @router.post("/{study_id}/wording")
-def reword(
-    request: Request, db: Db, study: TheStudy, title: Field, instructions: Field, consent: Field
-) -> Response:
-    store.reword(db, study, Wording(title, instructions, consent))
+def reword(request: Request, study: Reworded) -> Response:
     return redirect(request, f"/studies/{study.id}/design", "Saved.")
 
 
@@ -123,14 +147,14 @@ def swap_topic(
     study: TheStudy,
     run: Number,
     old: Number,
-    new: Annotated[int | None, Form()] = None,
+    new: MaybeNumber = None,
 ) -> Response:
     swaps.swap_topic(db, study, run, old, new)
     return redirect(request, f"/studies/{study.id}/design", "The topic was swapped.")
 
 
 @router.post("/{study_id}/preview")
-def preview(request: Request, db: Db, study: TheStudy) -> Response:
+def preview(request: Request, db: Db, study: Reworded) -> Response:
     return redirect_to(request, root() + path_of(start_preview(db, study)))
 
 

@@ -1,13 +1,18 @@
 """What the organiser's routes get by naming these types."""
 
-from typing import Annotated
+from dataclasses import replace
+from typing import Annotated, Any
 
-from fastapi import Depends, Form
+from fastapi import Depends, Form, Request, Response
 
 from app.collections.store import owned
+from app.study import store
 from app.study.models import Participant, Study
-from app.study.participants import find_participant
+from app.study.taking.participants import find_participant
+from app.study.tasks.registry import task_of
 from app.web.access import Db, Here, curator
+from app.web.responses import render
+from app.web.runs.wording import PRESETS
 
 CURATORS = [Depends(curator)]
 
@@ -26,3 +31,32 @@ def _participant(db: Db, study: TheStudy, number: int) -> Participant:
 
 
 TheParticipant = Annotated[Participant, Depends(_participant)]
+
+
+async def _typed(request: Request) -> dict[str, str]:
+    """As a parameter, a field that she has emptied would look like one that was not sent."""
+    form = await request.form()
+    names = ("title", "instructions", "consent")
+    return {
+        name: str(form[name]).replace("\r\n", "\n").replace("\0", "")
+        for name in names
+        if name in form
+    }
+
+
+Typed = Annotated[dict[str, str], Depends(_typed)]
+
+
+def _reworded(db: Db, study: TheStudy, typed: Typed, seen: Field = "") -> Study:
+    """Every button that leaves the design page saves the wording on it first."""
+    if typed:
+        store.reword(db, study, replace(store.wording_of(study), **typed), seen)
+    return study
+
+
+Reworded = Annotated[Study, Depends(_reworded)]
+
+
+def show(request: Request, page: str, study: Study, **context: Any) -> Response:
+    shared = {"study": study, "task": task_of(study), "wording": store.wording_of(study)}
+    return render(request, f"study/{page}.html", presets=PRESETS, **shared, **context)

@@ -1,18 +1,15 @@
-"""Running a study: its sittings, its participants, and answers on paper."""
+"""Running a study: its sittings and its participants."""
 
 from functools import partial
 
 from fastapi import Request, Response
 
-from app.jobs.queue import add_job, start
-from app.study import paper, participants, store
-from app.study.jobs import IMPORT
-from app.study.questions import pictures_of
-from app.study.sittings import answered_in, sittings_of
-from app.web.access import Db, Here, collection_router
-from app.web.responses import download_csv, redirect, render, show_job
-from app.web.study.finding import CURATORS, Field, TheParticipant, TheStudy
-from app.web.uploads import Upload
+from app.study import store
+from app.study.taking import participants
+from app.study.taking.sittings import answered_in, sittings_of
+from app.web.access import Db, collection_router
+from app.web.responses import download_csv, redirect
+from app.web.study.finding import CURATORS, Field, Reworded, TheParticipant, TheStudy, show
 
 router = collection_router("/studies/{study_id}")
 
@@ -20,15 +17,27 @@ router = collection_router("/studies/{study_id}")
 @router.get("")
 def progress(request: Request, db: Db, study: TheStudy) -> Response:
     everyone = participants.participants_of(db, study)
-    return render(
+    return show(
         request,
-        "study/progress.html",
-        study=study,
+        "progress",
+        study,
         everyone={each: sittings_of(each) for each in everyone},
         answered=answered_in(db, study),
         link_of=partial(participants.link_of, server=str(request.base_url)),
         links_are_local=participants.links_are_local(str(request.base_url)),
     )
+
+
+@router.post("/open")
+def open_study(request: Request, study: Reworded) -> Response:
+    store.open_study(study, [1])
+    return redirect(request, f"/studies/{study.id}", "The study is open.")
+
+
+@router.post("/close")
+def close_study(request: Request, study: TheStudy) -> Response:
+    store.close_study(study)
+    return redirect(request, f"/studies/{study.id}", "The study is closed.")
 
 
 @router.post("/sittings/{sitting}/open")
@@ -72,34 +81,3 @@ def links(request: Request, db: Db, study: TheStudy) -> Response:
     rows = store.described(db, study, str(request.base_url))["participants"]
     cells = [list(row.values()) for row in rows]
     return download_csv(f"study-{study.id}-links.csv", ["participant", "group", "link"], cells)
-
-
-@router.get("/paper", dependencies=CURATORS)
-def on_paper(request: Request, db: Db, study: TheStudy) -> Response:
-    everyone = participants.participants_of(db, study)
-    return render(request, "study/paper.html", study=study, everyone=everyone)
-
-
-@router.get("/participants/{number}/sheets", dependencies=CURATORS)
-def sheets(request: Request, who: TheParticipant) -> Response:
-    store.check_opened(who.study)
-    return render(
-        request,
-        "study/sheets.html",
-        participant=who,
-        sittings=[(each, pictures_of(each)) for each in sittings_of(who)],
-        link=participants.link_of(who, str(request.base_url)),
-    )
-
-
-@router.get("/blank.csv", dependencies=CURATORS)
-def blank(db: Db, study: TheStudy) -> Response:
-    rows = paper.blank_table(db, study)
-    return download_csv(f"study-{study.id}-blank.csv", list(paper.COLUMNS), rows)
-
-
-@router.post("/import")
-def import_paper(request: Request, db: Db, here: Here, study: TheStudy, upload: Upload) -> Response:
-    arguments = upload.arguments | {"study": str(study.id)}
-    title, results = f"Import answers from {upload.title}", f"/studies/{study.id}/results"
-    return show_job(request, start(db, add_job(db, here, IMPORT, title, arguments, results)))

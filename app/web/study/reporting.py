@@ -1,44 +1,65 @@
-"""A study's results, as a page and as tables to download."""
+"""A study's results, as a page and as tables to download, and what a curator does with them."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import Request, Response
+from fastapi import Form, Request, Response
 
-from app.study.responses import RAW_COLUMNS, raw_rows
-from app.study.results import as_table, results
+from app.cataloguing.models import Verdict
+from app.collections.store import owned
+from app.runs.models import Run
+from app.study.results.report import results
+from app.study.results.tables import raw_table, result_table
+from app.study.results.topic_scores import scores_of_topic
 from app.study.store import surviving_sites
-from app.web.access import Db, collection_router
-from app.web.responses import download_csv, render
-from app.web.runs.wording import PRESETS
-from app.web.study.finding import TheStudy
+from app.study.tasks.headings.taking_over import rejectable, standing_verdicts, take_over
+from app.web.access import Db, Here, SignedIn, collection_router
+from app.web.responses import download_csv, redirect, render
+from app.web.study.finding import Field, TheStudy, show
 
-router = collection_router("/studies/{study_id}")
-
-Table = Literal["rows", "differences", "sites", "topics", "comments"]
+router = collection_router()
 
 
-@router.get("/results")
-def show(request: Request, db: Db, study: TheStudy) -> Response:
-    return render(
+@router.get("/studies/{study_id}/results")
+def show_results(request: Request, db: Db, here: Here, study: TheStudy) -> Response:
+    found = results(db, study)
+    return show(
         request,
-        "study/results.html",
-        study=study,
-        results=results(db, study),
+        "results",
+        study,
+        results=found,
         surviving=surviving_sites(db, study),
-        presets=PRESETS,
-        topic_names={
-            (each.run_id, cloud.topic): cloud.name
-            for each in study.conditions
-            for cloud in each.clouds
-        },
+        verdicts=standing_verdicts(db, here, study),
+        rejectable=rejectable(db, here, study),
     )
 
 
-@router.get("/answers.csv")
+@router.get("/studies/{study_id}/answers.csv")
 def answers(db: Db, study: TheStudy) -> Response:
-    return download_csv(f"study-{study.id}-answers.csv", RAW_COLUMNS, raw_rows(db, study))
+    return download_csv(f"study-{study.id}-answers.csv", *raw_table(db, study))
 
 
-@router.get("/results/{table}.csv")
-def table(db: Db, study: TheStudy, table: Table) -> Response:
-    return download_csv(f"study-{study.id}-{table}.csv", *as_table(results(db, study)[table]))
+@router.get("/studies/{study_id}/results/{table}.csv")
+def table(db: Db, study: TheStudy, table: str) -> Response:
+    return download_csv(f"study-{study.id}-{table}.csv", *result_table(db, study, table))
+
+
+@router.post("/studies/{study_id}/take-over")
+def take_rating_over(
+    request: Request,
+    db: Db,
+    here: Here,
+    user: SignedIn,
+    study: TheStudy,
+    site: Field,
+    heading: Field,
+    verdict: Annotated[Literal["accepted", "rejected"], Form()],
+) -> Response:
+    take_over(db, here, study, site, heading, Verdict(verdict), user.name)
+    notice = f"“{heading}” is {verdict} in the catalogue."
+    return redirect(request, f"/studies/{study.id}/results", notice)
+
+
+@router.get("/fragments/runs/{run_id}/topics/{number}/studies")
+def topic_scores(request: Request, db: Db, here: Here, run_id: int, number: int) -> Response:
+    scores = scores_of_topic(db, owned(db, here, Run, run_id), number)
+    return render(request, "study/topic_scores.html", scores=scores)

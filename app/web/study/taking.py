@@ -1,7 +1,6 @@
 """A participant's pages. Her link is her only credential, and nothing here leads anywhere else."""
 
 from collections.abc import Callable, Coroutine
-from dataclasses import asdict
 from typing import Annotated, Any
 from urllib.parse import quote
 
@@ -13,11 +12,20 @@ from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.errors import AboutnessError, InputError, NotFoundError
-from app.study import answers, practice, questions
-from app.study.answers import Reply
-from app.study.models import Origin, Participant
-from app.study.participants import check_consent, holder_of, path_of, record_consent
-from app.study.sittings import Sitting, answered_by, sittings_of
+from app.study.models import Participant
+from app.study.taking import answers, practice
+from app.study.taking.answers import Reply
+from app.study.taking.participants import (
+    check_consent,
+    check_may_take_part,
+    holder_of,
+    may_take_part,
+    path_of,
+    record_consent,
+)
+from app.study.taking.reading import reading_of
+from app.study.taking.sittings import Sitting, answered_by, sittings_of
+from app.study.tasks.registry import task_of
 from app.web.access import Db
 from app.web.failures import explain
 from app.web.responses import is_scripted, redirect_to, render, root
@@ -54,12 +62,22 @@ def _holder(request: Request, db: Db, secret: str) -> Participant:
 Her = Annotated[Participant, Depends(_holder)]
 
 
+def _taking_part(her: Her) -> Participant:
+    check_may_take_part(her)
+    check_consent(her)
+    return her
+
+
+Taking = Annotated[Participant, Depends(_taking_part)]
+
+
 def _show(request: Request, page: str, her: Participant, **context: Any) -> Response:
     study = her.study
     return render(
         request,
         f"study/take/{page}.html",
         base=request.state.base,
+        task=task_of(study),
         title=study.title,
         instructions=study.instructions,
         is_preview=her.is_preview,
@@ -86,9 +104,9 @@ def welcome(request: Request, db: Db, her: Her) -> Response:
         code=her.code,
         way_back=_way_back(db, her),
         consent=her.study.consent,
-        has_begun=her.is_preview or her.study.opened_at is not None,
+        state="open" if may_take_part(her) else her.study.state,
         has_consented=her.consented_at is not None,
-        has_practised=answers.saved_practice(her).complete or bool(answered),
+        has_practised=answers.saved_practice(her).picks is not None or bool(answered),
         sittings=[(each.is_open, each.progress(answered)) for each in sittings_of(her)],
     )
 
@@ -102,28 +120,26 @@ def consent(request: Request, her: Her, agree: Annotated[bool, Form()] = False) 
 
 
 @router.get("/practice")
-def practise(request: Request, her: Her, page: int = 1) -> Response:
-    check_consent(her)
+def practise(request: Request, her: Taking, page: int = 1) -> Response:
+    task = task_of(her.study)
     return _show(
         request,
         "question",
         her,
         sitting=None,
-        reading=practice.reading(page),
-        pictures=practice.pictures(),
-        state=_state(answers.saved_practice(her)),
+        reading=practice.reading(page) if task.unit == "site" else None,
+        options=task.practice_options(),
+        saved=_for_script(answers.saved_practice(her)),
     )
 
 
 @router.post("/practice")
-def save_practice(her: Her, reply: Reply) -> Response:
-    check_consent(her)
-    answers.save_practice(her, reply, len(practice.TOPICS))
-    return JSONResponse({"saved": True})
+def save_practice(her: Taking, reply: Reply) -> Response:
+    return _outcome(answers.save_practice(her, reply))
 
 
 @router.get("/{sitting:int}/{step:int}")
-def ask(request: Request, db: Db, her: Her, sitting: int, step: int, page: int = 1) -> Response:
+def ask(request: Request, db: Db, her: Taking, sitting: int, step: int, page: int = 1) -> Response:
     this = Sitting(her, sitting)
     item = this.item_at(db, step)
     return _show(
@@ -133,24 +149,49 @@ def ask(request: Request, db: Db, her: Her, sitting: int, step: int, page: int =
         sitting=sitting,
         step=step,
         progress=this.progress(answered_by(db, her)),
-        reading=questions.reading_of(db, this, item, page),
-        pictures=questions.pictures_of(this),
-        state=_state(answers.saved_reply(db, her, item.id)),
+        reading=reading_of(db, her.study, item, page),
+        options=task_of(her.study).options(this, item),
+        saved=_for_script(answers.saved_reply(db, her, item)),
     )
 
 
-def _state(saved: Reply) -> dict[str, Any]:
-    """For the page's script, which stamps her changes by the server's clock."""
-    return {"saved": asdict(saved), "now": answers.stamp_now()}
-
-
 @router.post("/{sitting:int}/{step:int}")
-def save(db: Db, her: Her, sitting: int, step: int, reply: Reply) -> Response:
-    item = Sitting(her, sitting).item_at(db, step)
-    answers.save_answers(db, her, {item.id: reply}, Origin.BROWSER)
+def save(db: Db, her: Taking, sitting: int, step: int, reply: Reply) -> Response:
+    this = Sitting(her, sitting)
+    missed = answers.save_reply(db, this, this.item_at(db, step), reply)
     # Committed here, the write lock is not held while this request waits for another thread.
     db.commit()
-    return JSONResponse({"saved": True})
+    return _outcome(missed)
+
+
+def _for_script(saved: Reply) -> dict[str, Any]:
+    parts = ("picks", "draft", "comment", "seconds", "version")
+    return {name: getattr(saved, name) for name in parts}
+
+
+def _outcome(missed: Reply | None) -> Response:
+    catch_up = {"stored": _for_script(missed)} if missed else {}
+    return JSONResponse({"saved": missed is None} | catch_up)
+
+
+@router.get("/read")
+def list_sites(request: Request, her: Her) -> Response:
+    """For someone who answers on paper, and has given her consent there."""
+    check_may_take_part(her)
+    titles = {
+        each.number: [item.title for item in each.items if item.site_id] if each.is_open else None
+        for each in sittings_of(her)
+    }
+    return _show(request, "sites", her, titles=titles)
+
+
+@router.get("/read/{sitting:int}/{step:int}")
+def read(request: Request, db: Db, her: Her, sitting: int, step: int, page: int = 1) -> Response:
+    reading = reading_of(db, her.study, Sitting(her, sitting).item_at(db, step), page)
+    if reading is None:
+        raise NotFoundError("This study has no sites to read.")
+    count = her.study.site_count
+    return _show(request, "site", her, sitting=sitting, step=step, count=count, reading=reading)
 
 
 @router.get("/{rest:path}")

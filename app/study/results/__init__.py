@@ -1,0 +1,1 @@
+"""Scores with intervals, agreement, and sentences on what they show."""

@@ -1,0 +1,1 @@
+"""Participants, their sittings, and their answers in the browser or on paper."""

@@ -1,0 +1,1 @@
+"""Rating a pool of headings whose sources the participant cannot tell apart."""
