@@ -139,12 +139,24 @@ def test_archs_page_csv(db, collection, load, tmp_path):
         ("20140813", "20140813"),
         ("20140813.0", "20140813"),
         ("2014-08-13T09:30:05Z", "20140813093005"),
-        ("20/08/2014", ""),
+        *[(typed, "20140813") for typed in ("13/08/2014", "8/13/14 9:30 AM", "2014/8/13", "41864")],
+        *[(typed, "20140813") for typed in ("13-Aug-14", '"August 13, 2014"', "13.8.2014")],
+        ("01.02.2014", "20140201"),
+        ("2014", "2014"),
     ],
 )
-def test_a_crawl_date_is_read_from_the_year_down(typed, captured):
+def test_a_crawl_date_is_read_however_it_is_spelt(typed, captured):
     [page] = read_file(Source.typed("a.csv", f"crawl_date,site,text\n{typed},a,Words"))
     assert page.captured == captured
+
+
+@pytest.mark.parametrize(
+    ("typed", "captured", "doubt"),
+    [("01/02/2014", "2014", "either way round"), ("last spring", "", "could not be read")],
+)
+def test_a_doubtful_date_is_reported_and_its_page_kept(typed, captured, doubt):
+    page, skip = read_file(Source.typed("a.csv", f"crawl_date,site,text\n{typed},a,Words"))
+    assert (page.captured, doubt in skip.reason) == (captured, True)
 
 
 FOLDER = {

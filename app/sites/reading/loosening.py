@@ -4,7 +4,7 @@ import re
 
 # What a browser shows only if it lacks scripts, frames or plug-ins, or shows in a box apart.
 _WRAPPER = re.compile(
-    r"<(/?)(?:noscript|noframes|frameset|iframe|object|textarea|aside|label"
+    r"<(/?)(?:noscript|noframes|frameset|iframe|object|textarea|aside"
     r"|template(?=\s[^<>]*shadowroot))\b[^<>]*+>",
     re.IGNORECASE,
 )

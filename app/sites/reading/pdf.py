@@ -17,6 +17,7 @@ _FILE_AS_TITLE = re.compile(
     r"(?i)microsoft \w+ - .*|.*\.(?:docx?|rtf|indd|qx[dp]|dvi|pdf)|untitled"
 )
 _UNREADABLE = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_DIVIDED = re.compile(r"\w-$")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -62,4 +63,4 @@ def _paragraphs(lines: list[str]) -> Iterator[str]:
     """A line that falls short of the usual measure ends its paragraph."""
     measure = sorted(map(len, lines))[len(lines) // 2] if lines else 0
     for line in lines:
-        yield line + ("\n" if len(line) < 0.8 * measure or line.endswith("-") else " ")
+        yield line + ("\n" if len(line) < 0.8 * measure or _DIVIDED.search(line) else " ")

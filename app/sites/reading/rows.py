@@ -1,6 +1,5 @@
 """Pages, or else seeds, from JSON Lines and tables."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -11,6 +10,7 @@ from app.files.tables import find_header, rows_under
 from app.files.text import read_json_lines, read_lines
 from app.sites.addresses import web_address
 from app.sites.cleaning.prose import one_line
+from app.sites.reading.dates import capture_date
 from app.sites.reading.documents import PLAIN, Document, check_size, from_markup, is_markup
 from app.sites.reading.entries import Capture, Entry, Origin, Skip, reported
 from app.sites.reading.seeds import (
@@ -32,12 +32,8 @@ PAGE_COLUMNS = {
     "url": ADDRESS_NAMES,
     "title": ("page title",),
     "domain": ("host",),
-    "crawl_date": (),
+    "crawl_date": ("capture date", "date captured", "captured"),
 }
-
-_DATE = re.compile(
-    r"((?:19|20)\d\d)\D?([01]\d)\D?([0-3]\d)(?:[T ]?(\d\d):?(\d\d):?(\d\d)?)?", re.ASCII
-)
 
 
 def read_page_lines(source: Source) -> Iterator[Entry]:
@@ -48,11 +44,11 @@ def read_page_lines(source: Source) -> Iterator[Entry]:
         )
     skips = ImportReport()
     for place, record in read_json_lines(source, skips):
-        yield from _json_entries(Origin(place), record)
+        yield from _json_entries(Origin(place), record, source.name)
     yield from reported(skips)
 
 
-def _json_entries(origin: Origin, record: dict[str, Any]) -> list[Entry]:
+def _json_entries(origin: Origin, record: dict[str, Any], file: str) -> list[Entry]:
     cells = {}
     for column, names in (PAGE_COLUMNS | {"description": ()}).items():
         keys = (key for name in (column, *names) for key in (name, name.replace(" ", "_")))
@@ -62,7 +58,7 @@ def _json_entries(origin: Origin, record: dict[str, Any]) -> list[Entry]:
         if value is not None:
             cells[column] = str(value)
     if "text" in record or "text" in cells or "url" not in cells:
-        return [_page(origin, cells)]
+        return _dated_page(origin, cells, file)
     for name, value in record.items():
         if isinstance(value, str) and (doubt := misnamed_text(name, [value])):
             return [Skip(origin, doubt)]
@@ -92,11 +88,18 @@ def read_site_table(source: Source) -> Iterator[Entry]:
     skips = ImportReport()
     # A spreadsheet's cell holds 32,767 characters, so a long text goes on in "text 2".
     for row in rows_under(header, source, skips, several=["text"]):
-        yield _page(Origin(row.place), row.cells | {"text": "\n".join(row.all("text"))})
+        cells = row.cells | {"text": "\n".join(row.all("text"))}
+        yield from _dated_page(Origin(row.place), cells, source.name)
     yield from reported(skips)
 
 
-def _page(origin: Origin, cells: Mapping[str, str]) -> Capture | Skip:
+def _dated_page(origin: Origin, cells: Mapping[str, str], file: str) -> list[Entry]:
+    captured, doubt = capture_date(cells.get("crawl_date", ""))
+    page = _page(origin, cells, captured)
+    return [page, Skip(Origin(file), doubt, routine=True)] if doubt else [page]
+
+
+def _page(origin: Origin, cells: Mapping[str, str], captured: str) -> Capture | Skip:
     text, url, title = (cells.get(name, "").strip() for name in ("text", "url", "title"))
     address = web_address(url)
     site = one_line(cells.get("site", "")) or ("" if address else cells.get("domain", ""))
@@ -110,7 +113,6 @@ def _page(origin: Origin, cells: Mapping[str, str]) -> Capture | Skip:
         document = from_markup(markup) if markup else Document("", mended(text))
     except LimitError as error:
         return Skip(origin, str(error))
-    date = _DATE.match(cells.get("crawl_date", "").strip())
     return Capture(
         origin,
         document.text,
@@ -118,6 +120,6 @@ def _page(origin: Origin, cells: Mapping[str, str]) -> Capture | Skip:
         site_title=cells.get("site_title", ""),
         url=url if site else address or "",
         title=title or document.title,
-        captured="".join(date.groups("")) if date else "",
+        captured=captured,
         stated=document.stated if markup else {},
     )

@@ -10,6 +10,7 @@ _GLYPHS = re.compile("[\ufb00-\ufb06\ufb50-\ufdff\ufe70-\ufefc]+")
 _UNMAPPED = re.compile(r"\(cid:\d+\)")
 _LEADERS = re.compile(r"\.(?: ?\.){5,}+")
 _ACCENTS = dict(zip("´`¨ˆ˜ˇ¸˚", "\u0301\u0300\u0308\u0302\u0303\u030c\u0327\u030a", strict=True))
+_GLYPH_OR_ACCENT = re.compile(f"[\ufb00-\ufefc{''.join(_ACCENTS)}]")
 # TeX sets an accent before its letter. Before any other letter, ´ is somebody's apostrophe.
 _LOOSE_ACCENT = re.compile(
     r"(?i:´[aeiouı]|(?<=\w)`[aeou](?=\w)|¨[aeiouı]|ˆ[aeiouı](?=\w)|˜[ano](?=\w)|ˇ[csrze]|¸c|˚[au])"
@@ -18,17 +19,21 @@ _LOOSE_ACCENT = re.compile(
 _LINE_END_HYPHEN = regex.compile(
     r"(?<=(\p{L}{2,40}))(?:[\ufffe\x02]|[-\xad\u2010] *+\r?\n\f? *+)(?=(\p{Ll}{2,40}))"
 )
+_HYPHENS_AT_LINE_ENDS = [hyphen + end for hyphen in "-\xad\u2010" for end in ("\n", "\r", " \n")]
 _BREAK_MARK = re.compile("[\ufffe\x02]")
 _COMPOUND = regex.compile(r"\b\p{L}++(?=(-\p{L}++))")
 _WORD = re.compile(r"\w+")
 
 
 def mended(text: str) -> str:
-    if not text.isascii():
+    """Most text needs nothing, and looking for a character is far quicker than a pattern."""
+    if not text.isascii() and _GLYPH_OR_ACCENT.search(text):
         text = _GLYPHS.sub(lambda glyphs: unicodedata.normalize("NFKC", glyphs[0]), text)
         text = _LOOSE_ACCENT.sub(_accented, text)
     text = _LEADERS.sub(" ", _UNMAPPED.sub("", text))
-    return _BREAK_MARK.sub("-", _with_words_joined(text))
+    if "\ufffe" in text or "\x02" in text or any(h in text for h in _HYPHENS_AT_LINE_ENDS):
+        text = _BREAK_MARK.sub("-", _with_words_joined(text))
+    return text
 
 
 def _accented(pair: re.Match[str]) -> str:
@@ -38,8 +43,6 @@ def _accented(pair: re.Match[str]) -> str:
 
 def _with_words_joined(text: str) -> str:
     """A word that a line's end divided keeps its hyphen if the text spells it so elsewhere."""
-    if not _LINE_END_HYPHEN.search(text):
-        return text
     lowered = text.lower()
     compounds = {found[0] + found[1] for found in _COMPOUND.finditer(lowered)}
     words = set(_WORD.findall(lowered))
