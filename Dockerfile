@@ -12,8 +12,10 @@ RUN apt-get update \
 RUN useradd --uid 10001 --create-home aboutness \
     && install --directory --owner aboutness --mode 700 /data
 COPY --from=build /opt/aboutness /opt/aboutness
-# The compiled sampler is kept on the volume, so only the first run waits for the compiler.
-ENV PATH=/opt/aboutness/bin:$PATH ABOUTNESS_DATA=/data NUMBA_CACHE_DIR=/data/cache/numba
+# The compiled sampler, the language models and their vectors are kept on the volume, so that a
+# new container need not make or fetch them again.
+ENV PATH=/opt/aboutness/bin:$PATH ABOUTNESS_DATA=/data \
+    NUMBA_CACHE_DIR=/data/cache/numba ABOUTNESS_CACHE=/data/cache/shared
 USER aboutness
 WORKDIR /home/aboutness
 VOLUME /data

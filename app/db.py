@@ -18,11 +18,13 @@ from app.faults import explaining
 from app.settings import data_folder, settings
 
 LARGEST_ID = 2**31 - 1
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 
 _PRAGMAS = (
     "busy_timeout=30000",
     "journal_mode=WAL",
     "synchronous=FULL",  # what is acknowledged survives a power cut
+    "fullfsync=ON",  # on macOS too
     "journal_size_limit=67108864",  # the log shrinks again after a large import
     "foreign_keys=ON",
 )
@@ -71,6 +73,11 @@ def _postgres_engine(url: str) -> Engine:
 
 
 def open_sqlite(file: Path) -> Engine:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise UnavailableError(
+            f"Aboutness needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}. "
+            "Use a Python that brings its own, as those from uv and conda do, or the Docker image."
+        )
     url = URL.create("sqlite", database=str(file))
     made = create_engine(url, pool_size=10, max_overflow=-1, hide_parameters=True)
     event.listen(made, "connect", _prepare_sqlite)

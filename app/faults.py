@@ -4,7 +4,8 @@ import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy.exc import DBAPIError, OperationalError, StatementError
+from sqlalchemy.exc import DBAPIError, NoResultFound, OperationalError, StatementError
+from sqlalchemy.orm.exc import ObjectDeletedError, StaleDataError
 
 from app.errors import AboutnessError, ConflictError, InputError, UnavailableError
 
@@ -34,6 +35,8 @@ def explained(error: BaseException) -> BaseException:
     for codes, (kind, message) in _BY_CODE.items():
         if code.startswith(codes):
             return kind(message)
+    if isinstance(error, NoResultFound | ObjectDeletedError | StaleDataError):
+        return ConflictError(CLASH)
     if isinstance(cause, MemoryError) or getattr(cause, "errno", None) == errno.ENOMEM:
         return UnavailableError(NO_MEMORY)
     if isinstance(cause, OSError):

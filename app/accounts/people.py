@@ -103,9 +103,18 @@ def set_administrator(db: Session, user: User, is_administrator: bool) -> None:
     elif user.is_administrator:
         # Writing to them all makes two administrators who remove each other take turns.
         db.execute(update(User).where(User.is_administrator).values(is_administrator=True))
-        if administrators(db) == [user.id]:
+        others = db.scalars(select(User).where(User.is_administrator, User.id != user.id)).all()
+        if not others:
             raise ConflictError("This is the only administrator. Make another one first.")
+        if _has_joined(user) and not any(map(_has_joined, others)):
+            raise ConflictError(
+                f"This is the only administrator until {others[0].name} takes up the invitation."
+            )
     user.is_administrator = is_administrator
+
+
+def _has_joined(user: User) -> bool:
+    return user.password_hash is not None or user.signed_in_at is not None
 
 
 def remove_user(db: Session, user: User) -> None:

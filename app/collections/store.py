@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal, TypeVar
 
 from sqlalchemy import delete, select, update
@@ -48,6 +49,7 @@ def create_collection(
     db: Session, name: str, description: str = "", language: str = "en"
 ) -> Collection:
     _check(name, description, language)
+    _refuse_taken(db, name)
     made = db.scalar(
         upsert(db, Collection)
         .values(name=name.strip(), slug=slug_of(name), description=description, language=language)
@@ -63,7 +65,9 @@ def ensure_collection(db: Session, name: str) -> Collection:
     try:
         return find_collection(db, name)
     except NotFoundError:
-        return create_collection(db, name)
+        with suppress(ConflictError):  # Another command has just made it.
+            create_collection(db, name)
+        return find_collection(db, name)
 
 
 def change_collection(
@@ -71,11 +75,23 @@ def change_collection(
 ) -> None:
     """The slug stays, so that links and scripts keep working."""
     _check(name, description, language)
+    if name.strip() != collection.name:
+        _refuse_taken(db, name, collection.id)
     if language != collection.language:
         touch(db, collection, "words")
     collection.name = name.strip()
     collection.description = description
     collection.language = language
+
+
+def _refuse_taken(db: Session, name: str, own_id: int = 0) -> None:
+    """A name finds its collection as a slug does, so it must differ from all others' of both."""
+    # Writing to them all makes two people who choose one name take turns.
+    everyone = update(Collection).values(name=Collection.name)
+    db.execute(everyone, execution_options={"synchronize_session": False})
+    others = db.execute(select(Collection.name, Collection.slug).where(Collection.id != own_id))
+    if any(slug_of(name) in (other.slug, slug_of(other.name)) for other in others):
+        raise ConflictError(f"There is already a collection called “{name}”.", field="name")
 
 
 def _check(name: str, description: str, language: str) -> None:

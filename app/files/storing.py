@@ -1,6 +1,5 @@
 """Files in the data folder: written whole or not at all, and checked when read."""
 
-import os
 import uuid
 import zipfile
 import zlib
@@ -12,6 +11,7 @@ from typing import IO, Any
 import numpy as np
 
 from app.errors import UnavailableError
+from app.files.syncing import sync
 
 
 @contextmanager
@@ -21,9 +21,9 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     try:
         with draft.open("wb") as stream:
             yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
+        sync(draft)
         draft.replace(path)
+        sync(path.parent)
     finally:
         draft.unlink(missing_ok=True)
 

@@ -9,6 +9,7 @@ from typing import IO, Any, Self
 
 from app.errors import InputError
 from app.files.encodings import checked_encoding
+from app.files.syncing import sync
 from app.jobs.models import Job
 from app.settings import data_folder
 
@@ -26,11 +27,7 @@ class StoredUpload:
 
     def __exit__(self, failure: object, *_: object) -> None:
         if failure:
-            discard_upload(self.arguments)
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return {"upload": self._id, "paths": list(self._paths)}
+            discard_upload({"upload": self._id})
 
     def open(self, name: str) -> IO[bytes]:
         *folders, leaf = _safe_parts(name)
@@ -46,13 +43,20 @@ class StoredUpload:
         with self.open(name) as stored:
             shutil.copyfileobj(stream, stored)
 
+    def keep(self) -> dict[str, Any]:
+        """Gives the job's arguments, once the files are as safe as its row will be."""
+        folder = data_folder("uploads", self._id)
+        for path in (*folder.rglob("*"), folder, folder.parent):
+            sync(path)
+        return {"upload": self._id, "paths": list(self._paths)}
+
 
 def store_upload(files: Iterable[tuple[str, IO[bytes]]]) -> dict[str, Any]:
     """Keep named streams for a job, and give the job's arguments."""
     with StoredUpload() as upload:
         for name, stream in files:
             upload.add(name, stream)
-    return upload.arguments
+        return upload.keep()
 
 
 def _safe_parts(name: str) -> list[str]:

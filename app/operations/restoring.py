@@ -66,6 +66,9 @@ def _prepare(file: Path, what: str) -> None:
         upgrade(database)
         with database.begin() as connection:
             connection.execute(delete(Worker))
+            # The job that made this backup is in it, and did not fail.
+            making = delete(Job).filter_by(kind="backup", collection_id=None)
+            connection.execute(making.where(Job.state.in_(ACTIVE)))
             active = update(Job).where(Job.state.in_(ACTIVE))
             connection.execute(active.values(state="failed", error=UNDER_WAY, ended_at=now()))
 

@@ -35,7 +35,8 @@ async def _receive(request: Request) -> _Upload:
         if not upload.names:
             raise InputError("Choose a file first.", field="files")
         title = first + (f" and {len(upload.names) - 1:,} more" if len(upload.names) > 1 else "")
-        return _Upload(upload.arguments | named_encoding(fields.get("encoding")), title, fields)
+        encoding = named_encoding(fields.get("encoding"))
+        return _Upload(await run_in_threadpool(upload.keep) | encoding, title, fields)
 
 
 async def _read_form(request: Request, upload: StoredUpload) -> dict[str, str]:

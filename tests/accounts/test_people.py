@@ -40,10 +40,12 @@ def test_an_invited_reader_joins_and_is_made_a_curator(page, new_page, collectio
     assert_accessible(ben)
 
 
-def test_the_last_administrator_stays(user, client, cli):
+def test_the_last_administrator_stays(user, client, stranger, cli):
     assert client.post(f"/admin/people/{user.id}/remove").status_code == 409
     assert "only administrator" in cli("users", "administrator", "librarian", "--end").err
-    cli("users", "add", "Ana", "--administrator")
+    link = cli("users", "add", "Ana", "--administrator", "--json").json["link"]
+    assert "until Ana takes up the invitation" in cli("users", "remove", "librarian").err
+    stranger.post(link, data={"password": PASSWORD})
     assert cli("users", "remove", "librarian").status == 0
     assert client.get("/account").url.path == "/sign-in"
 

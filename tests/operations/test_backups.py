@@ -149,3 +149,12 @@ def test_an_administrator_downloads_a_backup(client, db, work, cli, elsewhere, t
     with elsewhere.in_use(), session() as restored:
         assert cli("restore", tmp_path / "got.zip").status == 0
         assert restored.get(Job, waiting.id).error == UNDER_WAY
+
+
+def test_a_restored_backup_does_not_call_its_own_making_a_failure(client, work, cli, elsewhere):
+    client.post("/admin/backups")
+    work()
+    backup = backing_up.kept_backups()[0].path
+    with elsewhere.in_use(), session() as restored:
+        assert cli("restore", backup).status == 0
+        assert restored.scalars(select(Job.error).filter_by(kind="backup")).all() == []
