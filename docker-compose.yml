@@ -15,9 +15,9 @@ x-aboutness: &aboutness
   env_file: [{ path: .env, required: false }]
   environment:
     ABOUTNESS_DATA: /data
-    # Empty, which means SQLite, until there is a password.
-    ABOUTNESS_DATABASE_URL: ${POSTGRES_PASSWORD:+postgresql://aboutness@postgres/aboutness}
-    PGPASSWORD: ${POSTGRES_PASSWORD:-}
+    # The operator's own database, or the profile's once it has a password. Empty means SQLite.
+    ABOUTNESS_DATABASE_URL: ${ABOUTNESS_DATABASE_URL:-${POSTGRES_PASSWORD:+postgresql://aboutness@postgres/aboutness}}
+    PGPASSWORD: ${PGPASSWORD:-${POSTGRES_PASSWORD:-}}
   depends_on:
     postgres: { condition: service_healthy, required: false }
 
