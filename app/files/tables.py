@@ -179,7 +179,7 @@ def _separated_rows(source: Source, separator: str, whole: bool) -> Iterator[Lin
                 raise csv.Error("a quotation mark opens here and never closes")
             if len(cells) <= MOST_COLUMNS:
                 yield number, cells
-            elif whole:
+            elif whole or (number == 1 and source.suffix in TABLES):
                 raise LimitError(f"{source.name}, line {number}: over {MOST_COLUMNS:,} columns.")
             number = reader.line_num + 1
     except csv.Error as error:

@@ -106,6 +106,8 @@ def test_a_row_may_have_as_many_columns_as_a_spreadsheet(tmp_path):
     assert read(tmp_path, f"site\theading\n{',' * 20_000}\tx".encode())[0]["heading"] == "x"
     with pytest.raises(LimitError, match="line 2: over 16,384 columns"):
         read(tmp_path, b"site,heading\n" + b"," * 20_000)
+    with pytest.raises(LimitError, match="line 1: over 16,384 columns"):
+        read(tmp_path, b"," * 20_000)
 
 
 def test_a_spreadsheet_that_would_fill_the_memory_is_refused(tmp_path):
