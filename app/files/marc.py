@@ -46,6 +46,8 @@ def read_marc(
         place = f"{name}, record {position}"
         try:
             record = parse(piece)
+            if not str(record.leader).isascii():
+                raise ValueError("its leader is not ASCII")
         except UnicodeError:
             skip(place, "The record is damaged: its text is neither UTF-8 nor MARC-8.")
         except (PymarcException, ValueError, IndexError) as error:

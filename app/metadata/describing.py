@@ -18,6 +18,7 @@ from app.metadata.from_pages import Crawled, crawled
 from app.metadata.languages import UNDETERMINED, Language, languages_in
 from app.metadata.models import Edit
 from app.metadata.wayback import archived_copy
+from app.sites.addresses import canonical
 from app.sites.models import Kind, SeedRow, Site
 from app.sites.titles import site_name, without_furniture
 
@@ -122,7 +123,7 @@ def _sources(
             "title": [name] if name else [],
         },
         Origin.SUPPLIED: {
-            "title": [site.title],
+            "title": [canonical(site.title)],
             "genre": ["Web sites"],
             "extent": ["1 archived website"],
         },
