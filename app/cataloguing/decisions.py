@@ -196,7 +196,7 @@ def move(
     if heading.id not in before:
         raise ConflictError(f"“{heading.label}” is no longer accepted for this site.")
     after = [one for one in before if one != heading.id]
-    after.insert(max(before.index(heading.id) + places, 0), heading.id)
+    after.insert(min(max(before.index(heading.id) + places, 0), len(after)), heading.id)
     if after != before:
         put_in_order(db, collection, site.id, after)
         step = new_step(db, collection, author, StepKind.ORDER)

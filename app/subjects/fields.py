@@ -1,14 +1,20 @@
 """A subject as its MARC field. The desk shows, and every export writes, what is made here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
+from itertools import groupby, takewhile
 
-from app.headings.identifiers import THESAURI, is_source_code
+from app.headings.identifiers import LOCAL, THESAURI, is_source_code
 from app.headings.labels import SUBDIVIDER
 from app.headings.models import Heading
 from app.headings.record import HeadingRecord, Kind
-from app.subjects.strings import CODE_NAMES, PLACE, Chain, each_field
+from app.subjects.established import lcsh_record
+from app.subjects.gazetteer import place_headed
+from app.subjects.main_headings import main_heading
+from app.subjects.names import coded_name
+from app.subjects.parsing import Parsed
+from app.subjects.strings import CODE_NAMES, PLACE, Chain, Subdivision, each_field
+from app.subjects.subdivisions import coded
 
 TAGS = {
     Kind.PERSON: "600",
@@ -23,6 +29,7 @@ TAGS = {
 }
 # MARC 21 counts the names of LC's authority file as LCSH when they are used as subjects.
 _INDICATORS = {code: indicator for indicator, code in THESAURI.items()} | {"naf": "0"}
+_NAMES = (Kind.PERSON, Kind.BODY, Kind.MEETING, Kind.TITLE)
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,15 @@ class SubjectField:
         """Each with the larger place first, as FAST has them: "Michigan--Detroit"."""
         runs = groupby(self.terms, lambda term: term[0] == PLACE)
         found = [SUBDIVIDER.join(text for _, text in run) for is_place, run in runs if is_place]
-        return [self.terms[0][1], *found] if self.tag == TAGS[Kind.PLACE] else found
+        if self.tag == TAGS[Kind.PLACE]:
+            found.insert(0, self.terms[0][1])
+        return [place.label if (place := place_headed(one)) else one for one in found]
+
+    @property
+    def written(self) -> str:
+        """On one line, as cataloguers quote a field: "650 #0 $a Torture $z Turkey"."""
+        indicators = (self.indicator1 + self.indicator2).replace(" ", "#")
+        return " ".join([self.tag, indicators, *(f"${code} {text}" for code, text in self.subfields)])
 
 
 def subject_fields(
@@ -63,20 +78,60 @@ def subject_fields(
 
 
 def subject_field(heading: Heading | HeadingRecord, chain: Chain = ()) -> SubjectField:
-    own = [(code, text) for code, text in heading.subfields] or [("a", heading.label)]
-    # A deleted heading, or a subdivision on its own, is no longer a heading of its thesaurus.
+    """Where the heading's record gives no codes or no kind, they are worked out from its label."""
+    main, own = main_and_chain(heading)
+    chain = (*own, *chain)
+    is_settled = all(part.settled for part in chain)
+    # A deleted heading, or a subdivision on its own, is no longer a heading of its thesaurus. Nor
+    # is a string with a part that no list has and no cataloguer has vouched for.
     is_valid = not (heading.deprecated or heading.subdivision)
-    thesaurus = _thesaurus(heading.vocabulary) if is_valid else "4"
-    return SubjectField(
-        TAGS[Kind.GENRE if heading.vocabulary == "lcgft" else Kind(heading.kind)],
-        _first_indicator(heading),
+    is_lcsh = _thesaurus(main.vocabulary) == "0"
+    thesaurus = _thesaurus(main.vocabulary) if is_valid and (is_settled or not is_lcsh) else "4"
+    field = SubjectField(
+        TAGS[Kind.GENRE if main.vocabulary == "lcgft" else main.kind],
+        main.first_indicator if main.kind in _NAMES else " ",
         thesaurus,
-        (*own, *((part.code, part.text) for part in chain)),
-        # $0 identifies the whole field, so a heading's URI does not go with further subdivisions.
-        uri=heading.uri if is_valid and not chain else None,
-        source=heading.vocabulary if thesaurus == "7" else "",
-        settled=all(part.settled for part in chain),
+        (*((code, text) for code, text in main.subfields), *(part[:2] for part in chain)),
+        source=main.vocabulary if thesaurus == "7" else "",
+        settled=is_settled,
     )
+    # $0 identifies the whole field, so a heading's URI does not go with further subdivisions.
+    uri = heading.uri if chain == own else None
+    if not uri and thesaurus == "0" and (whole := lcsh_record(field.text)):
+        uri = whole.uri
+    return replace(field, uri=uri) if is_valid else field
+
+
+def main_and_chain(heading: Heading | HeadingRecord) -> Parsed:
+    """A heading's main part, with its subfields, and the subdivisions that its label has."""
+    if heading.subfields:
+        terms = list(takewhile(lambda term: term[0] not in CODE_NAMES, heading.subfields))
+        chain = tuple(Subdivision(code, text) for code, text in heading.subfields[len(terms) :])
+        label = " ".join(text for _, text in terms) or heading.label
+        kind, vocabulary = Kind(heading.kind), heading.vocabulary
+        if not terms:  # the record of a subdivision
+            terms, chain = [["a", label]], ()
+    else:
+        label, *parts = heading.label.split(SUBDIVIDER)
+        kind, vocabulary = _kind_and_vocabulary(heading, label)
+        terms = [list(term) for term in coded_name(label, kind)[1]]
+        chain = coded([("", part) for part in parts if part], label)
+        if heading.uri:  # the vocabulary itself vouches for the string
+            chain = tuple(part._replace(settled=True) for part in chain)
+    indicator = heading.first_indicator
+    if not indicator.isdigit():
+        indicator = coded_name(label, kind)[0]
+    main = HeadingRecord(label, None, vocabulary, kind, heading.kind_assumed, terms, indicator)
+    return Parsed(main, chain)
+
+
+def _kind_and_vocabulary(heading: Heading | HeadingRecord, label: str) -> tuple[Kind, str]:
+    if heading.vocabulary not in (LOCAL, "lcsh", "naf"):
+        return Kind(heading.kind), heading.vocabulary
+    found = main_heading(label)
+    kind = found.kind if heading.kind_assumed else Kind(heading.kind)
+    is_found = heading.vocabulary == LOCAL and found.vocabulary and found.kind == kind
+    return kind, found.vocabulary if is_found else heading.vocabulary
 
 
 def _with_final_stop(text: str) -> str:
@@ -85,13 +140,3 @@ def _with_final_stop(text: str) -> str:
 
 def _thesaurus(vocabulary: str) -> str:
     return _INDICATORS.get(vocabulary) or ("7" if is_source_code(vocabulary) else "4")
-
-
-def _first_indicator(heading: Heading | HeadingRecord) -> str:
-    if heading.kind not in (Kind.PERSON, Kind.BODY, Kind.MEETING, Kind.TITLE):
-        return " "
-    if heading.first_indicator.isdigit():
-        return heading.first_indicator
-    if heading.kind == Kind.PERSON:
-        return "1" if "," in heading.label else "0"  # surname first, or a forename
-    return "0" if heading.kind == Kind.TITLE else "2"  # no article, or a name in direct order
