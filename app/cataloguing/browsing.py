@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, Text, cast, func, select, tuple_
 from sqlalchemy.orm import Session
 
 from app.cataloguing.decisions import accepted, in_force, in_order
-from app.cataloguing.models import Decision
+from app.cataloguing.models import Decision, Origin
 from app.cataloguing.queue import is_waiting
 from app.cataloguing.suggestions import Suggestions
+from app.cataloguing.team import clashing_sites
 from app.collections.models import Collection
 from app.headings.models import Heading
 from app.headings.search import having_words
@@ -19,6 +20,7 @@ from app.headings.store import count_headings
 from app.runs.vectors import largest
 from app.sites.listing import mentioning
 from app.sites.models import Site
+from app.subjects.strings import each_field, subject_string
 
 FIRST_SUGGESTIONS = 3
 SITES_SHOWN = {
@@ -26,6 +28,8 @@ SITES_SHOWN = {
     "waiting": "Waiting for review",
     "catalogued": "With headings",
     "none": "With no heading",
+    "unsettled": "With a part to settle",
+    "clashes": "With a clash between colleagues",
 }
 HEADINGS_SHOWN = {"": "All headings", "used": "In use", "unused": "Unused"}
 
@@ -56,11 +60,24 @@ def sites_query(
         "waiting": is_waiting(collection),
         "catalogued": Site.id.in_(having),
         "none": Site.included & Site.id.not_in(having),
+        # In the stored JSON, a subdivision ends with whether it is settled.
+        "unsettled": Site.id.in_(
+            having.where(cast(Decision.subdivisions, Text).contains("false]"))
+        ),
+        "clashes": Site.id.in_(clashing_sites(collection)),
     }
     query = query.where(conditions.get(show, Site.included | Site.id.in_(having)))
     if heading_id:
         query = query.where(Site.id.in_(having.where(Decision.heading_id == heading_id)))
     return query.where(mentioning(text))
+
+
+def site_after(db: Session, collection: Collection, site: Site) -> int:
+    """The id of the next in the list by title, or after the last, of the first."""
+    title = func.lower(Site.title)
+    listed = sites_query(collection).order_by(title, Site.id).limit(1)
+    later = listed.where(tuple_(title, Site.id) > tuple_(func.lower(site.title), site.id))
+    return db.scalar(later) or db.scalar(listed) or site.id
 
 
 def headings_query(
@@ -96,14 +113,22 @@ def likely_sites(
     return sorted(sites, key=lambda site: site_ids.index(site.id))
 
 
+class Accepted(NamedTuple):
+    id: int  # the heading's
+    label: str  # with its subdivisions
+    is_unchecked: bool
+
+
 def accepted_headings(
     db: Session, collection: Collection, site_ids: Iterable[int] | None = None
-) -> defaultdict[int, list[Any]]:
-    """Each site's, the main subject first, with `id`, `label` and `uri`."""
-    query = select(Decision.site_id, Heading.id, Heading.label, Heading.uri).join(Heading)
+) -> defaultdict[int, list[Accepted]]:
+    """Each site's subject strings, the main subject first."""
+    columns = Decision.site_id, Heading.id, Heading.label, Decision.subdivisions, Decision.origin
+    query = select(*columns).join(Heading).where(*accepted(collection))
     if site_ids is not None:
         query = query.where(Decision.site_id.in_(site_ids))
     found = defaultdict(list)
-    for row in db.execute(in_order(query.where(*accepted(collection)))):
-        found[row.site_id].append(row)
+    for site_id, heading_id, label, chains, origin in db.execute(in_order(query)):
+        strings = (subject_string(label, chain) for chain in each_field(chains))
+        found[site_id] += [Accepted(heading_id, one, origin == Origin.BULK) for one in strings]
     return found

@@ -15,8 +15,8 @@ from app.jobs.uploads import job_paths
 IMPORT = "subjects.import"
 
 
-def import_arguments(author: str, add_headings: bool) -> dict[str, Any]:
-    return {"author": author, "add_headings": add_headings}
+def import_arguments(author: str, add_headings: bool, overrule: bool = False) -> dict[str, Any]:
+    return {"author": author, "add_headings": add_headings, "overrule": overrule}
 
 
 def _import(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
@@ -31,7 +31,17 @@ def _import(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
         else:
             statements = statements_in_own_records(db, collection, report)
         author, add_headings = job.arguments["author"], job.arguments["add_headings"]
-        import_subjects(db, collection, statements, report, author, add_headings)
+        overrule = job.arguments.get("overrule", False)  # which release 1's jobs do not have
+        import_subjects(
+            db,
+            collection,
+            statements,
+            report,
+            author,
+            add_headings,
+            overrule=overrule,
+            title=job.title,
+        )
     db.commit()
     offer_words(db, collection, current_corpus(db, collection, progress))
     return report.as_json()

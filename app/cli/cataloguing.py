@@ -18,6 +18,9 @@ def import_subjects(
     add_headings: Annotated[
         bool, typer.Option("--add-headings", help="Add headings that the collection lacks.")
     ] = False,
+    overrule: Annotated[
+        bool, typer.Option("--overrule", help="Let the files overrule decisions made by hand.")
+    ] = False,
     encoding: Encoding = None,
     collection: CollectionName = None,
     as_json: AsJson = False,
@@ -27,7 +30,8 @@ def import_subjects(
     from app.jobs.queue import add_job
     from app.jobs.uploads import named_paths
 
-    arguments = named_paths(paths, encoding) | import_arguments(COMMAND_AUTHOR, add_headings)
+    arguments = named_paths(paths, encoding)
+    arguments |= import_arguments(COMMAND_AUTHOR, add_headings, overrule)
     with opened(collection) as (db, here):
         job = add_job(db, here, IMPORT, "Import subjects", arguments, "/catalogue")
         show_report(run_with_progress(db, job), as_json)

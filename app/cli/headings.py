@@ -1,5 +1,6 @@
 """`aboutness headings` and `aboutness authority`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -48,6 +49,19 @@ def import_headings(
     with opened(collection, create=True) as (db, here):
         job = add_job(db, here, IMPORT, "Import headings", arguments, "/headings")
         show_report(run_with_progress(db, job), as_json)
+
+
+@headings.command("parse")
+def parse_headings(
+    path: Annotated[Path, typer.Argument(help="A text file with one subject string on each line.")],
+    as_json: AsJson = False,
+) -> None:
+    """Give each subject string its MARC tag and subfields, and say whether it is established."""
+    from app.files.sources import sources_in
+    from app.subjects.checking import described_lines
+
+    rows = [row for source in sources_in([path]) for row in described_lines(source)]
+    show_rows(rows, as_json, ["established", "field"], "The file has no subject strings.")
 
 
 @headings.command("list")

@@ -10,8 +10,8 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
-from os.path import commonprefix
+from itertools import pairwise, takewhile
+from operator import eq
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
@@ -47,7 +47,10 @@ def build(wheel: Path) -> None:
     kept = (one for one in bodies if len(one) <= LONGEST_BODY or one.startswith(ALWAYS_KEPT))
     lists[Facet.BODY] = dict.fromkeys(kept, 0)
     subdivisions = Counter(p for one in lists[Facet.TOPIC] for p in one.split(SUBDIVIDER)[1:])
-    uses = {Facet.PLACE: _uses_of_places(lists[Facet.PLACE], names), Facet.SUBDIVISION: subdivisions}
+    uses = {
+        Facet.PLACE: _uses_of_places(lists[Facet.PLACE], names),
+        Facet.SUBDIVISION: subdivisions,
+    }
     lists[Facet.SUBDIVISION] = dict.fromkeys(subdivisions, 0)
 
     source, edition = wheel.name.split("-")[:2]
@@ -109,7 +112,7 @@ def _uses_of_places(places: Ids, names: list[str]) -> Counter[str]:
 def _folded(labels: list[str]) -> Iterator[bytes]:
     """Front coding, which makes the file a tenth smaller than compression alone."""
     for before, label in pairwise([b"", *map(str.encode, labels)]):
-        shared = min(len(commonprefix([before, label])), MOST_SHARED)
+        shared = sum(takewhile(bool, map(eq, before[:MOST_SHARED], label)))
         yield bytes([NONE_SHARED + shared]) + label[shared:]
 
 

@@ -3,12 +3,15 @@
 from bisect import bisect_left
 from collections import Counter
 from functools import cache
+from itertools import pairwise
 
 from app.headings.authority.lcsh import built_in_lcsh
 from app.headings.labels import SUBDIVIDER, label_key, search_key
 from app.headings.record import HeadingRecord
 from app.subjects.fast import Facet, fast
 from app.vocabulary.builtin import subdivided_headings
+
+MUCH_USED = 100  # of a place: so many other headings have it in them
 
 # The free-floating subdivisions that say what a resource is, and so take $v. LCSH's and FAST's
 # files do not give the codes. See the Subject Headings Manual, H 1095 and its pattern lists.
@@ -64,6 +67,21 @@ def strings_under(label: str) -> list[str]:
     labels = subdivided_headings().labels
     first, end = (bisect_left(labels, f"{label}-{mark}") for mark in "-.")  # "." follows "-"
     return labels[first:end]
+
+
+@cache
+def followed_by_places() -> set[str]:
+    """The subdivisions that LC's own strings more often put before a country than after one.
+
+    It is "Torture--Law and legislation--Turkey", but "Torture--Turkey--History" (H 860).
+    """
+    countries = {one.label for one in fast(Facet.PLACE).most_used(MUCH_USED)}
+    lead: Counter[str] = Counter()
+    for label in subdivided_headings().labels:
+        for first, second in pairwise(label.split(SUBDIVIDER)[1:]):
+            lead[first] += second in countries
+            lead[second] -= first in countries
+    return {label for label, count in lead.items() if count > 0}
 
 
 @cache

@@ -49,7 +49,9 @@ def _field(kind: Kind, entry: Entry, code: str = TOPIC) -> SubjectField:
 
 def _name(field: SubjectField) -> Iterator[SubjectField]:
     terms = tuple(term for term in field.terms if term[0] not in CODE_NAMES)
-    if field.tag in _NAMES and (name := fast(_NAMES[field.tag]).find(" ".join(t for _, t in terms))):
+    if field.tag in _NAMES and (
+        name := fast(_NAMES[field.tag]).find(" ".join(t for _, t in terms))
+    ):
         yield SubjectField(field.tag, field.indicator1, "7", terms, name.uri, "fast")
 
 

@@ -99,6 +99,16 @@ class FastList:
         alike = [one for one in alike if _loose_key(one.label) == loose]
         return min(alike, key=lambda one: (label_key(one.label) != key, one.number), default=None)
 
+    def starting_with(self, key: str, limit: int) -> list[Entry]:
+        """For a name that is half typed: the most used, or else the first in the alphabet."""
+        first, end = (bisect_left(range(len(self)), at, key=self._key) for at in (key, f"{key}~"))
+        rows = first + np.argsort(-self._uses[first:end], kind="stable")[:limit]
+        return [self[row] for row in rows.tolist()]
+
+    def text(self) -> str:
+        """Every label, each on a line."""
+        return self._text.decode()
+
     def most_used(self, least: int) -> list[Entry]:
         rows = np.flatnonzero(self._uses >= least)
         return [self[row] for row in rows[np.argsort(-self._uses[rows], kind="stable")].tolist()]

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, takewhile
+from itertools import takewhile
 
 from app.headings.identifiers import LOCAL, THESAURI, is_source_code
 from app.headings.labels import SUBDIVIDER
 from app.headings.models import Heading
 from app.headings.record import HeadingRecord, Kind
 from app.subjects.established import lcsh_record
-from app.subjects.gazetteer import place_headed
+from app.subjects.gazetteer import fast_form
 from app.subjects.main_headings import main_heading
 from app.subjects.names import coded_name
 from app.subjects.parsing import Parsed
-from app.subjects.strings import CODE_NAMES, PLACE, Chain, Subdivision, each_field
+from app.subjects.strings import CODE_NAMES, Chain, Subdivision, each_field, places_in
 from app.subjects.subdivisions import coded
 
 TAGS = {
@@ -57,17 +57,18 @@ class SubjectField:
     @property
     def places(self) -> list[str]:
         """Each with the larger place first, as FAST has them: "Michigan--Detroit"."""
-        runs = groupby(self.terms, lambda term: term[0] == PLACE)
-        found = [SUBDIVIDER.join(text for _, text in run) for is_place, run in runs if is_place]
+        found = places_in(self.terms)
         if self.tag == TAGS[Kind.PLACE]:
             found.insert(0, self.terms[0][1])
-        return [place.label if (place := place_headed(one)) else one for one in found]
+        return list(map(fast_form, found))
 
     @property
     def written(self) -> str:
         """On one line, as cataloguers quote a field: "650 #0 $a Torture $z Turkey"."""
         indicators = (self.indicator1 + self.indicator2).replace(" ", "#")
-        return " ".join([self.tag, indicators, *(f"${code} {text}" for code, text in self.subfields)])
+        return " ".join(
+            [self.tag, indicators, *(f"${code} {text}" for code, text in self.subfields)]
+        )
 
 
 def subject_fields(

@@ -5,7 +5,13 @@ from functools import lru_cache
 from app.headings.labels import SUBDIVIDER, search_key
 from app.subjects.established import lcsh_record
 from app.subjects.fast import Entry, Facet, fast
-from app.subjects.jurisdictions import DIVISIONS, NO_JURISDICTION, UNITED_STATES, direct_form, split_qualifier
+from app.subjects.jurisdictions import (
+    DIVISIONS,
+    NO_JURISDICTION,
+    UNITED_STATES,
+    direct_form,
+    split_qualifier,
+)
 from app.subjects.strings import PLACE, Chain, Subdivision
 
 # What the Subject Headings Manual lets follow a place (H 760) or a city (H 790).
@@ -87,3 +93,9 @@ def place_chain(place: str) -> Chain:
     if crosses_borders(place):
         return (Subdivision(PLACE, place_heading(place)),)
     return tuple(Subdivision(PLACE, part) for part in place.split(SUBDIVIDER))
+
+
+def fast_form(place: str) -> str:
+    """From a heading or a run of $z: "Europe, Eastern" is FAST's "Eastern Europe"."""
+    found = None if SUBDIVIDER in place else place_headed(place)
+    return found.label if found else place

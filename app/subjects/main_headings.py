@@ -1,4 +1,4 @@
-"""What a main heading names, which decides its tag: by the lists, or else by the way it is written."""
+"""What a main heading names, and so its tag: by the lists, or by the way it is written."""
 
 import re
 from functools import lru_cache
@@ -7,8 +7,8 @@ from typing import NamedTuple
 from app.headings.labels import search_key
 from app.headings.record import Kind
 from app.subjects.established import lcsh_record, strings_under
-from app.subjects.gazetteer import place_headed, place_heading, places_called
 from app.subjects.fast import Facet, fast
+from app.subjects.gazetteer import place_headed, place_heading, places_called
 from app.subjects.jurisdictions import split_qualifier
 from app.subjects.names import DATES, MEETING_DETAILS, is_government, units
 
@@ -16,15 +16,17 @@ _NAMES = {Facet.BODY: Kind.BODY, Facet.PERSON: Kind.PERSON, Facet.MEETING: Kind.
 # The generic terms of features and areas, which the Subject Headings Manual (H 405) tags as places.
 _FEATURE = re.compile(
     r"\b(?:Aquifer|Basin|Battlefield|Bay|Beach|Canal|Canyon|Cemetery|Coast|County|Creek|Dam|Delta"
-    r"|Desert|Estuary|Forests?|Glacier|Grasslands?|Gulf|Harbor|Highway|Hills|Historic(?:al)? (?:Site"
-    r"|District)|Islands?|Lakes?|Lakeshore|Monument|Mountains?|Ocean|Parks?|Parkway|Peninsula|Plain"
-    r"|Plateau|Preserve|Range|Refuge|Region|Reservation|Reserve|Reservoir|River|Sanctuary|Sea"
-    r"|Seashore|Sound|Strait|Trail|Valley|Volcano|Watershed|Wilderness|Area|Air Force Base)(?:,|$| of )"
-    r"|^(?:Fort|Camp|Lake|Mount) |, (?:Lake|Mount|Cape|Gulf of|Bay of)\b|^(?:North|South)(?:ea|we)st, "
+    r"|Desert|Estuary|Forests?|Glacier|Grasslands?|Gulf|Harbor|Highway|Hills|Islands?|Lakes?"
+    r"|Historic(?:al)? (?:Site|District)|Lakeshore|Monument|Mountains?|Ocean|Parks?|Parkway"
+    r"|Peninsula|Plain|Plateau|Preserve|Range|Refuge|Region|Reservation|Reserve|Reservoir|River"
+    r"|Sanctuary|Sea|Seashore|Sound|Strait|Trail|Valley|Volcano|Watershed|Wilderness|Area"
+    r"|Air Force Base)(?:,|$| of )"
+    r"|^(?:Fort|Camp|Lake|Mount) |, (?:Lake|Mount|Cape|Gulf of|Bay of)\b"
+    r"|^(?:North|South)(?:ea|we)st, "
 )
+_SCRIPTURE = re.compile(r"(?:Bible|Qur.?an|Talmud|Book of Mormon)(?:$|\. )")
 _TITLE = re.compile(
-    r"^(?:Bible|Qur.?an|Talmud|Book of Mormon)(?:$|\. )"
-    r"|\b(?:Agreement|Convention|Treaty|Protocol|Covenant|Charter|Declaration|Statute)\b.*\(\d{4}[^:]*\)$"
+    r"\b(?:Agreement|Convention|Treaty|Protocol|Covenant|Charter|Declaration)\b.*\(\d{4}[^:]*\)$"
     r"|\((?:Computer file|Electronic resource|Online|Motion picture|(?:Television|Radio) program)"
 )
 _INVERTED_NAME = re.compile(r"((?:[a-z]+ )?[^\W\d_a-z][\w'-]+(?: [A-Z][\w'-]+)?), ([A-Z][\w'-]*)")
@@ -52,6 +54,8 @@ def main_heading(text: str) -> MainHeading:
     """FAST takes its names and places from LC's authority files, so they count as LC's."""
     record = lcsh_record(text)
     label, uri = (record.label, record.uri) if record else (text, None)
+    if _SCRIPTURE.match(label):
+        return MainHeading(label, Kind.TITLE, "lcsh" if record or strings_under(label) else "", uri)
     if record and fast(Facet.TOPIC).find(label):
         return MainHeading(label, Kind.TOPIC, "lcsh", uri)
     if place := place_headed(label):
@@ -78,7 +82,9 @@ def _kind_in_lcsh(label: str) -> Kind:
     name, qualifier = split_qualifier(label)
     if name.endswith(" family") and " " not in name.removesuffix(" family"):
         return Kind.PERSON
-    is_place = _is_title_case(name) and (_FEATURE.search(name) or (qualifier and places_called(name)))
+    is_place = _is_title_case(name) and (
+        _FEATURE.search(name) or (qualifier and places_called(name))
+    )
     return Kind.PLACE if is_place else Kind.TOPIC
 
 

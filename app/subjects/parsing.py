@@ -44,10 +44,6 @@ def split_string(text: str) -> tuple[str, list[tuple[str, str]]]:
     return as_heading(main), [part for part in subdivisions if any(map(str.isalnum, part[1]))]
 
 
-def has_typed_codes(text: str) -> bool:
-    return bool(_SUBFIELD.search(text) or _TIGHT_BAR.search(text))
-
-
 def parse(text: str) -> Parsed:
     label, parts = split_string(text)
     main = main_heading(HeadingRecord(label).label)

@@ -1,7 +1,8 @@
 """The subdivisions that follow a heading."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from itertools import groupby
+from typing import Any, NamedTuple
 
 from app.headings.labels import SUBDIVIDER, label_key
 
@@ -44,3 +45,9 @@ def covers(chains: Sequence[Chain], others: Sequence[Chain]) -> bool:
     """Whether each of the others is among the chains, perhaps with more subdivisions."""
     keys = [set(chain_key(chain)) for chain in each_field(chains)]
     return all(any(set(chain_key(other)) <= key for key in keys) for other in others)
+
+
+def places_in(terms: Iterable[Sequence[Any]]) -> list[str]:
+    """Each run of $z, among subdivisions or subfields, as one place: "Michigan--Detroit"."""
+    runs = groupby(terms, lambda term: term[0] == PLACE)
+    return [SUBDIVIDER.join(term[1] for term in run) for is_place, run in runs if is_place]

@@ -5,9 +5,15 @@ from collections.abc import Sequence
 
 from app.headings.labels import SUBDIVIDER, label_key
 from app.headings.record import Kind
-from app.subjects.established import forms, lcsh_record, subdivisions_in_use
-from app.subjects.gazetteer import crosses_borders, place_chain, place_headed, place_within, places_called
+from app.subjects.established import followed_by_places, forms, lcsh_record, subdivisions_in_use
 from app.subjects.fast import Facet, fast
+from app.subjects.gazetteer import (
+    crosses_borders,
+    place_chain,
+    place_headed,
+    place_within,
+    places_called,
+)
 from app.subjects.jurisdictions import split_qualifier
 from app.subjects.main_headings import main_heading
 from app.subjects.strings import FORM, PERIOD, PLACE, TOPIC, Chain, Subdivision
@@ -45,9 +51,12 @@ def coded(parts: Sequence[tuple[str, str]], heading: str = "") -> Chain:
 
 def _told(text: str, before: Sequence[Subdivision], heading: str) -> list[Subdivision]:
     key, larger = label_key(text), _place_so_far(before)
-    if larger and (place := place_within(SUBDIVIDER.join([*larger, text]))):
-        if key not in subdivisions_in_use() or not _is_topical(key):
-            return [Subdivision(PLACE, place.label.rpartition(SUBDIVIDER)[2])]
+    if (
+        larger
+        and not _is_topical(key)
+        and (place := place_within(SUBDIVIDER.join([*larger, text])))
+    ):
+        return [Subdivision(PLACE, place.label.rpartition(SUBDIVIDER)[2])]
     if key in forms() or _FORM_FAMILIES.match(text):
         return [Subdivision(FORM, forms().get(key, text))]
     if key == label_key(ABROAD):
@@ -60,20 +69,24 @@ def _told(text: str, before: Sequence[Subdivision], heading: str) -> list[Subdiv
         *within, local = place_chain(place.label)
         # After "Michigan", "Detroit (Mich.)" needs no second Michigan.
         return [*(part for part in within if part.text not in larger), local]
-    as_heading = main_heading(text)
+    return [_topic_or_place(text, follows_a_place=bool(larger))]
+
+
+def _topic_or_place(text: str, follows_a_place: bool) -> Subdivision:
+    key, as_heading = label_key(text), main_heading(text)
     if _is_topical(key) and not (as_heading.kind == Kind.PLACE and as_heading.vocabulary):
-        return [Subdivision(TOPIC, subdivisions_in_use()[key][0])]
+        return Subdivision(TOPIC, subdivisions_in_use()[key][0])
     if as_heading.kind == Kind.PLACE:
-        return [Subdivision(PLACE, as_heading.label, settled=bool(larger) or as_heading.is_sure)]
+        return Subdivision(PLACE, as_heading.label, settled=follows_a_place or as_heading.is_sure)
     name = split_qualifier(text)[0]
     is_proper = all(word[0].isupper() or len(word) < 4 for word in name.split())
-    if is_proper and (larger or places_called(name.removesuffix(" Region"))):
-        return [Subdivision(PLACE, text, settled=bool(larger) or name != text)]
+    if is_proper and (follows_a_place or places_called(name.removesuffix(" Region"))):
+        return Subdivision(PLACE, text, settled=follows_a_place or name != text)
     if key in subdivisions_in_use():
-        return [Subdivision(TOPIC, subdivisions_in_use()[key][0])]
+        return Subdivision(TOPIC, subdivisions_in_use()[key][0])
     if is_proper and " " in name and name != text:
-        return [Subdivision(PLACE, text, settled=False)]
-    return [Subdivision(TOPIC, text, settled=False)]
+        return Subdivision(PLACE, text, settled=False)
+    return Subdivision(TOPIC, text, settled=False)
 
 
 def _place_so_far(before: Sequence[Subdivision]) -> list[str]:
@@ -129,3 +142,21 @@ def _is_established(heading: str, before: Chain, part: Subdivision) -> bool:
     if part.code == FORM:
         return key in forms() or bool(_FORM_FAMILIES.match(part.text))
     return key in forms() or key in subdivisions_in_use()
+
+
+def with_added(chain: Chain, added: Chain) -> Chain:
+    """In LC's order: the topics that a place may follow, the place, other topics, period, form.
+
+    Several that are typed at once go to the end as they are.
+    """
+    if len({part.code for part in added}) > 1 or (len(added) > 1 and added[0].code != PLACE):
+        return (*chain, *added)
+    later = (at for at, part in enumerate(chain) if _rank(part) > _rank(added[0]))
+    at = next(later, len(chain))
+    return (*chain[:at], *added, *chain[at:])
+
+
+def _rank(part: Subdivision) -> int:
+    if part.code == TOPIC and part.text in followed_by_places():
+        return 0
+    return 1 + (PLACE, TOPIC, PERIOD, FORM).index(part.code)

@@ -9,6 +9,7 @@ const pickers = new WeakMap();
 class Picker {
   hits = [];
   active = -1;
+  isChosen = true; // so long as nothing has been typed
   pending = null; // the search that has not yet been shown
 
   constructor(root) {
@@ -18,6 +19,7 @@ class Picker {
   }
 
   typed() {
+    this.isChosen = false;
     this.fill({});
     const text = this.input.value.trim();
     const search = (this.pending = this.find(text, () => this.pending === search));
@@ -82,6 +84,7 @@ class Picker {
 
   choose(hit) {
     if (!hit) return;
+    this.isChosen = true;
     this.fill(hit);
     this.input.value = hit.label;
     this.close();
@@ -89,7 +92,7 @@ class Picker {
     if ("submit" in this.root.dataset) this.input.form.requestSubmit();
   }
 
-  async pressed(event) {
+  pressed(event) {
     const isOpen = this.pending || this.hits.length;
     if (event.key === "ArrowDown" || event.key === "ArrowUp") {
       event.preventDefault();
@@ -98,17 +101,28 @@ class Picker {
       event.preventDefault();
       event.stopPropagation();
       this.close();
-    } else if (event.key === "Enter" && isOpen && !event.isComposing) {
+    } else if (event.key === "Enter" && !event.isComposing && (isOpen || !this.isChosen)) {
       event.preventDefault();
-      await this.pending; // a quick typist presses Enter before the list has caught up
-      this.choose(this.hits[this.active]);
+      // Text that was never chosen from the list brings the list back, and is not sent as it is.
+      if (!isOpen) return this.typed();
+      this.root.dispatchEvent(new CustomEvent("choosing", { bubbles: true, detail: this.chooseMarked() }));
     }
+  }
+
+  /** A quick typist presses Enter before the list has caught up, and what she types next is not for the box. */
+  async chooseMarked() {
+    this.input.readOnly = true;
+    await this.pending;
+    this.input.readOnly = false;
+    const hit = this.hits[this.active];
+    this.choose(hit);
+    return Boolean(hit);
   }
 }
 
 function option(hit, id) {
-  const details = hit.isNew
-    ? ["Add as you typed it"]
+  const details = hit.isNew || hit.detail
+    ? [hit.isNew && "Add as you typed it", hit.detail]
     : [hit.variant && `Used for ${hit.variant}`, hit.deprecated && "Deprecated",
        hit.subdivision && "Subdivision", hit.id ? "In this collection" : `Add from ${hit.vocabulary}`];
   return element("li", { id, role: "option" },

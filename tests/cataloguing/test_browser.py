@@ -8,7 +8,7 @@ def test_three_sites_are_reviewed_by_keyboard_and_downloaded(catalogue, page):
     title, accepted = page.locator("h1"), page.locator("#record ol .name")
 
     def press(*keys):
-        expect(page.locator("#desk:not([aria-busy]) .suggestions :focus")).to_have_count(1)
+        expect(page.locator("#desk:not([aria-busy]) li :focus")).to_have_count(1)
         for key in keys:
             page.keyboard.press(key)
 
@@ -35,13 +35,15 @@ def test_three_sites_are_reviewed_by_keyboard_and_downloaded(catalogue, page):
     expect(title).to_have_text("Astronomy society 2")
     press("n")
     expect(title).to_have_text("Astronomy society 3")
-    page.route("**/decide", lambda route: route.abort(), times=1)
+    page.route("**/decide", lambda route: route.abort())
     press("1", "n")
     expect(page.locator("#unsaved")).to_contain_text("Not saved")
     expect(page.locator("[aria-pressed=true]")).to_have_count(0)
     expect(title).to_have_text("Astronomy society 3")
-    press("1", "n")
+    page.unroute("**/decide")
+    press("n")  # which tries it again
     expect(title).to_have_text("Astronomy society 4")
+    expect(page.locator("#unsaved")).to_be_hidden()
     expect(page.locator("#progress")).to_have_text("3 of 36 sites reviewed")
 
     page.get_by_role("link", name="Export").press("Enter")
@@ -53,3 +55,46 @@ def test_three_sites_are_reviewed_by_keyboard_and_downloaded(catalogue, page):
         [("Astronomy.", True), ("Railways.", False)],
         [("Astronomy.", True)],
     ]
+
+
+def test_quick_keys_subdivide_and_a_stalled_server_loses_nothing(db, catalogue, page):
+    site = catalogue.site("bees-1")
+    site.title = "Beekeepers of Detroit"
+    db.commit()
+    accepted, keys = page.locator("#record ol .name"), page.keyboard
+    page.goto(f"/c/default/catalogue/sites/{site.id}")
+    expect(page.locator("#named")).to_contain_text("Detroit (Mich.)")
+    keys.type("apshistory\nstatis\n\n")
+    expect(accepted).to_have_text(["Bees--Michigan--Detroit--History--Statistics"])
+
+    keys.type("/Taxation\nm")  # the M is for the new heading, and stays out of the box
+    expect(accepted).to_have_text(["Taxation", "Bees--Michigan--Detroit--History--Statistics"])
+    keys.type("sWaggling sorts\n")
+    expect(page.locator("#subdivide .parts")).to_contain_text("To settle")
+    assert_accessible(page)
+    page.get_by_label("What “Waggling sorts” is").select_option("v")
+    expect(page.locator("#subdivide .marc-field")).to_have_text(
+        "650 #0 $a Taxation $v Waggling sorts."
+    )
+    keys.press("Escape")
+    keys.type("/Taxattion")
+    keys.press("Escape")
+    expect(page.locator("#add")).to_have_value("")
+
+    bread = page.locator(".suggestions > li", has=page.get_by_role("button", name="Reject Bread"))
+    bread.locator(".name").click()
+    keys.press("r")
+    expect(page.locator("#record [data-state=rejected] .name")).to_have_text("Bread")
+    page.reload()
+    keys.press("u")
+    expect(bread).to_have_attribute("data-state", "cleared")
+
+    page.route("**/decide", lambda route: None)
+    bread.locator(".name").click()
+    keys.type("an")
+    expect(page.locator("#unsaved")).to_contain_text("Not saved yet: “Bread”")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.route("**/decide", lambda route: route.continue_())
+    page.reload()
+    expect(accepted.last).to_have_text("Bread")
+    assert catalogue.decided("bees-1") == ["Taxation", "Bees", "Bread"]

@@ -1,7 +1,7 @@
 import pytest
 from pymarc import Field, Indicators, Record, Subfield
 
-from app.cataloguing.browsing import standing
+from app.cataloguing.browsing import sites_query, standing
 from app.cataloguing.decisions import Provenance
 from app.cataloguing.models import Origin
 
@@ -75,8 +75,51 @@ def test_missing_headings_are_added_on_request(bring, catalogue):
     marc = record("Weaving society 1.", [("a", "Weaving"), ("z", "Peru.")])
     assert bring(marc, name="old.mrc").json["added"] == 0
     assert bring(marc, "--add-headings", name="old.mrc").json["added"] == 1
-    assert catalogue.decided("weaving-1") == ["Weaving--Peru"]
-    assert catalogue.heading("Weaving--Peru").subfields == [["a", "Weaving"], ["z", "Peru"]]
+    assert catalogue.decided("weaving-1") == ["Weaving"]
+    assert catalogue.strings("weaving-1") == ["Weaving--Peru"]
+    assert catalogue.heading("Weaving").uri.startswith("http://id.loc.gov/authorities/subjects/")
+
+
+def test_subdivisions_are_kept_however_they_are_written(bring, catalogue):
+    table = (
+        "site,Subject,Subject 2,Subject 3\n"
+        "bees-1,Bees--Cuba,bees -- Peru -- History.,Bread |z Michigan |z Detroit\n"
+        "bees-2,Bees--Waggling sorts,,\n"
+    )
+    report = bring(table).json
+    assert catalogue.strings("bees-1") == [
+        "Bees--Cuba",
+        "Bees--Peru--History",
+        "Bread--Michigan--Detroit",
+    ]
+    assert "could not be told: 1" in report["notes"][0]
+    unsettled = catalogue.db.execute(sites_query(catalogue.collection, show="unsettled"))
+    assert [site.key for site in unsettled] == ["bees-2"]
+    assert bring(table).json.items() >= {"added": 0, "updated": 0}.items()
+
+
+@pytest.mark.parametrize(("verdict", "done"), [("rejected", "rejected"), ("cleared", "removed")])
+def test_what_a_person_decided_stands_unless_the_file_may_overrule(bring, catalogue, verdict, done):
+    catalogue.decide("bees-1", "Bees")
+    catalogue.decide("bees-1", "Bees", verdict)
+    [skipped] = bring("site,heading\nbees-1,Bees\n").json["skipped"]
+    assert f"ana {done} “Bees”" in skipped["reason"]
+    assert catalogue.decided("bees-1") == []
+    [note] = bring("site,heading\nbees-1,Bees\n", "--overrule").json["notes"]
+    assert f"ana {done} “Bees”" in note
+    assert catalogue.decided("bees-1") == ["Bees"]
+
+
+@pytest.mark.parametrize(
+    "export", ["sites.csv", "decisions.csv", "records?form=csv", "records?form=mrc"]
+)
+def test_our_own_exports_confirm_nothing(db, bring, client, catalogue, export):
+    catalogue.decide("bees-1", "Bees", provenance=Provenance.suggested(1, 0.9, Origin.BULK))
+    before = standing(db, catalogue.collection).waiting
+    content = client.get(f"/c/default/catalogue/{export}").content
+    report = bring(content, name=f"ours.{export[-3:]}").json
+    assert "still unchecked: 1" in report["notes"][0]
+    assert standing(db, catalogue.collection).waiting == before
 
 
 def test_a_damaged_record_or_one_of_another_site_is_reported(bring, catalogue):

@@ -2,8 +2,28 @@
 
 from fastapi import APIRouter
 
-from app.web.catalogue import browsing, deciding, describing, exchange, exports, judging, reviewing
+from app.web.catalogue import (
+    browsing,
+    deciding,
+    describing,
+    exchange,
+    exports,
+    judging,
+    picking,
+    reviewing,
+    subdividing,
+)
 
 router = APIRouter()
-for module in (reviewing, deciding, browsing, judging, exchange, exports, describing):
+for module in (
+    reviewing,
+    deciding,
+    picking,
+    subdividing,
+    browsing,
+    judging,
+    exchange,
+    exports,
+    describing,
+):
     router.include_router(module.router)

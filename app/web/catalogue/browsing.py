@@ -4,6 +4,7 @@ from fastapi import Request, Response
 from sqlalchemy import func
 
 from app.cataloguing import browsing
+from app.cataloguing.subject_tables import UNCHECKED
 from app.collections.store import owned
 from app.headings.models import Heading
 from app.sites.models import Site
@@ -43,11 +44,12 @@ def sites_table(db: Db, here: Here, q: str = "", show: str = "", heading: int = 
     sites = db.execute(browsing.sites_query(here, q, show, chosen).order_by(Site.id))
     subjects = browsing.accepted_headings(db, here)
     rows = (
-        (site.key, site.title, label)
+        (site.key, site.title, one.label, UNCHECKED if one.is_unchecked else "")
         for site in sites
-        for label in [one.label for one in subjects[site.id]] or [""]
+        for one in subjects[site.id] or [browsing.Accepted(0, "", False)]
     )
-    return download_csv(f"{here.slug}-catalogue.csv", ("site", "title", "heading"), rows)
+    columns = ("site", "title", "heading", "decision")
+    return download_csv(f"{here.slug}-catalogue.csv", columns, rows)
 
 
 @router.get("/catalogue/headings")

@@ -2,16 +2,21 @@
 
 from typing import Annotated, Any
 
-from fastapi import Form, Request, Response
+from fastapi import Depends, Form, Request, Response
 
 from app.accounts.models import User
-from app.cataloguing import decisions, steps
+from app.cataloguing import decisions, steps, team
 from app.cataloguing.decisions import TYPED, Provenance
 from app.cataloguing.models import Verdict
+from app.cataloguing.subdividing import add_string
+from app.errors import InputError
+from app.headings.models import Heading
 from app.sites.models import Site
+from app.subjects.checking import shown_fields
 from app.web.access import Db, Here, SignedIn, collection_router
 from app.web.catalogue.describing import its_record
 from app.web.catalogue.finding import source_of
+from app.web.catalogue.picking import PickedSubject
 from app.web.headings.picking import Picked
 from app.web.responses import redirect, render
 from app.web.sites.site import ThisSite
@@ -22,20 +27,47 @@ router = collection_router("/catalogue")
 def record_of(db: Db, here: Here, site: Site, user: User) -> dict[str, Any]:
     """What `catalogue/record.html` shows."""
     decided = decisions.decisions_of(db, here, site)
-    step = steps.last_step(db, here, user.name)
+    overruled = set(db.scalars(team.clashing_sites(here, user.name)))
     return {
         "site": site,
         "decided": decided,
-        "step": step,
+        "fields": {
+            heading.id: shown_fields(heading, decision.subdivisions)
+            for decision, heading in decided
+            if decision.verdict == Verdict.ACCEPTED
+        },
+        "clashes": team.clashes_on(db, here, site),
+        "overruled_elsewhere": len(overruled - {site.id}),
+        "holder": team.held_by_others(db, here, user).get(site.id),
+        "step": steps.last_step(db, here, user.name),
         "its_record": its_record(db, here, site),
     }
 
 
-def _saved(request: Request, db: Db, here: Here, site: Site, user: User) -> Response:
+def saved(
+    request: Request, db: Db, here: Here, site: Site, user: User, touched: Heading
+) -> Response:
     db.commit()
-    response = render(request, "catalogue/record.html", **record_of(db, here, site, user))
+    shown = record_of(db, here, site, user)
+    response = render(request, "catalogue/record.html", touched=touched, **shown)
     source_of(db, here, patience=0)  # sets the learning going while she reads on
     return response
+
+
+def _provenance(
+    run: Annotated[int | None, Form(ge=1)] = None,
+    confidence: Annotated[float | None, Form(ge=0, le=1)] = None,
+) -> Provenance:
+    """A suggestion's `run` and `confidence` are those that she saw, which may since have moved."""
+    return Provenance.suggested(run, confidence) if run else TYPED
+
+
+Seen = Annotated[Provenance, Depends(_provenance)]
+
+
+@router.get("/sites/{site_id}/headings")
+def show_headings(request: Request, db: Db, here: Here, user: SignedIn, site: ThisSite) -> Response:
+    return render(request, "catalogue/record.html", **record_of(db, here, site, user))
 
 
 @router.post("/sites/{site_id}/decide")
@@ -45,15 +77,33 @@ def decide(
     here: Here,
     user: SignedIn,
     site: ThisSite,
-    heading: Picked,
+    subject: PickedSubject,
+    provenance: Seen,
     verdict: Annotated[Verdict, Form()] = Verdict.ACCEPTED,
-    run: Annotated[int | None, Form(ge=1)] = None,
-    confidence: Annotated[float | None, Form(ge=0, le=1)] = None,
+    seen: Annotated[Verdict | None, Form()] = None,
 ) -> Response:
-    """A suggestion's `run` and `confidence` are those that she saw, which may since have moved."""
-    provenance = Provenance.suggested(run, confidence) if run else TYPED
-    decisions.decide(db, here, site, heading, verdict, user.name, provenance)
-    return _saved(request, db, here, site, user)
+    heading, chain = subject
+    if not chain:
+        decisions.decide(db, here, site, heading, verdict, user.name, provenance, seen=seen)
+    elif verdict == Verdict.ACCEPTED:
+        add_string(db, here, site, heading, chain, user.name, provenance)
+    else:
+        raise InputError("A heading is rejected or cleared without its subdivisions.")
+    return saved(request, db, here, site, user, heading)
+
+
+@router.post("/sites/{site_id}/clash")
+def settle_clash(
+    request: Request,
+    db: Db,
+    here: Here,
+    user: SignedIn,
+    site: ThisSite,
+    heading: Picked,
+    decision: Annotated[int, Form()],
+) -> Response:
+    team.side_with(db, here, site, heading, decision, user.name)
+    return saved(request, db, here, site, user, heading)
 
 
 @router.post("/sites/{site_id}/move")
@@ -67,7 +117,7 @@ def move(
     places: Annotated[int, Form()],
 ) -> Response:
     decisions.move(db, here, site, heading, places, user.name)
-    return _saved(request, db, here, site, user)
+    return saved(request, db, here, site, user, heading)
 
 
 @router.post("/undo")

@@ -26,7 +26,8 @@ def importing(request: Request, db: Db, here: Here, user: SignedIn) -> Response:
 
 @router.post("/import")
 def import_files(request: Request, db: Db, here: Here, user: SignedIn, upload: Upload) -> Response:
-    arguments = upload.arguments | import_arguments(user.name, "add_headings" in upload.fields)
+    chosen = ("add_headings" in upload.fields, "overrule" in upload.fields)
+    arguments = upload.arguments | import_arguments(user.name, *chosen)
     title = f"Import subjects from {upload.title}"
     job = add_job(db, here, IMPORT, title, arguments, "/catalogue/sites?show=catalogued")
     return show_job(request, start(db, job))

@@ -2,7 +2,8 @@
 
 from fastapi import Request, Response
 
-from app.cataloguing.browsing import standing
+from app.cataloguing import team
+from app.cataloguing.browsing import site_after, standing
 from app.cataloguing.queue import ORDER_NAMES, pass_over, waiting_sites
 from app.cataloguing.reviewing import Advice, advice_for, first_pages
 from app.web.access import Db, Here, SignedIn, collection_router
@@ -17,10 +18,13 @@ A_YEAR = 365 * 24 * 3600
 
 
 @router.get("")
-def first_in_queue(request: Request, db: Db, here: Here, order: QueueOrder) -> Response:
+def first_in_queue(
+    request: Request, db: Db, here: Here, user: SignedIn, order: QueueOrder
+) -> Response:
     source = source_of(db, here)
     if not source.is_coming and (waiting := waiting_sites(db, here, source.suggestions, order)):
-        response = redirect(request, f"/catalogue/sites/{waiting[0]}")
+        first = team.first_for(db, here, waiting, user) or waiting[0]
+        response = redirect(request, f"/catalogue/sites/{first}")
     else:
         response = render(request, "catalogue/idle.html", standing=standing(db, here))
     set_cookie(request, response, ORDER_COOKIE, order, A_YEAR)
@@ -47,13 +51,32 @@ def review(
 
 
 @router.post("/sites/{site_id}/next")
-def next_site(request: Request, db: Db, here: Here, site: ThisSite, order: QueueOrder) -> Response:
+def next_site(
+    request: Request, db: Db, here: Here, user: SignedIn, site: ThisSite, order: QueueOrder
+) -> Response:
     waiting = waiting_sites(db, here, source_of(db, here).suggestions, order)
-    others = [site_id for site_id in waiting if site_id != site.id]
-    notice = ""
-    if site.id in waiting:
+    held, notice = team.held_by_others(db, here, user), ""
+    if site.id in waiting and site.id not in held:
         pass_over(db, here, site)
         notice = "Passed over. It will come up again at the end."
-        if not others:
-            return redirect(request, f"/catalogue/sites/{site.id}", "No other site is waiting.")
-    return redirect(request, f"/catalogue/sites/{others[0]}" if others else "/catalogue", notice)
+    for site_id in waiting:
+        if site_id != site.id and site_id not in held and team.hold(db, here, site_id, user):
+            return redirect(request, f"/catalogue/sites/{site_id}", notice)
+    if not waiting:
+        return redirect(request, "/catalogue")
+    is_shared = any(site_id in held for site_id in waiting)
+    notice = (
+        "Colleagues have the sites that are left." if is_shared else "No other site is waiting."
+    )
+    return redirect(request, f"/catalogue/sites/{site.id}", notice)
+
+
+@router.get("/sites/{site_id}/next")
+def next_to_read(request: Request, db: Db, here: Here, site: ThisSite) -> Response:
+    """A reader has no queue to work down, so she goes through the catalogue from A to Z."""
+    return redirect(request, f"/catalogue/sites/{site_after(db, here, site)}")
+
+
+@router.post("/sites/{site_id}/hold")
+def hold(db: Db, here: Here, user: SignedIn, site: ThisSite) -> dict[str, bool]:
+    return {"held": team.hold(db, here, site.id, user)}
