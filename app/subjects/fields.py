@@ -98,7 +98,8 @@ def subject_field(heading: Heading | HeadingRecord, chain: Chain = ()) -> Subjec
     )
     # $0 identifies the whole field, so a heading's URI does not go with further subdivisions.
     uri = heading.uri if chain == own else None
-    if not uri and thesaurus == "0" and (whole := lcsh_record(field.text)):
+    is_worked_out = bool(chain) or main.vocabulary != heading.vocabulary
+    if not uri and is_worked_out and thesaurus == "0" and (whole := lcsh_record(field.text)):
         uri = whole.uri
     return replace(field, uri=uri) if is_valid else field
 

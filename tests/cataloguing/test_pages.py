@@ -39,7 +39,7 @@ def test_sites_can_be_catalogued_by_hand_before_any_run(client, themed):
     assert "No suggestions yet" in page.text
     assert "Looms" in client.post(f"{page.url}/decide", data={"label": "Looms"}).text
     assert "Looms" in text(client, f"{HERE}/records", form="mrk", since="")
-    assert "$aLooms." in text(client, f"{HERE}/export")
+    assert "$a Looms." in text(client, f"{HERE}/export")
 
 
 def test_a_suggestion_comes_with_its_evidence(client, catalogue):
