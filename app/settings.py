@@ -25,6 +25,7 @@ class Settings(BaseSettings):
     data: Path = Field(default_factory=lambda: user_data_path("aboutness", appauthor=False))
     cache: Path = Field(default_factory=lambda: user_cache_path("aboutness", appauthor=False))
     model: str = "Xenova/all-MiniLM-L6-v2"
+    multilingual_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     database_url: str = ""
     redis_url: str = ""
     url: str = ""

@@ -21,8 +21,12 @@ class Site(BaseModel):
     pages: int
     words: int
     language: str | None
-    included: bool
-    reason: str | None = Field(description="Why it is left out.")
+    included: bool = Field(description="Whether topics are learnt from it.")
+    reason: str | None = Field(description="Why they are not.")
+    in_scope: bool = Field(description="Whether it is catalogued, in whatever language it is.")
+    first_capture: str | None
+    last_capture: str | None = Field(description="The last in which it was itself.")
+    lapsed: str | None = Field(description="When it stopped being itself, if it did.")
 
 
 class Page(BaseModel):

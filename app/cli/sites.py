@@ -86,3 +86,14 @@ def text(site: SiteName, collection: CollectionName = None, as_json: AsJson = Fa
         heading = " ".join(filter(None, [page["title"], page["url"]])) or f"Page {number}"
         print(f"== {heading}\n{page['text']}\n")
     return None
+
+
+@sites.command("captures")
+def captures(site: SiteName, collection: CollectionName = None, as_json: AsJson = False) -> None:
+    """List every capture of a site's pages, with the reason for each that is not used."""
+    from app.sites.listing import find_site
+    from app.sites.timeline import captures_of
+
+    with opened(collection) as (db, here):
+        rows = [capture.described() for capture in captures_of(db, find_site(db, here, site))]
+    show_rows(rows, as_json, ["date", "url", "words", "used", "reason"], "It has no pages yet.")

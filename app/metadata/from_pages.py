@@ -12,6 +12,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.sites.addresses import canonical
+from app.sites.captures import is_own
 from app.sites.models import Alias, Kind, Page, Site
 from app.sites.staging import identity_of
 
@@ -35,8 +36,9 @@ def crawled(db: Session, sites: Sequence[Site]) -> dict[int, Crawled]:
     pages, addresses = defaultdict(list), {site.id: [site.url] for site in sites}
     columns = (Page.id, Page.site_id, Page.identity, Page.title, Page.captured, Page.language)
     query = select(*columns, Page.word_count, Page.is_error, func.length(Page.url).label("depth"))
-    for page in db.execute(query.where(Page.site_id.in_(ids)).order_by("depth", Page.id)):
-        if not page.is_error:
+    query = query.add_columns(Page.own, Page.lapse).where(Page.site_id.in_(ids))
+    for page in db.execute(query.order_by("depth", Page.captured, Page.id)):
+        if not page.is_error and is_own(page.own, page.lapse):
             pages[page.site_id].append(page)
     seeds = select(Alias.site_id, Alias.url).where(Alias.site_id.in_(ids), Alias.kind == Kind.SEED)
     for site_id, url in db.execute(seeds.order_by(Alias.id)):
@@ -58,7 +60,6 @@ def _home(pages: list[Any], addresses: list[str]) -> Any:
 
 
 def _summary(site: Site, pages: list[Any], home: Any, stated: dict[str, str]) -> Crawled:
-    days = [day for captured in {page.captured[:8] for page in pages} if (day := _day(captured))]
     words: Counter[str] = Counter()
     for page in pages:
         words[page.language or site.language] += page.word_count
@@ -67,8 +68,8 @@ def _summary(site: Site, pages: list[Any], home: Any, stated: dict[str, str]) ->
     if home is None:  # another page's description and author are that page's alone
         stated = {name: stated[name] for name in ("site_name", "publisher") if name in stated}
     return Crawled(
-        first=min(days, default=None),
-        last=max(days, default=None),
+        first=_day(site.first_capture),
+        last=_day(site.last_capture),
         languages=list(dict.fromkeys(filter(None, languages))),
         titles=[page.title for page in pages],
         home_title=home.title if home else "",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
@@ -9,6 +10,7 @@ from app.collections.store import change_collection, touch
 from app.db import LARGEST_ID
 from app.errors import InputError, NotFoundError
 from app.jobs.progress import Progress
+from app.sites.captures import dates_of, in_years
 from app.sites.cleaning.prose import one_line
 from app.sites.cleaning.sites import clean_sites
 from app.sites.merging import absorb
@@ -61,8 +63,53 @@ def find_page(db: Session, site: Site, page_id: int) -> Page:
 
 def choose_page(db: Session, collection: Collection, page: Page, choice: bool | None) -> None:
     with our_turn(db, collection):
-        page.choice = choice
-        judge(db, collection, [db.get_one(Site, page.site_id)])
+        site = db.get_one(Site, page.site_id)
+        if choice and not in_years(site.years, dates_of(db, [site.id])[page.id]):
+            raise InputError("This page is not from the years that were picked. Tick its year.")
+        own = True if choice and page.lapse else None if choice is not False else page.own
+        site.needs_cleaning |= own != page.own
+        page.own, page.choice = own, choice
+        judge(db, collection, [site])
+        if site.needs_cleaning:
+            clean_sites(db, collection, Progress())
+
+
+def pick_years(
+    db: Session, collection: Collection, site: Site, years: Sequence[str] | None
+) -> None:
+    """Describes a site from these years alone, or with None from all its life."""
+    if years is not None and not years:
+        raise InputError("Tick at least one year.")
+    with our_turn(db, collection):
+        held = {date[:4] for dates in dates_of(db, [site.id]).values() for date in dates if date}
+        if strange := sorted(set(years or ()) - held):
+            raise InputError(f"The site has no capture from {strange[0][:20]}.")
+        site.years, site.needs_cleaning = sorted(set(years or ())), True
+        clean_sites(db, collection, Progress())
+
+
+def choose_captures(
+    db: Session, collection: Collection, site: Site, days: tuple[str, str], own: bool | None
+) -> None:
+    """Her word on whether what was captured from one day to another is the site's own.
+
+    None goes back to the rules. A text that was also captured on other days is never disowned.
+    """
+    with our_turn(db, collection):
+        dates = dates_of(db, [site.id])
+        pages = db.scalars(select(Page).filter_by(site_id=site.id)).all()
+        inside = {
+            page: [days[0] <= date[:8] <= days[1] for date in dates[page.id]] for page in pages
+        }
+        chosen = [page for page in pages if any(inside[page])]
+        if own is False:
+            chosen = [page for page in chosen if all(inside[page])]
+        if not chosen:
+            raise InputError("No text was captured on those days alone. Pick years instead.")
+        for page in chosen:
+            page.own = None if own and not page.lapse else own
+        site.needs_cleaning = True
+        clean_sites(db, collection, Progress())
 
 
 def merge_sites(db: Session, collection: Collection, site: Site, others: Sequence[Site]) -> None:
@@ -81,7 +128,7 @@ def delete_sites(db: Session, collection: Collection, sites: Sequence[Site]) -> 
     """Their pages and decisions go too. Finished runs and studies keep what they froze."""
     with our_turn(db, collection):
         for site in sites:
-            if site.included:
+            if site.in_scope:
                 touch(db, collection, "sites")
             db.delete(site)
             db.commit()

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
-from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
@@ -16,8 +15,8 @@ from app.files.report import ImportReport
 from app.files.sources import Source
 from app.jobs.progress import CancelledError, Progress
 from app.sites.cleaning.sites import clean_sites
+from app.sites.listing import tally
 from app.sites.loose_pages import LooseNames
-from app.sites.models import Site
 from app.sites.reading.bundles import Item, Member, OverinflatedError, folder_items, zip_items
 from app.sites.reading.entries import Capture, Entry, Origin, Skip
 from app.sites.reading.files import UnknownFormatError, read_file
@@ -80,11 +79,9 @@ def report_of(db: Session, collection: Collection, counts: Counts, found: Findin
             report.notes.append(f"{thing.capitalize()}s: {figures}.")
     if counts["seed", "added"] and not any(thing == "page" for thing, _ in +counts):
         report.notes.append(NO_TEXT)
-    ours = select(Site.included, func.count()).filter_by(collection_id=collection.id)
-    sites = Counter(dict(db.execute(ours.group_by(Site.included)).all()))
-    report.notes.append(
-        f"Sites in the collection: {sites[True]:,} modelled, {sites[False]:,} left out."
-    )
+    if captures := counts["capture", "added"]:
+        report.notes.append(f"Dated captures: {captures:,} new.")
+    report.notes += tally(db, collection)
     return report
 
 

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from app.collections.models import Collection
 from app.errors import NotFoundError
 from app.sites.addresses import web_address
+from app.sites.captures import iso
 from app.sites.directory import Directory
 from app.sites.models import Page, Site, Verdict
 from app.sites.texts import texts_of
@@ -35,6 +36,27 @@ def funnel(db: Session, collection: Collection) -> list[Step]:
     return steps
 
 
+def tally(db: Session, collection: Collection) -> list[str]:
+    """How the collection's sites stand, for the end of a report."""
+    conditions = (
+        Site.included,
+        Site.verdict == Verdict.LANGUAGE,
+        ~Site.in_scope,
+        Site.lapsed != "",
+    )
+    counts = select(*(func.count().filter(condition) for condition in conditions))
+    modelled, foreign, left_out, lapsed = db.execute(
+        counts.where(Site.collection_id == collection.id)
+    ).one()
+    others = f"{foreign:,} in other languages, " if foreign else ""
+    notes = [f"Sites in the collection: {modelled:,} modelled, {others}{left_out:,} left out."]
+    if lapsed:
+        notes.append(
+            f"Sites whose latest captures are not their own, and are left out: {lapsed:,}."
+        )
+    return notes
+
+
 def mentioning(words: str) -> ColumnElement[bool]:
     """For sites whose title, key, address or description has each of the words."""
     wording = Site.title + " " + Site.key + " " + Site.url + " " + Site.description
@@ -43,10 +65,12 @@ def mentioning(words: str) -> ColumnElement[bool]:
 
 
 def search_sites(collection: Collection, words: str = "", show: str = "") -> Select[Any]:
-    """`show` is a verdict, or "left-out" for all but one of them."""
+    """`show` is a verdict, "left-out" for the sites that are not catalogued, or "lapsed"."""
     found = select(Site).where(Site.collection_id == collection.id, mentioning(words))
     if show == "left-out":
-        return found.where(~Site.included)
+        return found.where(~Site.in_scope)
+    if show == "lapsed":
+        return found.where(Site.lapsed != "")
     return found.filter_by(verdict=show) if show in set(Verdict) else found
 
 
@@ -74,6 +98,10 @@ def described(site: Site) -> dict[str, Any]:
         "language": site.language or None,
         "included": site.included,
         "reason": site.reason or None,
+        "in_scope": site.in_scope,
+        "first_capture": iso(site.first_capture),
+        "last_capture": iso(site.last_capture),
+        "lapsed": iso(site.lapsed),
         "description": site.description,
     }
 

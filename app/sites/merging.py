@@ -2,15 +2,26 @@
 
 from collections import defaultdict
 
-from sqlalchemy import Column, PrimaryKeyConstraint, Table, UniqueConstraint, delete, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy import (
+    Column,
+    PrimaryKeyConstraint,
+    Table,
+    UniqueConstraint,
+    delete,
+    func,
+    select,
+    update,
+)
+from sqlalchemy.orm import Session, aliased
 
 from app.batching import batches
 from app.collections.models import Collection
 from app.collections.store import touch
 from app.schema import all_tables
 from app.sites.directory import Directory
-from app.sites.models import Alias, Kind, Page, Site
+from app.sites.models import Alias, Kind, Page, PageCapture, Site
+
+_CAPTURES = PageCapture.metadata.tables[PageCapture.__tablename__]
 
 
 def absorb(db: Session, collection: Collection, site: Site, other: Site) -> None:
@@ -23,11 +34,13 @@ def absorb(db: Session, collection: Collection, site: Site, other: Site) -> None
     site.marc = site.marc or other.marc
     site.needs_cleaning = True
     db.flush()
+    for batch in batches(db.scalars(select(Page.id).filter_by(site_id=other.id)).all(), 500):
+        _move(db, batch, other.id, site.id)
     for table in all_tables().sorted_tables:
         for key in table.foreign_keys:
             if key.column.table.name == Site.__tablename__:
                 _repoint(db, table, key.parent, other.id, site.id)
-    if other.included:
+    if other.in_scope:
         touch(db, collection, "sites")
     db.delete(other)
     db.flush()
@@ -74,8 +87,15 @@ def hand_over_to_seeds(db: Session, collection: Collection, directory: Directory
 
 
 def _move(db: Session, page_ids: list[int], old: int, new: int) -> None:
-    taken = select(Page.identity).where(Page.site_id == new).correlate(None)
-    db.execute(delete(Page).where(Page.id.in_(page_ids), Page.identity.in_(taken)))
+    """Where the new site has the same text at the same address, that takes over the dates."""
+    twin = aliased(Page)
+    same = (twin.identity == Page.identity) & (twin.found_digest == Page.found_digest)
+    twins = select(Page.id, twin.id).join(twin, same & (twin.site_id == new))
+    for page_id, twin_id in db.execute(twins.where(Page.id.in_(page_ids))).all():
+        _repoint(db, _CAPTURES, _CAPTURES.c.page_id, page_id, twin_id)
+        latest = select(func.max(PageCapture.date)).filter_by(page_id=twin_id).scalar_subquery()
+        db.execute(update(Page).filter_by(id=twin_id).values(captured=latest))
+        db.execute(delete(Page).filter_by(id=page_id))
     db.execute(update(Page).where(Page.id.in_(page_ids)).values(site_id=new))
     db.execute(update(Site).where(Site.id.in_((old, new))).values(needs_cleaning=True))
 

@@ -2,7 +2,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from sqlalchemy import JSON, ForeignKey, UniqueConstraint
+from sqlalchemy import JSON, ColumnElement, ForeignKey, UniqueConstraint
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.collections.models import InCollection
@@ -26,9 +27,18 @@ class Verdict(StrEnum):
     NO_PAGES = "no-pages"
     BY_CHOICE = "by-choice"
     THIRD_PARTY = "third-party"
-    LANGUAGE = "language"
     TOO_LITTLE = "too-little"
+    LANGUAGE = "language"  # left out of the topics only
     INCLUDED = "included"
+
+
+class Lapse(StrEnum):
+    """What stands at an address in place of the site's own page."""
+
+    MISSING = "missing"  # a soft 404
+    PARKED = "parked"
+    SPAM = "spam"
+    OTHER = "other"
 
 
 class Site(InCollection, Base):
@@ -55,6 +65,13 @@ class Site(InCollection, Base):
     word_count: Mapped[int] = mapped_column(default=0)
     modelled_digest: Mapped[str] = mapped_column(default="")
 
+    years: Mapped[list[str]] = mapped_column(server_default="[]")  # that she picked; none is all
+    # Of the captures in which it was itself, whatever years she picked.
+    first_capture: Mapped[str] = mapped_column(server_default="")
+    last_capture: Mapped[str] = mapped_column(server_default="")
+    capture_days: Mapped[int] = mapped_column(server_default="0")
+    lapsed: Mapped[str] = mapped_column(server_default="")  # when it stopped being itself
+
     needs_cleaning: Mapped[bool] = mapped_column(default=False)
     # Packed fingerprints, so that new sites can be compared with old ones without their texts.
     edges: Mapped[bytes] = mapped_column(default=b"", deferred=True)
@@ -63,6 +80,16 @@ class Site(InCollection, Base):
     crawl_due: Mapped[bool] = mapped_column(default=False)
     crawled_at: Mapped[datetime | None]
     crawl_problem: Mapped[str] = mapped_column(default="")
+
+    @hybrid_property
+    def in_scope(self) -> bool:
+        """Whether it is catalogued, searched and counted, in whatever language it is."""
+        return self.verdict in (Verdict.INCLUDED, Verdict.LANGUAGE)
+
+    @in_scope.inplace.expression
+    @classmethod
+    def _in_scope(cls) -> ColumnElement[bool]:
+        return cls.verdict.in_((Verdict.INCLUDED, Verdict.LANGUAGE))
 
     def marc_record(self) -> "Record | None":
         """A fresh copy of the record that it came with."""
@@ -96,8 +123,13 @@ class SeedRow(Base):
 
 
 class Page(Base):
+    """One distinct text of an address. An address that changed has several: its versions."""
+
     __tablename__ = "pages"
-    __table_args__ = (UniqueConstraint("site_id", "identity"), {"sqlite_autoincrement": True})
+    __table_args__ = (
+        UniqueConstraint("site_id", "identity", "found_digest"),
+        {"sqlite_autoincrement": True},
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     site_id: Mapped[int] = mapped_column(ForeignKey("sites.id", ondelete="CASCADE"))
@@ -106,8 +138,7 @@ class Page(Base):
     title: Mapped[str]
     found_digest: Mapped[str]  # of the text before cleaning
     by_address: Mapped[bool]  # no source named its site, so a later seed may claim it
-    captured: Mapped[str]
-    payload: Mapped[str] = mapped_column(index=True)
+    captured: Mapped[str]  # the latest of its captures
     etag: Mapped[str]
     modified: Mapped[str]
     stated: Mapped[str] = mapped_column(server_default="{}")  # its meta tags, as JSON
@@ -116,9 +147,37 @@ class Page(Base):
     word_count: Mapped[int] = mapped_column(default=0)
     language: Mapped[str] = mapped_column(default="")  # empty where it takes its site's
     is_error: Mapped[bool] = mapped_column(default=False)
+    # Versions that are nearly the same share the digest of the latest of them.
+    resembles: Mapped[str] = mapped_column(server_default="")
+    lapse: Mapped[str] = mapped_column(server_default="")
+    own: Mapped[bool | None]  # the librarian's word on whether it is the site's own
     choice: Mapped[bool | None]
     included: Mapped[bool] = mapped_column(default=False)
     reason: Mapped[str] = mapped_column(default="")
+
+
+class PageCapture(Base):
+    """A moment at which an address had a text."""
+
+    __tablename__ = "page_captures"
+
+    page_id: Mapped[int] = mapped_column(
+        ForeignKey("pages.id", ondelete="CASCADE"), primary_key=True
+    )
+    date: Mapped[str] = mapped_column(primary_key=True)  # digits from the year down, or none
+    payload: Mapped[str] = mapped_column(index=True)  # by which a revisit refers to it
+
+
+class LanguageCollection(InCollection, Base):
+    """Where a collection's sites in another language are copied, to have topics of their own."""
+
+    __tablename__ = "language_collections"
+    __table_args__ = (UniqueConstraint("collection_id", "language"),)
+
+    copy_id: Mapped[int] = mapped_column(
+        ForeignKey("collections.id", ondelete="CASCADE"), primary_key=True
+    )
+    language: Mapped[str]
 
 
 class Text(Base):

@@ -38,6 +38,14 @@ class Staged(NamedTuple):
     found_digest: str
 
 
+class Version(NamedTuple):
+    """One distinct text of an address."""
+
+    latest: Staged
+    payloads: dict[str, str]  # of its captures, by date
+    text: str | None  # None if the collection has it already
+
+
 @dataclass
 class Findings:
     """All but the pages."""
@@ -147,26 +155,36 @@ class Stage:
         column, value = ("payload", revisit.payload)
         if not value:
             column, value = ("identity", identity_of(revisit.refers_to or revisit.url))
-        query = f"SELECT found_digest, title FROM pages WHERE {column} = ? ORDER BY captured DESC"
-        return self._db.execute(query, [value]).fetchone()
-
-    def latest(self) -> Iterator[tuple[Staged, str | None]]:
-        """Each page's last capture, with its text unless the collection has that already.
-
-        The captures that it supersedes join the findings.
-        """
-        rows = self._db.execute(
-            "SELECT *, row_number() OVER"
-            " (PARTITION BY site, identity ORDER BY captured DESC, rowid DESC)"
-            " FROM pages ORDER BY rowid"
+        query = (
+            f"SELECT found_digest, title FROM pages WHERE {column} = ?"
+            " ORDER BY captured <= ? DESC, captured DESC"
         )
-        for *fields, rank in rows:
+        return self._db.execute(query, [value, revisit.captured]).fetchone()
+
+    def versions(self) -> Iterator[Version]:
+        """Each distinct text of each address, in the order in which they came."""
+        self._drop_superseded()
+        # SQLite takes the plain columns from the row that has the maximum.
+        rows = self._db.execute(
+            "SELECT *, max(captured), json_group_array(json_array(rowid, captured, payload)) AS own"
+            " FROM pages GROUP BY site, identity, found_digest"
+            " ORDER BY json_extract(own, '$[0][0]')"
+        )
+        for *fields, _, captures in rows:
             page = Staged(*fields)
-            if rank == 1:
-                yield page, self._text(page.found_digest)
-            else:
-                reason = "The same page comes again later, and the later one is kept."
-                self.findings.skip(Skip(Origin(page.file, page.place), reason, bool(page.captured)))
+            dates = {date: payload for _, date, payload in json.loads(captures)}
+            yield Version(page, dates, self._text(page.found_digest))
+
+    def _drop_superseded(self) -> None:
+        """Without dates, a page that comes again is a correction, and not a later capture."""
+        earlier = (
+            "FROM pages WHERE captured = '' AND rowid NOT IN"
+            " (SELECT max(rowid) FROM pages WHERE captured = '' GROUP BY site, identity)"
+        )
+        reason = "The same page comes again later, and the later one is kept."
+        for file, place in self._db.execute(f"SELECT file, place {earlier} ORDER BY rowid"):
+            self.findings.skip(Skip(Origin(file, place), reason))
+        self._db.execute(f"DELETE {earlier}")
 
     def _text(self, digest: str) -> str | None:
         row = self._db.execute("SELECT text FROM texts WHERE digest = ?", [digest]).fetchone()

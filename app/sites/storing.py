@@ -3,32 +3,29 @@
 from collections import Counter
 from typing import Any
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.batching import batches, weighed_batches
 from app.collections.models import Collection
 from app.jobs.progress import Progress
+from app.sites.addresses import canonical
 from app.sites.cleaning.prose import one_line
 from app.sites.directory import Directory
 from app.sites.merging import hand_over_to_seeds
-from app.sites.models import Kind, Page, Site
-from app.sites.reading.entries import Origin, Revisit, Seed, Skip
+from app.sites.models import Alias, Kind, Page, PageCapture, Site
+from app.sites.reading.entries import Revisit, Seed, Skip
 from app.sites.seed_rows import keep_rows
-from app.sites.staging import LONGEST_KEY, Stage, Staged, identity_of
-from app.sites.texts import BATCH_CHARACTERS, store_texts
+from app.sites.staging import LONGEST_KEY, Stage, Staged, Version, identity_of
+from app.sites.texts import BATCH_CHARACTERS
+from app.sites.versions import VersionWriter
 
 BATCH_PAGES = 200
 LONGEST_DESCRIPTION = 5000
 
-_STORED = ("url", "title", "found_digest", "captured", "payload", "etag", "modified", "stated")
-
-Place = tuple[int, str]  # a site's id and a page's identity
-Batch = list[tuple[Staged, str | None]]
-
 
 class Storer:
-    """`counts` says how many seeds and pages were added, updated and unchanged."""
+    """`counts` says how many seeds, pages and captures were added, updated and unchanged."""
 
     def __init__(self, db: Session, collection: Collection) -> None:
         self.db, self.collection = db, collection
@@ -40,10 +37,10 @@ class Storer:
         for revisit in stage.findings.revisits:
             self._resolve(stage, revisit)
         done, total = 0, len(stage)
-        for batch in weighed_batches(stage.latest(), _characters, BATCH_CHARACTERS, BATCH_PAGES):
-            self._store_pages(stage, batch)
+        for batch in weighed_batches(stage.versions(), _characters, BATCH_CHARACTERS, BATCH_PAGES):
+            self._store_pages(batch)
             self.db.commit()
-            done += len(batch)
+            done += sum(len(version.payloads) for version in batch)
             progress.update("Storing pages", done, total)
 
     def _store_seeds(self, stage: Stage) -> None:
@@ -65,13 +62,26 @@ class Storer:
 
     def _store_seed(self, seed: Seed) -> str:
         site, is_new = self.directory.for_seed(seed)
+        title, description = one_line(seed.title), one_line(seed.description, LONGEST_DESCRIPTION)
+        marc = seed.marc or None
+        if not is_new and self._was_merged(seed, site):
+            title, description = site.title, site.description or description
+            marc = site.marc or marc
         if not site.renamed:
-            site.title = one_line(seed.title) or site.title
-            site.description = one_line(seed.description, LONGEST_DESCRIPTION) or site.description
-        if seed.marc and seed.marc != site.marc:
-            site.marc = seed.marc
+            site.title, site.description = title or site.title, description or site.description
+        if marc and marc != site.marc:
+            site.marc = marc
         changed = self.db.is_modified(site) | keep_rows(self.db, site, seed.rows)
         return "added" if is_new else "updated" if changed else "unchanged"
+
+    def _was_merged(self, seed: Seed, site: Site) -> bool:
+        """Whether the seed is that of a site which was merged into this one."""
+        name = seed.site or canonical(seed.url)
+        return name not in (site.key, canonical(site.key)) and any(
+            name == alias.key or (alias.kind == Kind.SEED and name == canonical(alias.url))
+            for alias in self.db.scalars(select(Alias).filter_by(site_id=site.id))
+            if alias.key
+        )
 
     def _resolve(self, stage: Stage, revisit: Revisit) -> None:
         if body := stage.body_of(revisit) or self._stored_body(revisit):
@@ -85,80 +95,32 @@ class Storer:
         same = Page.identity == identity_of(revisit.refers_to or revisit.url)
         return self.db.execute(
             select(Page.found_digest, Page.title)
+            .join(PageCapture)
             .join(Site)
             .where(Site.collection_id == self.collection.id)
-            .where(Page.payload == revisit.payload if revisit.payload else same)
+            .where(PageCapture.payload == revisit.payload if revisit.payload else same)
+            .order_by((PageCapture.date <= revisit.captured).desc(), PageCapture.date.desc())
             .limit(1)
         ).first()
 
-    def _store_pages(self, stage: Stage, batch: Batch) -> None:
-        pages = {(self.directory.for_page(p.site, p.url), p.identity): p for p, _ in batch}
-        stored = self._stored(pages)
-        outcomes = {place: _outcome(page, stored.get(place)) for place, page in pages.items()}
-        self.counts.update(("page", outcome) for outcome in outcomes.values())
-        for place in [place for place, outcome in outcomes.items() if outcome == "older"]:
-            older = pages.pop(place)
-            reason = "The collection has a later capture of the same page."
-            stage.findings.skip(Skip(Origin(older.file, older.place), reason, routine=True))
-        changed = {place for place in pages if outcomes[place] != "unchanged"}
-        digests = {pages[place].found_digest for place in changed}
-        texts = {p.found_digest: text for p, text in batch if p.found_digest in digests}
-        store_texts(self.db, self.collection, {d: t for d, t in texts.items() if t is not None})
-        self._write(pages, stored)
-        self._describe_sites(pages, {site_id for site_id, _ in changed})
-
-    def _write(self, pages: dict[Place, Staged], stored: dict[Place, Any]) -> None:
-        new, changed = [], []
-        for (site_id, identity), page in pages.items():
-            row = {name: getattr(page, name) for name in _STORED}
-            if (old := stored.get((site_id, identity))) is None:
-                place = {"site_id": site_id, "identity": identity, "by_address": not page.site}
-                new.append(row | place)
-            elif any(getattr(old, name) != value for name, value in row.items()):
-                changed.append(row | {"id": old.id})
-        for statement, rows in ((insert(Page), new), (update(Page), changed)):
-            if rows:
-                self.db.execute(statement, rows)
-
-    def _stored(self, pages: dict[Place, Staged]) -> dict[Place, Any]:
-        site_ids, identities = map(set, zip(*pages, strict=True))
-        rows = self.db.execute(
-            select(Page.id, Page.site_id, Page.identity, *(getattr(Page, n) for n in _STORED))
-            .where(Page.site_id.in_(site_ids))
-            .where(Page.identity.in_(identities))
-        )
-        return {(row.site_id, row.identity): row for row in rows}
-
-    def _describe_sites(self, pages: dict[Place, Staged], touched: set[int]) -> None:
-        wanted = select(Site).where(Site.id.in_({site_id for site_id, _ in pages}))
+    def _store_pages(self, batch: list[Version]) -> None:
+        placed = [(self.directory.for_page(one.latest.site, one.latest.url), one) for one in batch]
+        writer = VersionWriter(self.db, self.collection, placed)
+        self.counts.update(writer.write())
+        wanted = select(Site).where(Site.id.in_({site_id for site_id, _ in placed}))
         sites = {site.id: site for site in self.db.scalars(wanted)}
-        for (site_id, _), page in pages.items():
-            site = sites[site_id]
-            site.needs_cleaning |= site_id in touched
-            _describe(site, page)
+        for site_id, version in placed:
+            sites[site_id].needs_cleaning |= site_id in writer.changed_sites
+            _describe(sites[site_id], version.latest)
 
 
 def _describe(site: Site, page: Staged) -> None:
-    """A site takes what it lacks from its pages: the shortest address, and that page's title."""
+    """A site takes what it lacks from its pages: the shortest address, and the title they give."""
     if site.kind == Kind.NAMED and page.url and (not site.url or len(page.url) < len(site.url)):
         site.url = page.url
-    if site.renamed:
-        return
-    if page.site_title and page.site == site.key:
+    if page.site_title and page.site == site.key and not site.renamed:
         site.title = page.site_title
-    elif site.title == site.key and site.kind != Kind.NAMED:
-        is_home = page.identity == identity_of(site.url)
-        site.title = page.title if is_home and page.title else site.title
 
 
-def _outcome(page: Staged, old: Any) -> str:
-    if old is None:
-        return "added"
-    if page.captured and page.captured < old.captured:
-        return "older"
-    same = (page.found_digest, page.title) == (old.found_digest, old.title)
-    return "unchanged" if same else "updated"
-
-
-def _characters(staged: tuple[Staged, str | None]) -> int:
-    return len(staged[1] or "")
+def _characters(version: Version) -> int:
+    return len(version.text or "")

@@ -1,6 +1,6 @@
 """Which pages and sites are modelled, and the reason for each that is not."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,15 +10,22 @@ from sqlalchemy.orm import Session
 from app.batching import batches
 from app.collections.models import Collection
 from app.collections.store import touch
+from app.sites.captures import IN_ORDER, LAPSES, Dates, dates_of, in_years, is_own, said
 from app.sites.cleaning.language import language_name
 from app.sites.cleaning.prose import LEAST_WORDS
-from app.sites.models import Kind, Page, Site, Verdict
+from app.sites.models import Kind, Lapse, Page, Site, Verdict
 from app.sites.texts import digest_of
+
+BY_CURATOR = "Left out by a curator."
+NO_TEXT = "It has no text of its own."
+SAME_TEXT = "It has the same text as another page."
+LATER_VERSION = "A later capture of this page has nearly the same text."
+OTHER_YEARS = "It is not from the years that were picked."
 
 _BATCH_SITES = 40
 _FACTS = (
     *(Page.id, Page.site_id, Page.digest, Page.word_count, Page.language, Page.is_error),
-    *(Page.choice, Page.included, Page.reason),
+    *(Page.choice, Page.included, Page.reason, Page.identity, Page.resembles, Page.lapse, Page.own),
 )
 
 
@@ -27,6 +34,10 @@ def follows_seeds(db: Session, collection: Collection) -> bool:
     archived = select(Page.id).where(Page.site_id == Site.id, Page.by_address).exists()
     seeds = select(Site.id).filter_by(collection_id=collection.id, kind=Kind.SEED).where(archived)
     return db.scalar(seeds.limit(1)) is not None
+
+
+def is_third_party(site: Site, seeded: bool) -> bool:
+    return seeded and site.kind == Kind.HOST and not site.choice
 
 
 def judge_all(db: Session, collection: Collection) -> None:
@@ -39,17 +50,25 @@ def judge(db: Session, collection: Collection, sites: Sequence[Site]) -> None:
     for batch in batches(sites, _BATCH_SITES):
         pages = defaultdict(list)
         theirs = select(*_FACTS).where(Page.site_id.in_([site.id for site in batch]))
-        for page in db.execute(theirs.order_by(Page.id)):
+        for page in db.execute(theirs.order_by(*IN_ORDER)):
             pages[page.site_id].append(page)
+        dates = dates_of(db, list(pages))
         changes: list[dict[str, Any]] = []
         before = [site.modelled_digest for site in batch]
         for site in batch:
-            kept = _judge_pages(collection, site, pages[site.id], changes)
+            own = pages[site.id]
+            reasons = _page_reasons(collection, site, own, dates)
+            for page in own:
+                reason = reasons[page.id]
+                if (page.included, page.reason) != (not reason, reason):
+                    changes.append({"id": page.id, "included": not reason, "reason": reason})
+            kept = sorted(page for page in own if not reasons[page.id])
             site.page_count, site.word_count = len(kept), sum(page.word_count for page in kept)
-            site.verdict, site.reason = _verdict(collection, site, bool(pages[site.id]), seeded)
+            site.verdict, site.reason = _verdict(collection, site, own, reasons, seeded)
             site.included = site.verdict == Verdict.INCLUDED
-            modelled = " ".join(page.digest for page in kept)
-            site.modelled_digest = digest_of(modelled) if site.included else ""
+            text = " ".join(page.digest for page in kept) + ("" if site.included else site.language)
+            site.modelled_digest = digest_of(text) if site.in_scope else ""
+            _date(site, own, dates)
         if changes:
             db.execute(update(Page), changes)
         if before != [site.modelled_digest for site in batch]:
@@ -57,51 +76,88 @@ def judge(db: Session, collection: Collection, sites: Sequence[Site]) -> None:
         db.commit()
 
 
-def _judge_pages(
-    collection: Collection, site: Site, pages: Sequence[Any], changes: list[dict[str, Any]]
-) -> list[Any]:
-    """The pages that are kept. Those whose standing is new are added to `changes`."""
+def _date(site: Site, pages: Sequence[Any], dates: Dates) -> None:
+    own = {date for page in pages if is_own(page.own, page.lapse) for date in dates[page.id]} - {""}
+    site.first_capture, site.last_capture = min(own, default=""), max(own, default="")
+    site.capture_days = len({date[:8] for date in own})
+    # A site has lapsed if nothing of its own has been captured since.
+    others = (date for page in pages if not is_own(page.own, page.lapse) for date in dates[page.id])
+    site.lapsed = min((date for date in others if date[:8] > site.last_capture[:8]), default="")
+
+
+def _page_reasons(
+    collection: Collection, site: Site, pages: Sequence[Any], dates: Dates
+) -> dict[int, str]:
+    """Empty for a page that is kept."""
     languages = {"", collection.language, site.language}
-    kept, digests = [], set[str]()
+    reasons = {}
+    met: dict[str, Any] = {}  # by their digests, and by those of the versions that they resemble
     for page in pages:
-        reason = _page_reason(page, languages, digests)
-        if not reason:
-            kept.append(page)
-            digests.add(page.digest)
-        if (page.included, page.reason) != (not reason, reason):
-            changes.append({"id": page.id, "included": not reason, "reason": reason})
-    return kept
+        twin = met.get(page.digest) or met.get(page.resembles)
+        reason = _time_reason(site, page, dates[page.id])
+        reasons[page.id] = reason or _text_reason(page, twin, languages)
+        # A copy must not take the place of a page that she left out.
+        if not reasons[page.id] or (page.choice is False and not reason):
+            met |= dict.fromkeys(filter(None, (page.digest, page.resembles)), page)
+    return reasons
 
 
-def _page_reason(page: Any, languages: set[str], digests: set[str]) -> str:
+def _time_reason(site: Site, page: Any, dates: Sequence[str]) -> str:
+    if page.own is False:
+        return BY_CURATOR
+    if not is_own(page.own, page.lapse):
+        since = f"From {said(dates[0])}" if dates and dates[0] else ""
+        what = LAPSES[Lapse(page.lapse)]
+        return f"{since} this address held {what}." if since else f"This address holds {what}."
+    return "" if in_years(site.years, dates) else OTHER_YEARS
+
+
+def _text_reason(page: Any, twin: Any, languages: set[str]) -> str:
     if not page.word_count:
-        return "It has no text of its own."
-    if page.choice is not None:
-        digests.add(page.digest)  # A copy must not take the place of a page that was left out.
-        return "" if page.choice else "Left out by a curator."
+        return NO_TEXT
+    if page.choice is False:
+        return BY_CURATOR
+    if twin and twin.identity == page.identity and (twin.choice or not page.choice):
+        return LATER_VERSION
+    if page.choice:
+        return ""
     if page.is_error:
         return "It is an error page."
-    if page.digest in digests:
-        return "It has the same text as another page."
+    if twin:
+        return SAME_TEXT
     if page.language not in languages:
         return f"It is in {language_name(page.language)}."
     return ""
 
 
-def _verdict(collection: Collection, site: Site, has_pages: bool, seeded: bool) -> tuple[str, str]:
-    if not has_pages:
+def _verdict(
+    collection: Collection, site: Site, pages: Sequence[Any], reasons: dict[int, str], seeded: bool
+) -> tuple[str, str]:
+    if not pages:
         problem = site.crawl_problem and f"It could not be crawled. {site.crawl_problem}"
         return Verdict.NO_PAGES, problem or "It has no pages yet."
     if site.choice is False:
-        return Verdict.BY_CHOICE, "Left out by a curator."
+        return Verdict.BY_CHOICE, BY_CURATOR
     if site.choice and site.word_count:
         return Verdict.INCLUDED, ""
-    if seeded and site.kind == Kind.HOST and not site.choice:
+    if is_third_party(site, seeded):
         return Verdict.THIRD_PARTY, "It is a third-party host, which no seed covers."
-    if site.word_count and site.language not in ("", collection.language):
+    if site.word_count < LEAST_WORDS:
+        return Verdict.TOO_LITTLE, _want_of_text(site, list(reasons.values()))
+    if site.language not in ("", collection.language):
         ours = language_name(collection.language)
         return Verdict.LANGUAGE, f"It is in {language_name(site.language)}, not {ours}."
-    if site.word_count < LEAST_WORDS:
-        words = f"{site.word_count} of the {LEAST_WORDS} words needed"
-        return Verdict.TOO_LITTLE, f"It has too little text: {words}."
     return Verdict.INCLUDED, ""
+
+
+def _want_of_text(site: Site, reasons: Sequence[str]) -> str:
+    """Where its text was left out, that is the reason."""
+    too_little = f"It has too little text: {site.word_count} of the {LEAST_WORDS} words needed."
+    lost = Counter(one for one in reasons if one not in ("", NO_TEXT, SAME_TEXT, LATER_VERSION))
+    if not lost:
+        return too_little
+    [(cause, count)] = lost.most_common(1)
+    if len(reasons) == 1:
+        return f"Its only page is not used. {cause}"
+    lead = too_little if site.word_count else "None of its pages is used."
+    return f"{lead} For {count:,} of its {len(reasons):,} pages, the reason is: {cause}"

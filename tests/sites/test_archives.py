@@ -9,6 +9,7 @@ from app.sites.models import Page
 from app.sites.reading import extracting
 from app.sites.reading.entries import Capture
 from app.sites.reading.warc import read_warc
+from app.sites.timeline import captures_of
 from tests.sites.support import Warc, html, prose, sites_by_key, texts
 
 A, B, C = prose("a"), prose("b"), prose("c")
@@ -46,7 +47,8 @@ def test_samples_agree_with_what_is_expected(db, collection, load, samples, name
     stem = name.partition(".")[0]
     forwarding = FORWARDING_HOSTS.get(stem, set())
     pages = int(expected["html_200_responses"]) + int(expected["pdf_200"]) - len(forwarding)
-    assert report.added + counted(report, "comes again") == pages + PLAIN_TEXT.get(stem, 0)
+    captures = sum(len(captures_of(db, site)) for site in sites_by_key(db, collection).values())
+    assert captures == pages + PLAIN_TEXT.get(stem, 0)
     assert counted(report, "Redirects") == int(expected["redirects"]) + MORE_REDIRECTS.get(stem, 0)
     hosts = {plain_host(site.url) for site in sites_by_key(db, collection).values()} | forwarding
     assert len(hosts) == int(expected["their_hosts"])
@@ -80,16 +82,21 @@ def test_revisits_wait_for_the_file_with_their_bodies(load, samples):
     assert not [skip for skip in again.skipped if "revisit" in skip["reason"]]
 
 
-def test_the_latest_capture_wins_even_as_a_revisit(db, collection, load, tmp_path):
+def test_a_revisit_is_one_more_date_of_a_text(db, collection, load, tmp_path):
     url = "http://a.example/"
     old = Warc(tmp_path / "old.warc").response(url, html(A), year=2010)
     original = old.last
     old.response(url, html(B), year=2011)
     new = Warc(tmp_path / "new.warc.gz").revisit(url, original, year=2012)
     load(new.path, old.path)
-    assert texts(db, collection, "a.example") == [A]
-    assert counted(load(old.path), "later capture") == 1
-    assert texts(db, collection, "a.example") == [A]
+    assert (load(old.path).added, load(old.path).updated) == (0, 0)
+    assert texts(db, collection, "a.example") == [A, B]
+    captures = captures_of(db, sites_by_key(db, collection)["a.example"])
+    assert [(one.date[:4], one.page_id) for one in captures] == [
+        ("2010", 1),
+        ("2011", 2),
+        ("2012", 1),
+    ]
 
 
 @pytest.mark.parametrize("order", ["seeds first", "archive first", "together"])

@@ -108,6 +108,9 @@ def test_error_pages_and_copies_are_left_out(db, collection):
         ("", "Sorry, the page you requested could not be found.", True),
         ("Error 404", "Go home.", True),
         ("403 Forbidden", "", True),
+        ("Virhe 404", "Sivua ei löydy.", True),
+        ("404 - Сторінку не знайдено", "", True),
+        ("Resolution 404 (1977)", "The Council decides to send a mission.", False),
         ("Forbidden books", "A list of them.", False),
         ("", "404 prisoners were freed in May.", False),
         ("", "Access denied to monitors for a third year.", False),
@@ -163,3 +166,17 @@ def test_the_shared_collections_come_through_whole(db, collection, load, shared,
         found = {tidy(json.loads(line)["text"]) for line in lines}
     modelled = texts_of(db, collection, (page.digest for page in modelled_pages(db, collection)))
     assert sum(text in found for text in modelled) > 0.97 * report.added
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "Questo sito utilizza i cookie per migliorare la tua esperienza di navigazione.",
+        "Продолжая пользоваться сайтом, вы соглашаетесь на использование файлов cookie.",
+        "يستخدم هذا الموقع ملفات تعريف الارتباط لتحسين تجربتك في التصفح.",
+    ],
+)
+def test_a_cookie_notice_at_a_pages_edge_goes_in_any_language(notice):
+    assert without_cookie_notices(f"{notice}\n{FRENCH}") == FRENCH
+    within = "\n".join([FRENCH, FRENCH, notice, FRENCH, FRENCH])
+    assert without_cookie_notices(within) == within

@@ -73,7 +73,7 @@ def test_the_funnel_accounts_for_every_site(db, collection):
     for key, text in {"a": A, "b": B, "french": FRENCH, "tiny": "Hello"}.items():
         add_site(db, collection, key, [text])
     steps = [tuple(step) for step in funnel(db, collection) if step.lost]
-    assert steps == [("language", 3, 1), ("too-little", 2, 1)]
+    assert steps == [("too-little", 3, 1), ("language", 2, 1)]
 
 
 def test_two_changes_do_not_overlap(db, collection):

@@ -30,6 +30,10 @@ def test_the_commands_keep_their_contract(cli, tmp_path):
         "included": True,
         "reason": None,
         "description": "",
+        "in_scope": True,
+        "first_capture": None,
+        "last_capture": None,
+        "lapsed": None,
     }
     assert "too little text" in tiny["reason"]
     shown = [{"url": "http://a.example/", "title": "T", "text": A}]
@@ -130,7 +134,7 @@ def test_archs_page_csv(db, collection, load, tmp_path):
         f"20200101,a.example,http://a.example/,text/html,en,{B}\n"
     )
     load(path)
-    assert texts(db, collection, "a.example") == [long]
+    assert texts(db, collection, "a.example") == [long, B]
 
 
 @pytest.mark.parametrize(

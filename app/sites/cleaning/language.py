@@ -18,6 +18,9 @@ ms Malay my Burmese ne Nepali no Norwegian ro Romanian sk Slovak sl Slovenian sq
 sr Serbian sw Swahili ta Tamil th Thai tl Tagalog ur Urdu vi Vietnamese"""
 NAMES = LANGUAGES | dict(re.findall(r"(\w+) (\w+)", _OTHERS))
 
+SURELY_NOT = 0.01
+"""Odds under which even a short text is not in a language."""
+
 _SURE = 0.9
 _CLOSE = 450  # English prose scores under this, and text wrongly taken for it mostly over.
 

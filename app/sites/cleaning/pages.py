@@ -1,10 +1,11 @@
 """Cleans the pages of one site, and learns its language on the way. Knows no database."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from app.sites.cleaning.language import detect_language
+from app.sites.cleaning.near_copies import NearCopies
 from app.sites.cleaning.prose import LEAST_WORDS, count_words, is_error_page, without_cookie_notices
 from app.sites.cleaning.repeats import Template, find_template, without_template
 from app.sites.texts import digest_of
@@ -13,6 +14,9 @@ _POOL_CHARACTERS = 3000
 
 
 class FoundPage(Protocol):
+    id: int
+    identity: str
+    url: str
     title: str
     found_digest: str
 
@@ -22,57 +26,81 @@ class Cleaned(NamedTuple):
     word_count: int
     language: str
     is_error: bool
+    resembles: str
     text: str | None  # None for a copy of an earlier page
 
 
-def learn_template(texts: Iterable[str]) -> Template:
-    return find_template(map(without_cookie_notices, texts))
+def learn_template(addresses: Iterable[Sequence[str]]) -> Template:
+    return find_template([*map(without_cookie_notices, versions)] for versions in addresses)
 
 
 class SiteCleaner:
     def __init__(self, template: Template, shared: set[int], expected_language: str) -> None:
         self._template, self._shared, self._expected = template, shared, expected_language
-        self._reprints: set[str] = set()
-        self._words: Counter[str] = Counter()  # by language
-        self._short_pages = ""  # pooled, since together they can tell a language
+        self._reprints: dict[str, str] = {}  # the address that keeps each
+        self._met: dict[str, Cleaned] = {}
+        self._openings: dict[str, str] = {}  # of pages too short to tell a language alone
 
-    def clean(self, pages: Iterable[tuple[FoundPage, str]]) -> Iterator[tuple[FoundPage, Cleaned]]:
-        """The fullest page may come a second time, at the end, with more of its text."""
-        met: dict[str, Cleaned] = {}
+    def clean(
+        self, pages: Sequence[FoundPage], texts: Iterable[str]
+    ) -> Iterator[tuple[FoundPage, Cleaned]]:
+        """The versions of an address come together, the latest first.
+
+        The fullest page may come a second time, at the end, with more of its text.
+        """
+        versions = Counter(page.identity for page in pages)
+        near_copies = NearCopies()
         fullest = None
-        for page, found in pages:
-            if page.found_digest in met:
-                yield page, met[page.found_digest]
+        for page, found in zip(pages, texts, strict=True):
+            if page.found_digest in self._met:
+                yield page, self._met[page.found_digest]
                 continue
             cleaned = self._clean(page, found, self._template)
-            met[page.found_digest] = cleaned._replace(text=None)
+            if versions[page.identity] > 1:
+                like = near_copies.original(page.identity, cleaned.digest, cleaned.text or "")
+                cleaned = cleaned._replace(resembles=like)
+            self._met[page.found_digest] = cleaned._replace(text=None)
             if not fullest or len(found) > len(fullest[1]):
                 fullest = page, found
             yield page, cleaned
-        if fullest and len(met) > 1 and self._words.total() < LEAST_WORDS:
+        words = sum(one.word_count for one in self._met.values() if not one.is_error)
+        if fullest and len(self._met) > 1 and words < LEAST_WORDS:
             # Near copies of one page look like a template around nothing. One of them is the site.
-            yield fullest[0], self._clean(*fullest, Template())
+            cleaned = self._clean(*fullest, Template())
+            self._met[fullest[0].found_digest] = cleaned._replace(text=None)
+            yield fullest[0], cleaned
 
-    def language(self) -> str:
-        """The language of most of the site's words."""
-        words = self._words.copy()
+    def cleaned(self, page: FoundPage) -> Cleaned:
+        return self._met[page.found_digest]
+
+    def language(self, pages: Iterable[FoundPage]) -> str:
+        """The language of most of these pages' words."""
+        distinct = {one.resembles or one.digest: one for one in map(self.cleaned, pages)}
+        by_language = defaultdict(list)
+        for one in distinct.values():
+            if not one.is_error:
+                by_language[one.language].append(one)
+        words = Counter(
+            {key: sum(one.word_count for one in own) for key, own in by_language.items()}
+        )
         if unplaced := words.pop("", 0):
-            words[detect_language(self._short_pages, self._expected)] += unplaced
+            pooled = "\n".join(self._openings[one.digest] for one in by_language[""])
+            words[detect_language(pooled[:_POOL_CHARACTERS], self._expected)] += unplaced
         return max(filter(None, words), key=words.__getitem__, default="")
 
     def _clean(self, page: FoundPage, found: str, template: Template) -> Cleaned:
-        text = without_template(
-            without_cookie_notices(found), template, self._shared, self._reprints
-        )
+        def keeps(reprint: str) -> bool:
+            return self._reprints.setdefault(reprint, page.identity) == page.identity
+
+        text = without_template(without_cookie_notices(found), template, self._shared, keeps)
         cleaned = Cleaned(
             page.found_digest if text == found else digest_of(text),
             count_words(text),
             detect_language(text, self._expected),
-            is_error_page(page.title, text),
+            is_error_page(page.title, text, page.url),
+            "",
             text,
         )
-        if not cleaned.is_error:
-            self._words[cleaned.language] += cleaned.word_count
-            if not cleaned.language and len(self._short_pages) < _POOL_CHARACTERS:
-                self._short_pages += text[:300] + "\n"
+        if not cleaned.language:
+            self._openings[cleaned.digest] = text[:300]
         return cleaned

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from app.sites.cleaning.language import SURELY_NOT, language_odds
+
 LEAST_WORDS = 30
 """A site with fewer words than this, over all its pages, has too little text to model."""
 
@@ -22,6 +24,12 @@ _COOKIE_NOTICE = re.compile(
     r"|\b(?:wir verwenden|diese webs?e?ite verwendet) cookies",
     re.IGNORECASE,
 )
+_COOKIE = re.compile(
+    r"cookie|\bкуки\b|çerez|ciastecz|eväste|クッキー|쿠키|كوكيز|تعريف الارتباط|کوکی|คุกกี้",
+    re.IGNORECASE,
+)
+_EDGE_LINES = 2
+_SHORTEST_NOTICE_WORDS = 6
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 _ERROR = re.compile(
     r"\W*(?:(?:oops|sorry|error|http)\W+)*(?:40[134]|410|50[0-4])?\W*(?:error\W+)?"
@@ -30,10 +38,12 @@ _ERROR = re.compile(
     r"|(?:re)?captcha(?: security check)?|attention required|checking your browser"
     r"|(?:th(?:e|at|is) )page (?:you .{5,25} )?(?:can.?n?o?t|could ?n.t|does ?n.t|was not) "
     r"(?:be found|exist|found)|page (?:non trouvée|introuvable)|página no encontrada"
-    r"|seite nicht gefunden|(?:this|the) domain (?:\S+ )?(?:is|may be) for sale"
+    r"|seite nicht gefunden"
     r"|(?<=40[34]))(?:\W*$|\s*[|:.!(–—-])",
     re.IGNORECASE,
 )
+_STATUS = re.compile(r"(?:^|[|:(\[–—-] ?|^\w+ )(?P<code>40[34])(?:$|[)\]!]| ?[|:.–—-] )")
+_LONGEST_STATUS_LINE = 80
 _LONGEST_NOTICE = 600
 _LONGEST_ERROR_PAGE = 1000
 
@@ -66,9 +76,21 @@ def count_words(text: str) -> int:
 
 
 def without_cookie_notices(text: str) -> str:
-    if "ookie" not in text:
+    if "ookie" not in text and (text.isascii() or not _COOKIE.search(text)):
         return text
-    return "\n".join(filter(None, map(_without_notice, text.split("\n"))))
+    lines = list(filter(None, map(_without_notice, text.split("\n"))))
+    named = [at for at, line in enumerate(lines) if _COOKIE.search(line)]
+    at_edges = all(min(at, len(lines) - 1 - at) < _EDGE_LINES for at in named)
+    if at_edges and 2 * len(named) <= len(lines):
+        lines = [line for at, line in enumerate(lines) if at not in named or not _is_notice(line)]
+    return "\n".join(lines)
+
+
+def _is_notice(line: str) -> bool:
+    """Other languages borrowed the word for the browser's cookies alone, so it is sign enough."""
+    if len(line) > _LONGEST_NOTICE or count_words(line) < _SHORTEST_NOTICE_WORDS:
+        return False
+    return language_odds(line)["en"] < SURELY_NOT
 
 
 def _without_notice(line: str) -> str:
@@ -85,8 +107,13 @@ def _without_notice(line: str) -> str:
     )
 
 
-def is_error_page(title: str, text: str) -> bool:
+def is_error_page(title: str, text: str, url: str = "") -> bool:
     """Whether a page that was served as a success only says that something is missing."""
     if len(text) > _LONGEST_ERROR_PAGE:
         return False
-    return any(_ERROR.match(line[:120]) for line in (title, text.partition("\n")[0]))
+    lines = (title, text.partition("\n")[0])
+    if any(_ERROR.match(line[:120]) for line in lines):
+        return True
+    # In any language, a status stands apart in a short line, unless it is the page's own number.
+    statuses = (_STATUS.search(line) for line in lines if len(line) <= _LONGEST_STATUS_LINE)
+    return any(status and status["code"] not in url for status in statuses)

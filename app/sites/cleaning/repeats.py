@@ -8,7 +8,7 @@ stands among their own words, and a footer does not.
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from app.sites.cleaning.edges import EdgeCounter, trimmed
@@ -39,13 +39,17 @@ class Template:
     """Fingerprints of the blocks that would be boilerplate if other sites had them too."""
 
 
-def find_template(texts: Iterable[str]) -> Template:
-    """`texts` are the distinct pages of one site, or a fair sample of them."""
+def find_template(addresses: Iterable[Sequence[str]]) -> Template:
+    """From the distinct pages of one site, or a fair sample of them.
+
+    Each comes as its versions, which count once: what a page keeps over the years is no template.
+    """
     lines: Counter[str] = Counter()
     edges = EdgeCounter()
     openings = []
-    for text in texts:
-        lines.update(set(text.split("\n")))
+    for versions in addresses:
+        lines.update({line for text in versions for line in text.split("\n")})
+        text = max(versions, key=len)
         edges.add(text)
         openings.append(text[:2000].partition("\n")[0])
     pages = len(openings)
@@ -65,12 +69,14 @@ def find_template(texts: Iterable[str]) -> Template:
     )
 
 
-def without_template(text: str, template: Template, shared: set[int], kept: set[str]) -> str:
-    """`shared` holds the edges that many sites have. `kept` gathers the reprints met so far."""
+def without_template(
+    text: str, template: Template, shared: set[int], keeps: Callable[[str], bool]
+) -> str:
+    """`shared` holds the edges that many sites have. `keeps` says if a reprint is this page's."""
     if shared:
         text = trimmed(text, lambda block: fingerprint(block) in shared)
     if template.lines or template.reprints:
-        text = "\n".join(_own_lines(text, template, kept))
+        text = "\n".join(_own_lines(text, template, keeps))
     if template.menu:
         text = text.removeprefix(template.menu)
     if template.sentences:
@@ -78,11 +84,14 @@ def without_template(text: str, template: Template, shared: set[int], kept: set[
     return text
 
 
-def _own_lines(text: str, template: Template, kept: set[str]) -> Iterator[str]:
+def _own_lines(text: str, template: Template, keeps: Callable[[str], bool]) -> Iterator[str]:
+    met = set()
     for line in text.split("\n"):
-        if line not in template.lines and line not in kept:
-            if line in template.reprints:
-                kept.add(line)
+        if line in template.reprints:
+            if line not in met and keeps(line):
+                yield line
+            met.add(line)
+        elif line not in template.lines:
             yield line
 
 

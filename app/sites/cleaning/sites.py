@@ -4,6 +4,7 @@ Cleaning always starts again from the text as found, so the order of imports doe
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,15 @@ from sqlalchemy.orm import Session
 from app.batching import batches
 from app.collections.models import Collection
 from app.jobs.progress import Progress
+from app.sites.captures import IN_ORDER, Dates, dates_of, in_years, is_own
 from app.sites.cleaning.pages import Cleaned, SiteCleaner, learn_template
 from app.sites.cleaning.repeats import SHARING_SITES, Template
-from app.sites.models import Kind, Page, Site, Verdict
+from app.sites.lapses.finding import LapseFinder
+from app.sites.models import Alias, Kind, Lapse, Page, Site, Verdict
+from app.sites.staging import identity_of
 from app.sites.texts import BATCH_CHARACTERS, digest_of, store_texts, texts_of
-from app.sites.verdicts import follows_seeds, judge
+from app.sites.titles import site_name
+from app.sites.verdicts import follows_seeds, is_third_party, judge
 
 SAMPLE_PAGES = 300
 """A site's template is learnt from at most this many of its pages."""
@@ -30,24 +35,67 @@ _FINGERPRINT = np.dtype("<u8")
 def clean_sites(db: Session, collection: Collection, progress: Progress) -> None:
     templates = _survey(db, collection, progress)
     due = dict(_due(db, collection))
+    finder, seeded = LapseFinder(db, collection, progress), follows_seeds(db, collection)
     for number, batch in enumerate(batches(due, _BATCH_SITES)):
         progress.update("Cleaning", number * _BATCH_SITES, len(due))
-        pages, writer, languages = _pages(db, batch), _Writer(db, collection), {}
+        pages, writer, cleaners = _pages(db, batch), _Writer(db, collection), {}
         for site_id in batch:
             own = pages[site_id]
             template = templates.pop(site_id, None) or _template(db, collection, own)
             cleaner = SiteCleaner(template, set(due[site_id].tolist()), collection.language)
             texts = texts_of(db, collection, (page.found_digest for page in own))
-            for page, cleaned in cleaner.clean(zip(own, texts, strict=True)):
+            for page, cleaned in cleaner.clean(own, texts):
                 writer.add(page, cleaned)
-            languages[site_id] = cleaner.language()
+            cleaners[site_id] = cleaner
         writer.flush()
+        dates = dates_of(db, batch)
         sites = db.scalars(select(Site).where(Site.id.in_(batch))).all()
+        lapses = {
+            site.id: finder.find(pages[site.id], dates, cleaners[site.id])
+            for site in sites
+            if not is_third_party(site, seeded)
+        }
         for site in sites:
-            site.language, site.shared_edges = languages[site.id], due[site.id].tobytes()
-            site.needs_cleaning = False
+            _settle(db, site, pages[site.id], dates, lapses.get(site.id, {}), cleaners[site.id])
+            site.shared_edges, site.needs_cleaning = due[site.id].tobytes(), False
         judge(db, collection, sites)
     judge(db, collection, _misjudged_hosts(db, collection))
+
+
+def _settle(
+    db: Session,
+    site: Site,
+    pages: Sequence[Any],
+    dates: Dates,
+    lapses: dict[int, Lapse],
+    cleaner: SiteCleaner,
+) -> None:
+    """A site has its language and its title from its own pages, not from those in their place."""
+    marks = [{"id": page.id, "lapse": lapses.get(page.id, "")} for page in pages]
+    if changed := [
+        new for new, page in zip(marks, pages, strict=True) if new["lapse"] != page.lapse
+    ]:
+        db.execute(update(Page), changed)
+    own = [page for page in pages if is_own(page.own, lapses.get(page.id, ""))]
+    picked = [page for page in own if in_years(site.years, dates[page.id])]
+    site.language = cleaner.language(picked or pages)
+    _entitle(db, site, pages, [page for page in own if not cleaner.cleaned(page).is_error])
+
+
+def _entitle(db: Session, site: Site, pages: Sequence[Any], sound: Sequence[Any]) -> None:
+    """A site that nobody named takes the title of its home page, or of where that redirects."""
+    if site.renamed or site.kind == Kind.NAMED:
+        return
+    targets = select(Alias.url).filter_by(site_id=site.id, kind=Kind.SEED, key="")
+    homes = [identity_of(url) for url in (site.url, *db.scalars(targets.order_by(Alias.id.desc())))]
+
+    def names(among: Sequence[Any]) -> list[str]:
+        at_home = (page for home in homes for page in among if page.identity == home)
+        return [name for page in at_home if (name := site_name(page.title, page.url))]
+
+    own = names(sound)
+    if site.title == site.key or site.title in set(names(pages)) - set(own):
+        site.title = next(iter(own), site.key)
 
 
 def _survey(db: Session, collection: Collection, progress: Progress) -> dict[int, Template]:
@@ -68,17 +116,25 @@ def _survey(db: Session, collection: Collection, progress: Progress) -> dict[int
 
 
 def _pages(db: Session, site_ids: Sequence[int]) -> dict[int, list[Any]]:
+    """The versions of an address come together, the latest first."""
     pages: dict[int, list[Any]] = {site_id: [] for site_id in site_ids}
-    columns = (Page.id, Page.site_id, Page.title, Page.found_digest, Page.digest)
-    for page in db.execute(select(*columns).where(Page.site_id.in_(site_ids)).order_by(Page.id)):
+    columns = (
+        *(Page.id, Page.site_id, Page.identity, Page.url, Page.title, Page.found_digest),
+        *(Page.digest, Page.lapse, Page.own),
+    )
+    for page in db.execute(select(*columns).where(Page.site_id.in_(site_ids)).order_by(*IN_ORDER)):
         pages[page.site_id].append(page)
     return pages
 
 
 def _template(db: Session, collection: Collection, pages: Sequence[Any]) -> Template:
-    distinct = sorted({page.found_digest for page in pages} - {digest_of("")})
+    addresses = {page.found_digest: page.identity for page in pages}
+    addresses.pop(digest_of(""), None)
     # Digests fall at random, so their first are a fair sample.
-    return learn_template(texts_of(db, collection, distinct[:SAMPLE_PAGES]))
+    sample = sorted(sorted(addresses)[:SAMPLE_PAGES], key=addresses.__getitem__)
+    texts = texts_of(db, collection, sample)
+    versions = (list(own) for _, own in groupby(sample, addresses.__getitem__))
+    return learn_template([next(texts) for _ in own] for own in versions)
 
 
 def _due(db: Session, collection: Collection) -> Iterator[tuple[int, np.ndarray]]:

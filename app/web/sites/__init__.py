@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from app.web.sites import adding, index, site
+from app.web.sites import adding, captures, index, site
 
 router = APIRouter()
-for module in (index, adding, site):
+for module in (index, adding, site, captures):
     router.include_router(module.router)

@@ -9,6 +9,7 @@ from app.collections.store import owned
 from app.errors import InputError
 from app.jobs.queue import active_jobs
 from app.sites import editing
+from app.sites.captures import said
 from app.sites.cleaning.language import NAMES
 from app.sites.crawling.planning import count_choices
 from app.sites.jobs import CRAWL, IMPORT
@@ -32,6 +33,7 @@ _ORDERS = {
     "state": Site.verdict,
 }
 _COLUMNS = ["site", "title", "url", "pages", "words", "language", "included", "reason"]
+_COLUMNS += ["in_scope", "first_capture", "last_capture", "lapsed"]
 
 
 def _ticked(db: Db, here: Here, site: Annotated[list[int] | None, Form()] = None) -> list[Site]:
@@ -56,6 +58,7 @@ def index(request: Request, db: Db, here: Here, listing: Listing, show: str = ""
         crawlable=count_choices(db, here),
         jobs=[job for job in active_jobs(db, here) if job.kind in (IMPORT, CRAWL)],
         languages=NAMES,
+        said=said,
     )
 
 
@@ -70,7 +73,9 @@ def table(db: Db, here: Here, listing: Listing, show: str = "") -> Response:
 def choose(request: Request, db: Db, here: Here, sites: Ticked, choice: Choice) -> Response:
     editing.choose_sites(db, here, sites, CHOICES[choice])
     included = sum(site.included for site in sites)
-    outcomes = [(included, "modelled"), (len(sites) - included, "left out")]
+    left_out = sum(not site.in_scope for site in sites)
+    foreign = len(sites) - included - left_out
+    outcomes = [(included, "modelled"), (foreign, "in another language"), (left_out, "left out")]
     notice = ", ".join(f"{counted(count, 'site')} {state}" for count, state in outcomes if count)
     return redirect(request, notice=f"{notice}.")
 

@@ -7,10 +7,13 @@ from sqlalchemy import select
 
 from app.collections.store import owned
 from app.sites import editing
+from app.sites.captures import said
 from app.sites.cleaning.language import NAMES
 from app.sites.listing import removed_text
-from app.sites.models import Alias, Page, Site
+from app.sites.models import Alias, Page, PageCapture, Site
 from app.sites.texts import texts_of
+from app.sites.timeline import account_of, timeline
+from app.sites.verdicts import LATER_VERSION
 from app.web.access import Db, Here, collection_router
 from app.web.listing import Listing
 from app.web.responses import redirect, render
@@ -31,16 +34,22 @@ ThisSite = Annotated[Site, Depends(_site)]
 @router.get("")
 def show(request: Request, db: Db, here: Here, site: ThisSite, listing: Listing) -> Response:
     named = (Page.title + " " + Page.url).icontains(listing.q, autoescape=True)
-    ids = db.scalars(select(Page.id).where(Page.site_id == site.id, named)).all()
+    # Versions that only repeat a later one are in the list of captures.
+    listed = select(Page.id).where(Page.site_id == site.id, Page.reason != LATER_VERSION, named)
+    ids = db.scalars(listed).all()
     shown = listing.of_list(ids, {"order": int}, "order", PAGES_AT_ONCE)
     pages = db.scalars(select(Page).where(Page.id.in_(shown.rows)).order_by(Page.id)).all()
     # A page has no modelled text until its import has cleaned it.
     texts = texts_of(db, here, (page.digest or page.found_digest for page in pages))
+    years = timeline(db, site)
     return render(
         request,
         "sites/site.html",
         site=site,
         shown=shown,
+        years=years,
+        said=said,
+        account=account_of(site, years),
         first=(shown.page - 1) * PAGES_AT_ONCE,
         pages=list(zip(pages, texts, strict=True)),
         aliases=db.scalars(select(Alias).filter_by(site_id=site.id).order_by(Alias.id)).all(),
@@ -63,12 +72,14 @@ def rename(
 def show_page(request: Request, db: Db, here: Here, site: ThisSite, page_id: int) -> Response:
     page = editing.find_page(db, site, page_id)
     found, text = texts_of(db, here, [page.found_digest, page.digest or page.found_digest])
+    dates = select(PageCapture.date).filter_by(page_id=page.id).order_by(PageCapture.date)
     return render(
         request,
         "sites/page.html",
         site=site,
         page=page,
         text=text,
+        days=dict.fromkeys(said(date) for date in db.scalars(dates) if date),
         removed=removed_text(found, text),
         languages=NAMES,
     )

@@ -1,0 +1,67 @@
+"""A site's captures: the list of them, and her say in which describe it."""
+
+from typing import Annotated
+
+from fastapi import Form, Request, Response
+
+from app.sites import editing
+from app.sites.captures import said
+from app.sites.timeline import captures_of
+from app.web.access import Db, Here, collection_router
+from app.web.listing import Listing
+from app.web.responses import download_csv, redirect, render
+from app.web.sites.index import CHOICES, Choice
+from app.web.sites.site import ThisSite
+
+router = collection_router("/sites/{site_id:int}")
+
+Day = Annotated[str, Form(pattern=r"^\d{4,8}$")]
+
+_ORDERS = {
+    "date": lambda capture: capture.date,
+    "url": lambda capture: capture.url,
+    "words": lambda capture: capture.words,
+    "used": lambda capture: capture.reason,
+}
+_COLUMNS = ["url", "date", "words", "used", "reason"]
+
+
+@router.get("/captures")
+def index(request: Request, db: Db, site: ThisSite, listing: Listing, year: str = "") -> Response:
+    wanted = listing.q.casefold()
+    captures = [
+        capture
+        for capture in captures_of(db, site)
+        if capture.date.startswith(year) and wanted in capture.url.casefold()
+    ]
+    shown = listing.of_list(captures, _ORDERS, "date")
+    return render(request, "sites/captures.html", site=site, shown=shown, year=year, said=said)
+
+
+@router.get("/captures.csv")
+def table(db: Db, site: ThisSite) -> Response:
+    captures = (capture.described() for capture in captures_of(db, site))
+    rows = ([capture[column] for column in _COLUMNS] for capture in captures)
+    return download_csv(f"site-{site.id}-captures.csv", _COLUMNS, rows)
+
+
+@router.post("/captures")
+def choose(
+    request: Request, db: Db, here: Here, site: ThisSite, first: Day, last: Day, choice: Choice
+) -> Response:
+    editing.choose_captures(db, here, site, (first, last), CHOICES[choice])
+    return redirect(request, f"/sites/{site.id}", "Saved.")
+
+
+@router.post("/years")
+def pick_years(
+    request: Request,
+    db: Db,
+    here: Here,
+    site: ThisSite,
+    year: Annotated[list[str] | None, Form()] = None,
+    every: Annotated[bool, Form()] = False,
+) -> Response:
+    editing.pick_years(db, here, site, None if every else year or [])
+    span = "the years that you picked" if site.years else "all its life"
+    return redirect(request, f"/sites/{site.id}", f"The site is described from {span}.")
