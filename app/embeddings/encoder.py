@@ -54,6 +54,11 @@ class Encoder:
         readable = re.sub(r"[^\w.-]+", "-", self.name).strip("-.")[-60:]
         return f"{readable}-{hashlib.sha256(self.name.encode()).hexdigest()[:8]}"
 
+    @property
+    def for_labels(self) -> "Encoder":
+        """The model that reads a vocabulary which this one's vectors are to be looked up in."""
+        return self
+
     def encode(self, texts: Sequence[str], together: int = 1) -> np.ndarray:
         """Texts × dimensions, at length 1.
 

@@ -28,8 +28,8 @@ STAGE = "Reading the vocabulary, which is done only once"
 
 class VocabularyIndex:
     def __init__(self, labels: Sequence[str], prior: np.ndarray, encoder: Encoder) -> None:
-        self.labels, self.prior, self._encoder = labels, prior, encoder
-        folder = cache_folder("vocabulary", encoder.file_name)
+        self.labels, self.prior, self._encoder = labels, prior, encoder.for_labels
+        folder = cache_folder("vocabulary", self._encoder.file_name)
         self._paths = [
             folder / f"{hashlib.sha256(chr(10).join(self._part(at)).encode()).hexdigest()[:24]}.npy"
             for at in range(-(-len(labels) // PART))
