@@ -113,7 +113,7 @@ def test_the_command_lists_every_capture(db, collection, cli):
         "Described from its captures of 2012 and 2016. "
         "Those of 11 March 2024 are left out: its address held a parked or for-sale page."
     )
-    first, _, last = cli.json("sites", "captures", HOME)
+    first, _, last = cli("sites", "captures", HOME, "--json").json
     used = {"url": HOME, "date": "2012-05-03T10:15:00Z", "used": True, "reason": None}
     assert first == used | {"words": len(FOUNDED.split())}
     assert (last["used"], "parked" in last["reason"]) == (False, True)

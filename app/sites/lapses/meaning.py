@@ -30,6 +30,7 @@ KINDS = {
     ),
     Lapse.PARKED: (
         "This domain name is for sale. Buy this domain or make an offer to its owner.",
+        "Get this name: see its price or bid. Our broker makes the payment and transfer safe.",
         "This domain has expired and is parked by its registrar. Related searches and links.",
         "This web hosting account has been suspended. Default page of the web server.",
     ),

@@ -150,12 +150,20 @@ class Watch:
             return kind
         is_whole = version.address == self._front and all_new and not (old_share or is_named)
         was_a_site = earlier.words >= LEAST_WORDS and max(before.values()) < LIKE
-        if not (is_whole and was_a_site):
+        if not (is_whole and was_a_site and nearness < LIKE):
             return None
-        words = count_words(text)
-        if words <= NOTICE_WORDS and nearness < LIKE and names_its_domain(version, text):
-            return Lapse.PARKED
-        return Lapse.OTHER if words >= LEAST_WORDS and nearness < UNRELATED else None
+        if self._knows_only_its_domain(version):
+            return None if self._knows_only_its_domain(earlier) else Lapse.PARKED
+        if len(self._own_texts) == 1 and self._knows_only_its_domain(earlier):
+            # It was the earlier page that stood in, before the site began.
+            self._lapses[earlier.id] = Lapse.PARKED
+            self._own_texts.discard(earlier.found_digest)
+            return None
+        return Lapse.OTHER if count_words(text) >= LEAST_WORDS and nearness < UNRELATED else None
+
+    def _knows_only_its_domain(self, version: Version) -> bool:
+        text = self._read(version.found_digest)
+        return count_words(text) <= NOTICE_WORDS and names_its_domain(version, text)
 
     def _wording(self, version: Version) -> str:
         text = self._read(version.digest if version.words else version.found_digest)
