@@ -11,7 +11,7 @@ from app.headings.reviewing import count_awaiting_review
 from app.headings.store import count_headings
 from app.jobs.models import Job
 from app.jobs.queue import active_jobs
-from app.pairs.jobs import PREPARE
+from app.pairs.jobs import FIND_WORDS, PREPARE
 from app.runs.lines import edits_of
 from app.runs.models import Run
 from app.runs.notes import topic_notes
@@ -48,7 +48,7 @@ class Standing:
     @property
     def next_step(self) -> str:
         """The first that applies."""
-        is_busy = any(job.kind != PREPARE for job in self.jobs)
+        is_busy = any(job.kind not in (PREPARE, FIND_WORDS) for job in self.jobs)
         is_behind = self.edits_wait or (self.run and self.run.changed_since)
         steps = {
             "wait": is_busy and self.run is None,

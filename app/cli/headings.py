@@ -121,7 +121,8 @@ def merge(
     as_json: AsJson = False,
 ) -> None:
     """Merge two headings, with their wording, pairs, decisions and topics."""
-    from app.heading_list.merging import heading_named, merge_headings
+    from app.heading_list.merging import merge_headings
+    from app.headings.store import heading_named
 
     with opened(collection) as (db, here):
         kept = heading_named(db, here, keep)

@@ -33,6 +33,32 @@ def list_pairs(
     show_rows(rows, as_json, ["word", "heading", "weight"], empty)
 
 
+@pairs.command("candidates")
+def list_candidates(
+    heading: Annotated[str, typer.Argument(help="A label or a URI.")],
+    limit: Annotated[int, typer.Option(min=1, max=200, help="Besides those paired.")] = 20,
+    collection: CollectionName = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the words that may belong to a heading, with those that are paired by meaning."""
+    from app.corpus.current import current_corpus
+    from app.headings.store import heading_named
+    from app.jobs.queue import add_job
+    from app.pairs.heading_words import words_of_heading
+    from app.pairs.jobs import FIND_WORDS
+    from app.pairs.meaning.finding import wanted_state
+    from app.pairs.meaning.findings import FindingsFile
+
+    with opened(collection) as (db, here):
+        named, corpus = heading_named(db, here, heading), current_corpus(db, here)
+        if FindingsFile(here).state != wanted_state(db, here, corpus):
+            run_with_progress(db, add_job(db, here, FIND_WORDS, "Find words by meaning", {}))
+        if failure := FindingsFile(here).state.failure:
+            typer.echo(f"No words were found by meaning. {failure}", err=True)
+        rows = words_of_heading(db, here, corpus, named, limit).listed()
+    show_rows(rows, as_json, ["word", "score", "source", "paired"], "No word was found for it.")
+
+
 @pairs.command("export")
 def export_pairs(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to write.")],

@@ -11,17 +11,15 @@ from app.cataloguing.models import Decision
 from app.collections.models import Collection
 from app.collections.store import take_turn, touch
 from app.db import now
-from app.errors import InputError, NotFoundError
+from app.errors import InputError
 from app.heading_list.amendments import amend, take_back
 from app.heading_list.removing import restore, withdraw
 from app.heading_list.rows import move, move_again
 from app.headings.history import ListStep, check_present
-from app.headings.identifiers import canonical_uri
 from app.headings.labels import SUBDIVIDER, distinct, label_key
 from app.headings.merging import with_wording_of
 from app.headings.models import Heading, MergedHeading
 from app.headings.record import RELATIONS, HeadingRecord
-from app.headings.store import all_headings
 from app.history.log import log_change
 from app.history.models import Change
 from app.pairs.curated import load_edits
@@ -34,19 +32,6 @@ from app.pairs.weights import Edit
 Memo = dict[str, Any]  # what a merge did, as JSON
 
 _NOT_MOVED = [table.__tablename__ for table in (Decision, PairEdit, Derivation)]
-
-
-def heading_named(db: Session, collection: Collection, name: str) -> Heading:
-    """By label or URI."""
-    uri = canonical_uri(name)
-    wanted = Heading.uri == uri if uri else Heading.key == label_key(name)
-    found = all_headings(db, collection, wanted)
-    if not found:
-        raise NotFoundError(f"“{collection.name}” has no heading “{name[:200]}”.")
-    if len(found) > 1:
-        uris = ", ".join(str(heading.uri) for heading in found)
-        raise InputError(f"Several headings are called “{name}”. Give the URI of one: {uris}.")
-    return found[0]
 
 
 def merge_headings(

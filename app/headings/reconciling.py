@@ -73,6 +73,8 @@ class Reconciler:
             record, uri = others[0].heading, str(others[0].heading.uri)
             if here := self._records.with_uri(uri):  # under another label
                 return Outcome(Verdict.KNOWN, _addition_to(here, given), _candidates(others))
+            if given.verbatim and not self._authority.loaded.with_uri(uri):
+                record = replace(record, label=given.label)
             record = replace(self._with_record(given, record), uri_assumed=not allowed)
             return Outcome(Verdict.MATCHED, record, _candidates(others))
         if candidates := _candidates([*own, *others]):

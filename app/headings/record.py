@@ -66,6 +66,8 @@ class HeadingRecord:
     sourced: Lists | None = None
     # Its URI was found from its label alone, so an imported record of that label takes its place.
     uri_assumed: bool = False
+    # A program gave the label, and will look for it as it spelt it. This is not stored.
+    verbatim: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         self.label = _checked_label(self.label)
@@ -140,7 +142,7 @@ class HeadingRecord:
             self.replacement = labels.get(self.replacement, self.replacement)
 
 
-RECORD_FIELDS = tuple(each.name for each in fields(HeadingRecord))
+RECORD_FIELDS = tuple(each.name for each in fields(HeadingRecord) if each.compare)
 
 
 def invert_broader(records: list[HeadingRecord]) -> None:

@@ -10,8 +10,10 @@ from sqlalchemy.orm import Session
 from app.batching import batches
 from app.collections.models import Collection
 from app.collections.store import take_turn, touch
+from app.errors import InputError, NotFoundError
 from app.files.report import ImportReport
 from app.headings.history import log_added
+from app.headings.identifiers import canonical_uri
 from app.headings.labels import label_key
 from app.headings.merging import merged
 from app.headings.models import Heading, MergedHeading
@@ -66,6 +68,19 @@ def heading_labelled(db: Session, collection: Collection, label: str) -> Heading
     """The heading with this label, but for spacing, full stops and case."""
     query = select(Heading).filter_by(collection_id=collection.id, key=label_key(label))
     return db.scalar(query.order_by(Heading.label != label, Heading.id).limit(1))
+
+
+def heading_named(db: Session, collection: Collection, name: str) -> Heading:
+    """By label or URI."""
+    uri = canonical_uri(name)
+    wanted = Heading.uri == uri if uri else Heading.key == label_key(name)
+    found = all_headings(db, collection, wanted)
+    if not found:
+        raise NotFoundError(f"“{collection.name}” has no heading “{name[:200]}”.")
+    if len(found) > 1:
+        uris = ", ".join(str(heading.uri) for heading in found)
+        raise InputError(f"Several headings are called “{name}”. Give the URI of one: {uris}.")
+    return found[0]
 
 
 def merged_into(db: Session, collection: Collection) -> dict[int, Heading]:

@@ -1,156 +1,154 @@
-"""How well the pairs cover the collection, and what a librarian should look at."""
+"""The few things that a librarian could do that would change the topics most.
 
-from collections.abc import Mapping
+Each is weighed by the occurrences of words whose pull it would move, so that all kinds compare.
+"""
+
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
+from heapq import nlargest
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.corpus.corpus import Corpus
 from app.headings.models import Heading
-from app.headings.store import all_headings
-from app.pairs.curated import Curated, Pairs, as_matrices, curated_pairs
-from app.pairs.derivation import Derived
+from app.history.models import Change
+from app.pairs.association import score
+from app.pairs.candidates import VOUCHED
+from app.pairs.coverage import Coverage
+from app.pairs.curated import as_matrices, curated_pairs
+from app.pairs.history import Editor, make_change
+from app.pairs.meaning.findings import NOTHING, SURE, Findings, FindingsFile
+from app.pairs.meaning.pairing import Amended, amended, dismissed_words
+from app.pairs.models import Candidate
+from app.pairs.states import Kind, Target
+from app.sampler.settings import PRESETS
+from app.sampler.specificity import specific_pairs
 
-COMMON_IN_SITES = 0.8
-FEWEST_SITES = 3  # with fewer, being in all of them says nothing
-MANY_HEADINGS = 5
-ALIKE = 0.8
-OWN_NAME_WEIGHT = 0.8  # what is offered to a heading that has lost its name
+SHOWN = 10
+SHARED_BY = 3  # headings
 
 
-class LabelledWord(NamedTuple):
-    word: str
-    occurrences: int
-    site_share: float
-    headings: int
-    main_heading: int  # its id
+class Concern(StrEnum):
+    COMMON = "common"  # a word that nearly every site has
+    SHARED = "shared"  # a word that names one heading, and that others take much of
+    VAGUE = "vague"  # a word that many headings have, and that names none of them
+    MISSING = "missing"  # a word that a heading could have, and that guides no topic
+    WORDLESS = "wordless"  # the same, for a heading that has no word at all
+    TWINS = "twins"
+
+
+class Item(NamedTuple):
+    concern: Concern
+    moved: float  # occurrences
+    heading_id: int
+    word: str = ""
+    occurrences: int = 0
+    share: float = 0.0  # of the sites that have a common word, or of a shared word that goes astray
+    others: tuple[int, ...] = ()  # the other headings that it is about
+
+    @property
+    def key(self) -> str:
+        """Under which it is left as it is. No word's key has a colon."""
+        return f"{self.concern}:{self.word or self.others[0]}"
+
+
+def needs_attention(db: Session, collection: Collection, corpus: Corpus) -> list[Item]:
+    """The weightiest first, with one for each word at most."""
+    curated, dismissed = curated_pairs(db, collection, corpus), dismissed_words(db, collection)
+    findings = FindingsFile(collection).of_headings(curated.derived.headings)
+    offers = select(Candidate.heading_id, Candidate.key).filter_by(collection_id=collection.id)
+    survey = _Survey(corpus, amended(curated, findings, dismissed), findings)
+    items = [
+        *survey.of_words(),
+        *survey.missing_words([(h, key) for h, key in db.execute(offers)], dismissed),
+        *survey.twins(),
+    ]
+    best: dict[str, Item] = {}
+    for item in sorted(items, key=lambda item: item.moved):
+        best[item.word or f"{item.heading_id} {item.key}"] = item
+    waiting = (item for item in best.values() if item.key not in dismissed.get(item.heading_id, ()))
+    return nlargest(SHOWN, (item for item in waiting if item.moved), key=lambda item: item.moved)
+
+
+def leave_as_it_is(
+    db: Session, collection: Collection, heading: Heading, key: str, editor: Editor
+) -> Change:
+    concern, _, word = key.partition(":")
+    what = heading.label if concern == Concern.TWINS else f"“{word}” under {heading.label}"
+    state = {Target(Kind.DISMISSAL, heading.id, key): {"word": word}}
+    return make_change(db, collection, editor, f"Left {what} as it is", state)
 
 
 @dataclass(frozen=True, eq=False)
-class Coverage:
+class _Survey:
     corpus: Corpus
-    pairs: Pairs
+    pairs: Amended
+    findings: Mapping[int, Findings]
 
     @cached_property
-    def headings_by_word(self) -> np.ndarray:
-        return np.diff(self.pairs.weights.indptr)
-
-    @property
-    def labelled_words(self) -> int:
-        return int(np.count_nonzero(self.headings_by_word))
-
-    @property
-    def share_of_vocabulary(self) -> float:
-        return self.labelled_words / max(len(self.corpus.vocabulary), 1)
-
-    @property
-    def share_of_text(self) -> float:
-        counts = self.corpus.word_counts
-        return float(counts[self.headings_by_word > 0].sum() / max(counts.sum(), 1))
-
-    @property
-    def headings_per_word(self) -> float:
-        return self.pairs.weights.nnz / max(self.labelled_words, 1)
-
-    def headings_with(self, word_count: int) -> list[int]:
-        ids = self.pairs.heading_ids
-        words = np.bincount(self.pairs.weights.indices, minlength=len(ids))
-        return [ids[place] for place in np.flatnonzero(words == word_count)]
+    def coverage(self) -> Coverage:
+        return Coverage(self.corpus, as_matrices(self.pairs, self.corpus.analyser))
 
     @cached_property
-    def common_words(self) -> np.ndarray:
-        """Labelled words that nearly every site has, commonest first. One mostly left to "none"
-        has been dealt with."""
-        labelled = self.pairs.weights.sum(axis=1) > 0.5
-        enough = len(self.corpus.site_ids) >= FEWEST_SITES
-        words = np.flatnonzero(labelled & (self.corpus.site_shares >= COMMON_IN_SITES) & enough)
-        return words[np.argsort(-self.corpus.word_counts[words], kind="stable")]
+    def pull(self) -> np.ndarray:
+        """How many of each word's occurrences the recommended preset places by their heading."""
+        weights = self.coverage.pairs.weights
+        specific = specific_pairs(weights, self.corpus.counts, PRESETS["recommended"])
+        return specific.sum(axis=1) * self.corpus.word_counts
 
-    @cached_property
-    def shared_words(self) -> np.ndarray:
-        words = np.flatnonzero(self.headings_by_word >= MANY_HEADINGS)
-        return words[np.argsort(-self.headings_by_word[words], kind="stable")]
+    def of_words(self) -> Iterator[Item]:
+        """A word that she has edited is hers, and is not asked about."""
+        common, names = set(self.coverage.common_words.tolist()), self.pairs.derived.names
+        for column in np.flatnonzero(self.pull).tolist():
+            key, word = self.corpus.analyser.keys[column], self.coverage.described(column)
+            if self.pairs.edits_of(key):
+                continue
+            weights = self.pairs.weights(key)
+            owners = [heading for heading in names.get(key, ()) if heading in weights]
+            heading = max(owners or weights, key=weights.__getitem__)
+            others = sorted(weights.keys() - {heading}, key=lambda other: -weights[other])
+            item = Item(Concern.COMMON, self.pull[column], heading, word.word, word.occurrences)
+            item = item._replace(others=tuple(others))
+            if owners and len(owners) < len(weights):
+                astray = 1 - sum(weights[owner] for owner in owners)
+                yield item._replace(concern=Concern.SHARED, moved=item.moved * astray, share=astray)
+            elif not owners and column in common:
+                yield item._replace(share=word.site_share)
+            elif not owners and len(weights) >= SHARED_BY:
+                yield item._replace(concern=Concern.VAGUE)
 
-    @cached_property
-    def near_duplicates(self) -> list[tuple[int, int, float]]:
-        """Headings whose vectors point almost the same way, with their cosine, closest first."""
-        vectors = self.pairs.vectors @ sparse.diags_array(self.corpus.idf)
-        lengths = np.sqrt(vectors.multiply(vectors).sum(axis=1))
-        vectors = sparse.diags_array(1 / np.maximum(lengths, 1e-12)) @ vectors
-        cosines = (vectors @ vectors.T).tocoo()
-        close = np.flatnonzero((cosines.data >= ALIKE) & (cosines.row < cosines.col))
-        close = close[np.argsort(-cosines.data[close], kind="stable")]
-        ids = np.array(self.pairs.heading_ids)
-        columns = ids[cosines.row[close]], ids[cosines.col[close]], cosines.data[close]
-        return list(zip(*(column.tolist() for column in columns), strict=True))
-
-    def outweighed(self, derived: Derived) -> list[tuple[int, LabelledWord]]:
-        """Headings named by one term that goes mostly to a heading of another name.
-
-        A long record thins out its own name, so the best described headings lose theirs first.
-        """
-        columns, lost = self.corpus.analyser.columns, []
-        names = {
-            h: list(derived.counts.get(h, {}).get("label", ())) for h in self.pairs.heading_ids
+    def missing_words(
+        self, offers: list[tuple[int, str]], dismissed: Mapping[int, set[str]]
+    ) -> Iterator[Item]:
+        """A word's occurrences count as far as it is sure to belong."""
+        scores = {
+            (heading, key): score(VOUCHED, self.findings.get(heading, NOTHING).likeness.get(key, 0))
+            for heading, key in offers
         }
-        for heading, name in names.items():
-            # A heading with no weight at all had the word taken away on purpose.
-            if len(name) == 1 and name[0] in columns and heading in self._split(columns[name[0]]):
-                word = self.described(columns[name[0]])
-                if names[word.main_heading] != name:
-                    lost.append((heading, word))
-        return sorted(lost, key=lambda item: -item[1].occurrences)
+        for heading, findings in self.findings.items():
+            scores |= {(heading, key): found.score for key, found in findings.words.items()}
+        wordless, columns = set(self.coverage.headings_with(0)), self.corpus.analyser.columns
+        for (heading, key), sureness in scores.items():
+            column, least = columns.get(key), SURE / 2 if heading in wordless else SURE * 3 / 4
+            if column is None or sureness < least or self.coverage.headings_by_word[column]:
+                continue
+            is_settled = key in dismissed.get(heading, ()) or self.pairs.edits_of(key)
+            if not is_settled and heading not in self.pairs.misused.get(key, ()):
+                count = int(self.corpus.word_counts[column])
+                concern = Concern.WORDLESS if heading in wordless else Concern.MISSING
+                yield Item(
+                    concern, count * sureness, heading, self.corpus.vocabulary[column], count
+                )
 
-    def described(self, word: int) -> LabelledWord:
-        split = self._split(word)
-        return LabelledWord(
-            self.corpus.vocabulary[word],
-            int(self.corpus.word_counts[word]),
-            float(self.corpus.site_shares[word]),
-            len(split),
-            max(split, key=split.__getitem__),
-        )
-
-    def _split(self, word: int) -> dict[int, float]:
-        """By heading's id."""
-        weights, ids = self.pairs.weights, self.pairs.heading_ids
-        cells = range(weights.indptr[word], weights.indptr[word + 1])
-        return {ids[weights.indices[cell]]: weights.data[cell] for cell in cells}
-
-    def labelled_only_here(self, other: "Coverage") -> list[str]:
-        """Commonest first."""
-        words = np.flatnonzero((self.headings_by_word > 0) & (other.headings_by_word == 0))
-        words = words[np.argsort(-self.corpus.word_counts[words], kind="stable")]
-        return [self.corpus.vocabulary[word] for word in words]
-
-    def split_otherwise(self, other: "Coverage") -> list[str]:
-        """Words labelled in both of which a twentieth or more changes hands, most first."""
-        moved = abs(self.pairs.weights - other.pairs.weights).sum(axis=1) / 2
-        words = np.flatnonzero(
-            (moved >= 0.05) & (self.headings_by_word * other.headings_by_word > 0)
-        )
-        words = words[np.argsort(-moved[words], kind="stable")]
-        return [self.corpus.vocabulary[word] for word in words]
-
-
-def coverage_of(db: Session, collection: Collection, corpus: Corpus) -> Coverage:
-    curated = curated_pairs(db, collection, corpus)
-    return Coverage(corpus, as_matrices(curated, corpus.analyser))
-
-
-def coverage_with(
-    db: Session, collection: Collection, corpus: Corpus, field_weights: Mapping[str, float]
-) -> Coverage:
-    """As it would be if the fields counted otherwise."""
-    now = curated_pairs(db, collection, corpus)
-    then = Curated(Derived(now.derived.headings, now.derived.counts, field_weights), now.edits)
-    return Coverage(corpus, as_matrices(then, corpus.analyser))
-
-
-def deprecated_headings(db: Session, collection: Collection) -> list[Heading]:
-    return list(all_headings(db, collection, Heading.deprecated.is_(True)))
+    def twins(self) -> Iterator[Item]:
+        """A merge moves what the lesser of the two draws."""
+        pairs = self.coverage.pairs
+        drawn = dict(zip(pairs.heading_ids, self.pull @ pairs.weights, strict=True))
+        for one, other, _ in self.coverage.near_duplicates:
+            yield Item(Concern.TWINS, min(drawn[one], drawn[other]), one, others=(other,))

@@ -1,6 +1,7 @@
 """Words that may belong to a heading, and wait for a librarian to accept or dismiss them."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,23 +12,30 @@ from app.collections.models import Collection
 from app.corpus.corpus import Corpus
 from app.corpus.passages import richness
 from app.headings.models import Heading
+from app.pairs.association import UNKNOWN_LIKENESS, association, score
 from app.pairs.collocations import usual_phrases
+from app.pairs.fields import MEANING
 from app.pairs.history import Editor, make_change
+from app.pairs.meaning.findings import NOTHING, SURE, Findings, FindingsFile, Found
 from app.pairs.models import Candidate, Change, Dismissal
 from app.pairs.states import Kind, Target
 from app.pairs.terms import quoted, read_terms, reading_analyser
 from app.sites.texts import texts_of
 from app.text.analyser import Analyser
+from app.vectors import largest
 
 MOST_PAGES = 60
-LEAST_LIFT = 2
+RECORDS = "records"
+# The least association of a word that a topic or the catalogued sites speak for. With it, a word
+# that is half like the heading is as sure as one that is paired unasked.
+VOUCHED = (SURE / 0.5) ** 2
 PAGES_READ, CHARACTERS_READ = 12, 3_000  # for phrases, while the editor waits
 
 
 class Offer(NamedTuple):
     word: str
     heading_id: int
-    score: float
+    score: float  # in its source's own terms, so it is never compared with another's
     reason: str  # shown beside the word
 
 
@@ -55,6 +63,14 @@ def dismiss(
     return make_change(db, collection, editor, summary, states)
 
 
+class Ranked(NamedTuple):
+    key: str
+    word: str
+    score: float
+    source: str
+    reason: str
+
+
 def candidates(
     db: Session,
     collection: Collection,
@@ -63,24 +79,55 @@ def candidates(
     vector: Mapping[int, float],
     settled: Iterable[str],
     limit: int,
-) -> list[Offer]:
-    """Half from those on offer, if there are so many, and the rest from the text.
+) -> list[Ranked]:
+    """The best of every source, on the scale of `association.score`.
 
     `vector` weighs the heading's words, and `settled` has the keys that are not to be offered.
     """
     dismissed = db.scalars(select(Dismissal.key).filter_by(heading_id=heading.id))
-    passed = {*settled, *dismissed}
-    stored = select(Candidate).filter_by(heading_id=heading.id)
-    offered = {
-        row.key: Offer(row.word, heading.id, row.score, row.reason)
-        for row in db.scalars(stored.order_by(Candidate.score.desc(), Candidate.key))
-        if row.key not in passed and row.key in corpus.analyser.columns
-    }
+    passed, file = {*settled, *dismissed}, FindingsFile(collection)
+    findings = file.of_headings([heading.id]).get(heading.id, NOTHING)
     pages = _richest_pages(corpus, vector)
-    from_text = _from_text(heading, corpus, pages, passed | offered.keys(), limit)
-    first = list(offered.values())[: max(limit // 2, limit - len(from_text))]
-    openings = _openings(db, collection, corpus, pages)
-    return _in_their_phrases((first + from_text)[:limit], openings, corpus.analyser, passed)
+    ranked = _ranked(
+        db, heading, corpus, findings, _associations(corpus, pages), limit + len(passed)
+    )
+    texts = file.texts(findings.passages) or _openings(db, collection, corpus, pages)
+    return _in_their_phrases(ranked, texts, corpus.analyser, passed, limit)
+
+
+def reason_by_meaning(findings: Findings, found: Found) -> str:
+    return f"in {found.passages} of the {len(findings.passages)} passages closest to this heading"
+
+
+def _ranked(
+    db: Session,
+    heading: Heading,
+    corpus: Corpus,
+    findings: Findings,
+    on_pages: np.ndarray,
+    from_pages: int,
+) -> list[Ranked]:
+    """A word that several sources offer is shown with the most telling of their reasons."""
+    analyser, close, told = corpus.analyser, {}, {}
+    for column in largest(on_pages, 2 * from_pages).tolist():
+        told[analyser.keys[column]] = RECORDS, "often on the pages that have this heading’s words"
+    for key, found in findings.words.items():
+        close[key], told[key] = found.association, (MEANING, reason_by_meaning(findings, found))
+    for row in db.scalars(
+        select(Candidate).filter_by(heading_id=heading.id).order_by(Candidate.id)
+    ):
+        close[row.key], told[row.key] = (
+            max(close.get(row.key, 0), VOUCHED),
+            (row.source, row.reason),
+        )
+    likeness = findings.likeness | {key: found.likeness for key, found in findings.words.items()}
+    ranked = []
+    for key in told.keys() & analyser.columns.keys():
+        # Passages about the heading know better than whole pages that have its words.
+        by_pages = 0 if key in findings.words else on_pages[analyser.columns[key]]
+        merit = score(max(by_pages, close.get(key, 0)), likeness.get(key, UNKNOWN_LIKENESS))
+        ranked.append(Ranked(key, analyser.term(key), merit, *told[key]))
+    return sorted((one for one in ranked if one.score), key=lambda one: (-one.score, one.key))
 
 
 def _richest_pages(corpus: Corpus, vector: Mapping[int, float]) -> np.ndarray:
@@ -90,41 +137,38 @@ def _richest_pages(corpus: Corpus, vector: Mapping[int, float]) -> np.ndarray:
     return pages[scores[pages] > scores.max(initial=0) / 5]
 
 
+def _associations(corpus: Corpus, pages: np.ndarray) -> np.ndarray:
+    """Each word's with these pages. One site's own word has none, unless there is no other site."""
+    near, size = corpus.counts[pages].tocoo(), len(corpus.vocabulary)
+    sites = corpus.page_sites[pages]
+    in_site = np.unique(near.col.astype(np.int64) * len(corpus.site_ids) + sites[near.row])
+    spread = np.bincount(in_site // max(len(corpus.site_ids), 1), minlength=size)
+    together = np.bincount(near.col, minlength=size) * (spread >= min(2, len(set(sites))))
+    return association(together, len(pages), _page_counts(corpus), len(corpus.digests))
+
+
+@lru_cache(maxsize=3)
+def _page_counts(corpus: Corpus) -> np.ndarray:
+    return np.bincount(corpus.counts.indices, minlength=len(corpus.vocabulary))
+
+
 def _openings(db: Session, collection: Collection, corpus: Corpus, pages: np.ndarray) -> list[str]:
     texts = texts_of(db, collection, (corpus.digests[page] for page in pages[:PAGES_READ]))
     return [text[:CHARACTERS_READ] for text in texts]
 
 
 def _in_their_phrases(
-    offers: list[Offer], texts: list[str], analyser: Analyser, passed: set[str]
-) -> list[Offer]:
-    """A word that mostly stands in one phrase gives way to it, unless that has been settled."""
-    by_key = {analyser.key(offer.word): offer for offer in offers}
-    phrases = usual_phrases(texts, analyser, by_key.keys())
-    found: dict[str, Offer] = {}
-    for key, offer in by_key.items():
-        if (phrase := phrases.get(key)) and phrase.key not in passed:
-            found.setdefault(phrase.key, offer._replace(word=phrase.word))
-        else:
-            found[key] = offer
-    return list(found.values())
+    ranked: list[Ranked], texts: list[str], analyser: Analyser, passed: set[str], limit: int
+) -> list[Ranked]:
+    """A word that mostly stands in one phrase gives way to it, unless that has been settled.
 
-
-def _from_text(
-    heading: Heading, corpus: Corpus, pages: np.ndarray, passed: set[str], limit: int
-) -> list[Offer]:
-    """Words that are much commoner on these pages, and in several of their sites."""
-    if not pages.size:
-        return []
-    near = corpus.counts[pages].tocoo()
-    share = np.bincount(near.col, near.data, len(corpus.vocabulary)) / near.data.sum()
-    lift = share / (corpus.word_counts / corpus.word_counts.sum())
-    sites = corpus.page_sites[pages]
-    in_site = np.unique(near.col.astype(np.int64) * len(corpus.site_ids) + sites[near.row])
-    spread = np.bincount(in_site // len(corpus.site_ids), minlength=len(corpus.vocabulary))
-    fit = np.flatnonzero((lift >= LEAST_LIFT) & (spread >= min(2, len(set(sites)))))
-    merit = np.sqrt(share[fit] * spread[fit]) * np.log(lift[fit]) ** 2
-    ranked = sorted(zip(merit.tolist(), fit.tolist(), strict=True), reverse=True)
-    best = [item for item in ranked if corpus.analyser.keys[item[1]] not in passed][:limit]
-    reason = "{:.0f} times as common near this heading’s words"
-    return [Offer(corpus.vocabulary[w], heading.id, m, reason.format(lift[w])) for m, w in best]
+    The phrase is offered even if the heading has the word: "death penalty" says more than "death".
+    """
+    phrases = usual_phrases(texts, analyser, {one.key for one in ranked})
+    found: dict[str, Ranked] = {}
+    for one in ranked:
+        if (phrase := phrases.get(one.key)) and phrase.key not in passed:
+            found.setdefault(phrase.key, one._replace(key=phrase.key, word=phrase.word))
+        elif one.key not in passed:
+            found.setdefault(one.key, one)
+    return list(found.values())[:limit]

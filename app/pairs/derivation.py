@@ -55,18 +55,23 @@ class Derived:
         return found
 
     @cached_property
+    def names(self) -> dict[str, list[int]]:
+        """The terms that are a whole label, each with the headings that it names."""
+        names: dict[str, list[int]] = {}
+        for heading, counts in self.counts.items():
+            if len(name := counts.get("label", ())) == 1 and self.field_weights["label"]:
+                names.setdefault(next(iter(name)), []).append(heading)
+        return names
+
+    @cached_property
     def name_claims(self) -> dict[str, dict[int, float]]:
         """The claims to each term that names one heading and would go mostly to another.
 
         A long record thins out its own name, so by the paper's formula the best described headings
         lose theirs first. Here such a heading adds all the others' claims to its own.
         """
-        owners: dict[str, list[int]] = {}
-        for heading, counts in self.counts.items():
-            if len(name := counts.get("label", ())) == 1 and self.field_weights["label"]:
-                owners.setdefault(next(iter(name)), []).append(heading)
         mended = {}
-        for key, named in owners.items():
+        for key, named in self.names.items():
             claims = self.by_word[key]
             others = [claims[heading] for heading in claims if heading not in named]
             if others and max(others) >= max(claims[heading] for heading in named):

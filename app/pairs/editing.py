@@ -13,11 +13,10 @@ from app.corpus.rules import is_stopped, word_choices
 from app.errors import InputError
 from app.files.tables import read_number
 from app.headings.models import Heading
-from app.pairs.attention import OWN_NAME_WEIGHT, coverage_of
 from app.pairs.curated import curated_pairs
-from app.pairs.derivation import derived_pairs
 from app.pairs.fields import checked_weights, field_weights
 from app.pairs.history import Editor, make_change
+from app.pairs.meaning.pairing import amended_pairs
 from app.pairs.models import Change
 from app.pairs.states import Kind, State, Target
 from app.pairs.terms import Term, quoted, read_terms
@@ -75,20 +74,6 @@ def set_weight(
     return _edit(db, collection, heading, terms, editor, summary, values)
 
 
-def give_names_back(db: Session, collection: Collection, corpus: Corpus, editor: Editor) -> Change:
-    """To every heading that loses its own name to another."""
-    lost = coverage_of(db, collection, corpus).outweighed(derived_pairs(db, collection, corpus))
-    values = {"weight": OWN_NAME_WEIGHT}
-    alterations = {
-        Target(Kind.PAIR, heading, term.key): partial(_altered, term, editor, values)
-        for heading, name in lost
-        for term in read_terms(collection, [name.word])
-    }
-    if not alterations:
-        raise InputError("Every heading has its own name already.")
-    return make_change(db, collection, editor, "Gave headings their own names back", alterations)
-
-
 def block_words(
     db: Session, collection: Collection, heading: Heading, words: Iterable[str], editor: Editor
 ) -> Change:
@@ -103,10 +88,11 @@ def block_everywhere(
     """Unlike a stop word, the word is still modelled. It just guides no topic."""
     terms = read_terms(collection, words)
     curated = curated_pairs(db, collection, corpus, [term.key for term in terms])
+    by_meaning = amended_pairs(db, collection, curated).found
     alterations = {
         Target(Kind.PAIR, heading, term.key): partial(_altered, term, editor, {"blocked": True})
         for term in terms
-        for heading in curated.claims(term.key)
+        for heading in [*curated.claims(term.key), *by_meaning.get(term.key, ())]
     }
     if not alterations:
         raise InputError(f"No heading has {quoted(terms)}.", field="words")

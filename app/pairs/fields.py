@@ -13,6 +13,7 @@ from app.pairs.models import FieldWeights
 
 HEAVIEST = 10
 PARTS = "parts"
+MEANING = "meaning"  # no field of a record, but weighed like one
 
 FieldCounts = Mapping[str, Mapping[str, int]]  # field → key → count
 
@@ -33,6 +34,12 @@ FIELDS = {
     "broader": Field("broader terms", 0, "These tend to make sister headings alike."),
     "source_notes": Field("source notes", 0, "Quotations from the works that a cataloguer used."),
     PARTS: Field("part of a phrase", 0, "The single words in phrases: “capital”, “punishment”."),
+    MEANING: Field(
+        "words by meaning",
+        1,
+        "From the passages that are about a heading, in recommended runs only. At 0 none is "
+        "paired unasked, and a word that the sites use in another sense keeps its pull.",
+    ),
 }
 STANDARD_WEIGHTS = {field: about.weight for field, about in FIELDS.items()}
 
@@ -48,7 +55,7 @@ def checked_weights(weights: Mapping[str, float]) -> dict[str, float]:
             raise InputError(f"There is no field “{field}”. Choose from {', '.join(FIELDS)}.")
         if not 0 <= weight <= HEAVIEST:
             raise InputError(f"Give a number from 0 to {HEAVIEST}.", field=field)
-    if not any(weights.values()):
+    if not any(weight for field, weight in weights.items() if field != MEANING):
         raise InputError("At least one field has to count.", field="label")
     return dict(weights)
 

@@ -13,7 +13,7 @@ from app.headings.history import ListStep, check_present
 from app.history.log import history_mark as history_mark
 from app.history.log import log_change, replayed, steps_of, to_replay, told
 from app.history.models import Change, Step
-from app.pairs.states import Kind, State, States, Target, read_states, write_states
+from app.pairs.states import Kind, State, States, Target, read_states, same_state, write_states
 
 RECENT = 8
 
@@ -81,7 +81,7 @@ def replay(db: Session, collection: Collection, change: Change, author: str) -> 
 
 def _check_untouched(db: Session, collection: Collection, change: Change, expected: States) -> None:
     present = read_states(db, collection, expected)
-    moved = [target for target in expected if present[target] != expected[target]]
+    moved = [target for target in expected if not same_state(target, present, expected)]
     if other := _latest(db, collection, moved, since=change.revision):
         raise ConflictError(f"A later change stands in the way: {told(other)} Undo that first.")
     if moved:

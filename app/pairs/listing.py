@@ -13,6 +13,8 @@ from app.headings.models import Heading
 from app.pairs.curated import Curated, curated_pairs, load_edits
 from app.pairs.derivation import derived_pairs
 from app.pairs.fields import FIELDS
+from app.pairs.meaning.findings import FindingsFile
+from app.pairs.meaning.pairing import amended, dismissed_words
 from app.pairs.models import PairEdit
 from app.pairs.weights import Edit, share_of_none
 
@@ -87,13 +89,17 @@ def pairs_of_heading(
 def leading_words(
     db: Session, collection: Collection, corpus: Corpus, heading_ids: Sequence[int]
 ) -> dict[int, list[str]]:
-    """Each heading's words that the sites have: those that weigh most in its vector first."""
+    """Each heading's words in a recommended run: those that weigh most in its vector first."""
     derived, columns = derived_pairs(db, collection, corpus), corpus.analyser.columns
     keys = {heading: set(derived.by_heading.get(heading, ())) for heading in heading_ids}
     edited = select(PairEdit.heading_id, PairEdit.key).where(PairEdit.heading_id.in_(heading_ids))
     for heading, key in db.execute(edited):
         keys[heading].add(key)
+    findings = FindingsFile(collection).of_headings(keys.keys() & derived.headings.keys())
+    for heading, found in findings.items():
+        keys[heading].update(found.words)
     curated = Curated(derived, load_edits(db, collection, set().union(*keys.values())))
+    curated = amended(curated, findings, dismissed_words(db, collection))
 
     def ranked(heading: int) -> list[str]:
         found = [

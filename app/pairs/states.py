@@ -15,7 +15,7 @@ from app.errors import InputError
 from app.headings.editing import set_fields
 from app.headings.models import Heading
 from app.pairs.curated import load_edits
-from app.pairs.fields import field_weights, store_weights
+from app.pairs.fields import STANDARD_WEIGHTS, field_weights, store_weights
 from app.pairs.models import Dismissal, PairEdit
 from app.pairs.weights import ROUNDING, pinned_total
 
@@ -47,6 +47,12 @@ def read_states(
     for kind in {target.kind for target in targets}:
         stored |= _READERS[kind](db, collection, [t for t in targets if t.kind == kind])
     return {target: stored.get(target) for target in targets}
+
+
+def same_state(target: Target, present: States, earlier: States) -> bool:
+    """Field weights that an earlier release kept lack the fields that have come since."""
+    standard = STANDARD_WEIGHTS if target.kind == Kind.FIELDS else {}
+    return standard | (present[target] or {}) == standard | (earlier[target] or {})
 
 
 def write_states(db: Session, collection: Collection, states: States) -> None:

@@ -10,15 +10,16 @@ from app.errors import ConflictError
 from app.headings.models import Heading
 from app.jobs.progress import Progress
 from app.pairs.curated import current_pairs
+from app.pairs.meaning.pairing import recommended_pairs
 from app.runs.snapshot import FrozenHeading, FrozenSite, Snapshot
 from app.runs.vectors import inverse_frequencies
 from app.sites.models import Site
 
 
 def freeze(
-    db: Session, collection: Collection, progress: Progress
+    db: Session, collection: Collection, progress: Progress, by_meaning: bool = False
 ) -> tuple[Snapshot, sparse.csr_array]:
-    """The snapshot, and its counts."""
+    """The snapshot, and its counts. The paper's presets take no words `by_meaning`."""
     # Read first: a change that slips in later then makes the run out of date, as it should.
     db.refresh(collection)
     revisions = collection.revisions
@@ -28,7 +29,10 @@ def freeze(
             "No words are left to model once stop words and rare words are removed. "
             "Add more sites, or keep rarer words on the Words page."
         )
-    pairs = current_pairs(db, collection, corpus)
+    if by_meaning:
+        pairs = recommended_pairs(db, collection, corpus, progress)
+    else:
+        pairs = current_pairs(db, collection, corpus)
     snapshot = Snapshot(
         analyser=corpus.analyser,
         sites=_sites(db, collection, corpus.site_ids.tolist()),

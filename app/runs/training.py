@@ -37,7 +37,7 @@ Frozen = tuple[Snapshot, sparse.csr_array]
 def train_runs(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
     runs = db.scalars(select(Run).filter_by(job_id=job.id).order_by(Run.id)).all()
     waiting = [run for run in runs if not run.finished_at]
-    today = cache(lambda: freeze(db, runs[0].collection, progress))
+    today = cache(lambda by_meaning: freeze(db, runs[0].collection, progress, by_meaning))
     # All are frozen before any is trained, so that the runs of a comparison see one collection.
     frozen = {run: _freeze(db, run, today) for run in waiting if run.revisions is None}
     total = sum(run.iterations for run in runs)
@@ -55,9 +55,11 @@ def train_runs(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
     return {"runs": [run.id for run in runs]}
 
 
-def _freeze(db: Session, run: Run, today: Callable[[], Frozen]) -> Frozen:
-    extends = run.origin == Origin.EXTENSION
-    snapshot, counts = _thaw(db.get_one(Run, run.earlier_id)) if extends else today()
+def _freeze(db: Session, run: Run, today: Callable[[bool], Frozen]) -> Frozen:
+    if run.origin == Origin.EXTENSION:
+        snapshot, counts = _thaw(db.get_one(Run, run.earlier_id))
+    else:
+        snapshot, counts = today(run.preset == "recommended")
     save_snapshot(run.folder, snapshot, counts)
     run.revisions = snapshot.revisions
     db.commit()

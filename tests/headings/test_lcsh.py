@@ -60,3 +60,10 @@ def test_a_label_does_not_rename_a_whole_record(db, collection, bring):
     assert [(one.label, one.variants) for one in all_headings(db, collection)] == [
         ("Rights, Human", ["Ours"])
     ]
+
+
+def test_a_programs_own_spelling_of_a_label_is_kept(db, collection, bring):
+    bring("h.jsonl", json.dumps({"label": "Human Rights"}))
+    assert [(one.label, one.uri) for one in all_headings(db, collection)] == [
+        ("Human Rights", RIGHTS)
+    ]

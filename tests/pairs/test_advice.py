@@ -5,9 +5,9 @@ import pytest
 from app.corpus.current import current_corpus
 from app.headings.record import HeadingRecord
 from app.headings.store import add_headings, heading_labelled
-from app.pairs.attention import coverage_of, deprecated_headings
 from app.pairs.candidates import Offer, candidates, dismiss, offer
 from app.pairs.collocations import usual_phrases
+from app.pairs.coverage import coverage_of, deprecated_headings
 from app.pairs.editing import add_words, set_weight
 from app.pairs.history import Editor, undo
 from app.pairs.listing import heading_vector, pairs_of_heading
@@ -19,10 +19,12 @@ from tests.support.themes import THEMES, theme_text
 def test_candidates_come_from_the_headings_company_until_settled(db, themed):
     corpus, bees = current_corpus(db, themed), heading_labelled(db, themed, "Bees")
 
-    def offered():
+    def offered(limit=6):
         pairs = pairs_of_heading(db, themed, corpus, bees)
         vector, settled = heading_vector(pairs, corpus), [pair.key for pair in pairs]
-        return [found.word for found in candidates(db, themed, bees, corpus, vector, settled, 6)]
+        return [
+            found.word for found in candidates(db, themed, bees, corpus, vector, settled, limit)
+        ]
 
     first, second, *_ = words = offered()
     assert len(words) == 6
@@ -31,8 +33,8 @@ def test_candidates_come_from_the_headings_company_until_settled(db, themed):
     add_words(db, themed, bees, [first], Editor("Ada"))
     dismissal = dismiss(db, themed, bees, [second], Editor("Ada"))
     offer(db, themed, "runs", [Offer(word, bees.id, 1, "") for word in (second, "Looms", "moth")])
-    assert offered()[0] == "Looms"
-    assert not {first, second, "moth"} & set(offered())
+    assert "loom" in offered(30)
+    assert not {first, second, "moth"} & set(offered(30))
     undo(db, themed, dismissal.id, "Ada")
     assert second in offered()
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from app.corpus.current import current_corpus
 from app.errors import InputError
 from app.headings.models import Heading
-from app.pairs.attention import coverage_of, coverage_with
+from app.pairs.coverage import coverage_of, coverage_with
 from app.pairs.curated import current_pairs
 from app.pairs.derivation import derive
 from app.pairs.editing import add_words, set_field_weights

@@ -16,6 +16,7 @@ PAGES = [
     "/vocabulary/rules",
     "/pairs",
     "/pairs/attention",
+    "/pairs/coverage",
     "/pairs/fields",
     "/pairs/history",
 ]
@@ -89,10 +90,10 @@ def test_a_word_shows_its_split(headings, read, post):
     assert "This is a stop word" in read("/words/the")
 
 
-def test_a_misleading_word_is_blocked_from_the_list_that_needs_attention(headings, read, post):
-    assert "may mislead 1" in read("/pairs/attention")
+def test_a_misleading_word_is_blocked_from_the_coverage_page(headings, read, post):
+    assert "may mislead 1" in read("/pairs/coverage")
     assert post("/pairs/block", words="police").is_success
-    page = read("/pairs/attention")
+    page = read("/pairs/coverage")
     assert "may mislead" not in page
     assert "Last change: Blocked “police” for every heading Undo" in page
 

@@ -18,6 +18,7 @@ from app.headings.record import HeadingRecord
 from app.headings.store import add_headings
 from app.jobs.progress import Progress
 from app.operations.backing_up import keep_backup
+from app.pairs.fields import MEANING, store_weights
 from app.pairs.models import Change
 from app.runs.launching import plan_comparison
 from app.sites.importing import add_entries
@@ -59,6 +60,7 @@ def stock_collection(db, slug, curator):
     db.expire_all()
     [*_, compared], job = plan_comparison(db, collection, iterations=2)
     run_here(db, job, Progress())
+    store_weights(db, collection, {MEANING: 0})  # or the run would wait for the model
     run = train(db, collection, iterations=20)
     edit = TopicEditor(db, run, 1, curator.name).name(label)
     study, participant = _add_study(db, collection, run, label)

@@ -11,6 +11,7 @@ import pytest
 from app.headings.record import HeadingRecord
 from app.headings.store import add_headings
 from app.jobs.progress import Progress
+from app.pairs.fields import MEANING, store_weights
 from app.runs.launching import plan_run
 from app.sites.importing import add_entries
 from app.sites.reading.entries import Capture, Origin
@@ -60,6 +61,7 @@ def add_themes(db, collection):
         for theme, (label, note) in HEADINGS.items()
     ]
     add_headings(db, collection, records)
+    store_weights(db, collection, {MEANING: 0})  # or every run would wait for the model
     db.commit()
 
 

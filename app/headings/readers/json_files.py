@@ -26,7 +26,9 @@ def read_json(source: Source, language: str, report: ImportReport) -> Iterator[H
             yield from read_hits(entry)
         elif isinstance(entry, dict):
             fields = {key.lower(): value for key, value in entry.items()}
-            yield from record_from_fields(place, fields, report)
+            for record in record_from_fields(place, fields, report):
+                record.verbatim = True
+                yield record
         else:
             yield from record_from_fields(place, {"label": entry}, report)
 

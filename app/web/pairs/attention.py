@@ -1,11 +1,16 @@
-"""The list of what needs a librarian's attention."""
+"""What needs a librarian's attention most, and the whole account of the pairs' coverage."""
 
-from fastapi import Request, Response
+from typing import Annotated
 
-from app.pairs import attention
+from fastapi import Form, Request, Response
+
+from app.collections.store import owned
+from app.headings.models import Heading
+from app.pairs import coverage
+from app.pairs.attention import Concern, leave_as_it_is, needs_attention
 from app.pairs.derivation import derived_pairs
-from app.pairs.editing import give_names_back
 from app.pairs.history import recent_changes
+from app.pairs.jobs import finding_of_words
 from app.web.access import Db, Here, collection_router
 from app.web.responses import render
 from app.web.words.forms import Editing, changed
@@ -13,28 +18,52 @@ from app.web.words.preparing import Prepared
 
 router = collection_router("/pairs")
 
+ItemKey = Annotated[str, Form(max_length=300, pattern=rf"^({'|'.join(Concern)}):[^\x00]+$")]
+
 
 @router.get("/attention")
-def show(request: Request, db: Db, here: Here, prepared: Prepared, all_of: str = "") -> Response:
+def show(request: Request, db: Db, here: Here, prepared: Prepared) -> Response:
     if (corpus := prepared.corpus) is None:
         return render(request, "pairs/attention.html", prepared=prepared)
-    coverage, derived = attention.coverage_of(db, here, corpus), derived_pairs(db, here, corpus)
     return render(
         request,
         "pairs/attention.html",
         prepared=prepared,
-        coverage=coverage,
-        outweighed=coverage.outweighed(derived),
-        headings=derived.headings,
-        deprecated=attention.deprecated_headings(db, here),
+        finding=finding_of_words(db, here, corpus),
+        items=needs_attention(db, here, corpus),
+        headings=derived_pairs(db, here, corpus).headings,
+        deprecated=coverage.deprecated_headings(db, here),
         changes=recent_changes(db, here, keys=None),
-        limits=attention,
-        all_of=all_of,
     )
 
 
-@router.post("/own-names")
-def own_names(
-    request: Request, db: Db, here: Here, editor: Editing, prepared: Prepared
+@router.post("/attention/leave")
+def leave(
+    request: Request,
+    db: Db,
+    here: Here,
+    editor: Editing,
+    heading_id: Annotated[int, Form()],
+    key: ItemKey,
 ) -> Response:
-    return changed(request, give_names_back(db, here, prepared.required_corpus, editor))
+    heading = owned(db, here, Heading, heading_id)
+    return changed(request, leave_as_it_is(db, here, heading, key, editor))
+
+
+@router.get("/coverage")
+def show_coverage(
+    request: Request, db: Db, here: Here, prepared: Prepared, all_of: str = ""
+) -> Response:
+    if (corpus := prepared.corpus) is None:
+        return render(request, "pairs/coverage.html", prepared=prepared)
+    return render(
+        request,
+        "pairs/coverage.html",
+        prepared=prepared,
+        coverage=coverage.coverage_of(db, here, corpus),
+        headings=derived_pairs(db, here, corpus).headings,
+        deprecated=coverage.deprecated_headings(db, here),
+        changes=recent_changes(db, here, keys=None),
+        limits=coverage,
+        all_of=all_of,
+    )

@@ -12,14 +12,16 @@ from app.corpus.rules import Choice
 from app.corpus.vocabulary import vocabulary_of
 from app.headings.models import Heading
 from app.pairs import editing
-from app.pairs.candidates import candidates, dismiss
+from app.pairs.candidates import dismiss
+from app.pairs.heading_words import words_of_heading
 from app.pairs.history import recent_changes
+from app.pairs.jobs import finding_of_words
 from app.pairs.listing import heading_vector, pairs_of_heading
 from app.pairs.word_editing import choose_words
 from app.web.access import Db, Here, collection_router
 from app.web.headings.picking import Picked
 from app.web.listing import Listing
-from app.web.responses import render
+from app.web.responses import redirect, render
 from app.web.words.forms import Editing, Words, changed
 from app.web.words.preparing import Preparation, Prepared
 
@@ -45,7 +47,8 @@ def editor_context(
     if (corpus := prepared.corpus) is None:
         return {"prepared": prepared}
     vocabulary = vocabulary_of(db, collection, corpus)
-    pairs = pairs_of_heading(db, collection, corpus, heading)
+    found = words_of_heading(db, collection, corpus, heading, CANDIDATES_SHOWN)
+    pairs = found.pairs
     rows = [(pair, vocabulary.word(pair.key, pair.word)) for pair in pairs]
     listed = [row for row in rows if row[1].occurrences or not row[0].edit.is_empty]
     places = {pair.key: place for place, pair in enumerate(pairs)}
@@ -55,14 +58,14 @@ def editor_context(
         "weight": lambda row: row[0].weight,
         "occurrences": lambda row: row[1].occurrences,
     }
-    settled, vector = places.keys() | vocabulary.choices.keys(), heading_vector(pairs, corpus)
     return {
         "prepared": prepared,
         "words": listing.of_list(listed, orders, "origin"),
         "absent": [pair.word for pair, word in rows if not word.occurrences and pair.edit.is_empty],
-        "candidates": candidates(
-            db, collection, heading, corpus, vector, settled, CANDIDATES_SHOWN
-        ),
+        "candidates": found.candidates,
+        "by_meaning": [(one, vocabulary.word(one.key, one.word)) for one in found.by_meaning],
+        "other_senses": found.other_senses,
+        "finding": finding_of_words(db, collection, corpus),
         "changes": recent_changes(db, collection, heading_id=heading.id, keys=places),
     }
 
@@ -101,6 +104,12 @@ def block_everywhere(
 ) -> Response:
     corpus = prepared.required_corpus
     return changed(request, editing.block_everywhere(db, here, corpus, words, editor))
+
+
+@router.post("/pairs/find")
+def find_again(request: Request, db: Db, here: Here, prepared: Prepared) -> Response:
+    finding_of_words(db, here, prepared.required_corpus, again=True)
+    return redirect(request)
 
 
 @router.get("/fragments/heading/{heading_id:int}/passages")

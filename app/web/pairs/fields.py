@@ -7,7 +7,7 @@ from fastapi import Depends, Request, Response
 
 from app.errors import InputError
 from app.files.tables import read_number
-from app.pairs.attention import coverage_of, coverage_with
+from app.pairs.coverage import coverage_of, coverage_with
 from app.pairs.editing import set_field_weights
 from app.pairs.fields import FIELDS, HEAVIEST, checked_weights, field_weights
 from app.web.access import Db, Here, collection_router

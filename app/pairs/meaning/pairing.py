@@ -1,0 +1,107 @@
+"""The pairs that the recommended preset uses: the curated ones, as meaning amends them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app.collections.models import Collection
+from app.corpus.corpus import Corpus
+from app.jobs.progress import Progress
+from app.pairs.curated import Curated, Pairs, as_matrices, curated_pairs
+from app.pairs.fields import MEANING
+from app.pairs.meaning.finding import find_words, wanted_state
+from app.pairs.meaning.findings import Findings, FindingsFile, Found
+from app.pairs.models import Dismissal
+
+
+@dataclass(frozen=True, eq=False)
+class Amended(Curated):
+    """A pair that she has edited is left as she made it. Both maps go by key, then by heading."""
+
+    found: dict[str, dict[int, float]] = field(default_factory=dict)  # strengths
+    misused: dict[str, set[int]] = field(default_factory=dict)
+
+    @property
+    def keys(self) -> set[str]:
+        return super().keys | self.found.keys()
+
+    def claims(self, key: str) -> Mapping[int, float]:
+        """Meaning takes no share of a word from a heading that has it by its record or by her."""
+        return self._in_its_sense(key, super().claims(key)) or self.found.get(key, {})
+
+    def strengths(self, key: str) -> Mapping[int, float]:
+        curated = Curated(self.derived, self.edits).strengths(key)
+        return self._in_its_sense(key, curated) | self.found.get(key, {})
+
+    def _in_its_sense(self, key: str, by_heading: Mapping[int, float]) -> dict[int, float]:
+        misused = self.misused.get(key, ())
+        return {heading: value for heading, value in by_heading.items() if heading not in misused}
+
+
+def paired_by_meaning(
+    curated: Curated, heading: int, findings: Findings, dismissed: Iterable[str] = ()
+) -> dict[str, Found]:
+    """One that she blocks or keeps is hers from then on, and no other takes its place."""
+    if not curated.derived.field_weights[MEANING]:
+        return {}
+    sure = findings.surest(curated.derived.by_heading.get(heading, ()))
+    passed = set(dismissed)
+    return {
+        key: found
+        for key, found in sure.items()
+        if key not in passed and heading not in curated.edits.get(key, ())
+    }
+
+
+def other_senses(curated: Curated, heading: int, findings: Findings) -> dict[str, str]:
+    """The words of its record that lose their pull, each with an example of its use."""
+    if not curated.derived.field_weights[MEANING]:
+        return {}
+    recorded = curated.derived.by_heading.get(heading, ())
+    return {
+        key: use
+        for key, use in findings.other_senses.items()
+        if key in recorded and heading not in curated.edits.get(key, ())
+    }
+
+
+def amended(
+    curated: Curated, findings: Mapping[int, Findings], dismissed: Mapping[int, Iterable[str]]
+) -> Amended:
+    """A word counts as the heading's strongest, times its score."""
+    result, weight = Amended(curated.derived, curated.edits), curated.derived.field_weights[MEANING]
+    for heading, one in findings.items():
+        strongest = weight * curated.derived.strongest[heading]
+        sure = paired_by_meaning(curated, heading, one, dismissed.get(heading, ()))
+        for key, found in sure.items():
+            result.found.setdefault(key, {})[heading] = strongest * found.score
+        for key in other_senses(curated, heading, one):
+            result.misused.setdefault(key, set()).add(heading)
+    return result
+
+
+def dismissed_words(db: Session, collection: Collection) -> dict[int, set[str]]:
+    dismissed: dict[int, set[str]] = {}
+    rows = select(Dismissal.heading_id, Dismissal.key).filter_by(collection_id=collection.id)
+    for heading, key in db.execute(rows):
+        dismissed.setdefault(heading, set()).add(key)
+    return dismissed
+
+
+def amended_pairs(db: Session, collection: Collection, curated: Curated) -> Amended:
+    """By the findings that were made last. For pages, which must not wait."""
+    findings = FindingsFile(collection).of_headings(curated.derived.headings)
+    return amended(curated, findings, dismissed_words(db, collection))
+
+
+def recommended_pairs(
+    db: Session, collection: Collection, corpus: Corpus, progress: Progress
+) -> Pairs:
+    """May take a minute, so call it from a job or a command."""
+    curated, state = curated_pairs(db, collection, corpus), FindingsFile(collection).state
+    is_current = state.stamp == wanted_state(db, collection, corpus).stamp and not state.failure
+    if curated.derived.field_weights[MEANING] and not is_current:
+        find_words(db, collection, corpus, progress)
+    return as_matrices(amended_pairs(db, collection, curated), corpus.analyser)

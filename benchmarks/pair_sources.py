@@ -1,0 +1,165 @@
+"""Which source of word–label pairs leads to the headings that cataloguers chose.
+
+python -m benchmarks.pair_sources [COLLECTION ...] [--data FOLDER] [--sweeps N] [--seeds N]
+
+Each source's pairs rank the headings for every site twice: by the cosine of the site's words with
+the heading's, and through the topics of a recommended run that the pairs guided.
+"""
+
+import argparse
+import os
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+from sqlalchemy.orm import Session
+
+from app import sampler
+from app.cli.options import opened
+from app.collections.models import Collection
+from app.corpus.corpus import Corpus
+from app.corpus.current import current_corpus
+from app.headings.importing import import_headings
+from app.headings.store import count_headings
+from app.jobs.progress import Progress
+from app.pairs.association import association
+from app.pairs.curated import Curated, as_matrices, curated_pairs
+from app.pairs.derivation import Derived
+from app.pairs.meaning import findings as limits
+from app.pairs.meaning.findings import MOST_SURE, SURE, FindingsFile
+from app.pairs.meaning.pairing import Amended, amended
+from app.runs.freezing import freeze
+from app.runs.linking import linked_headings, resemblance
+from app.runs.measuring import as_shares, site_topic_tokens
+from app.runs.snapshot import Snapshot
+from app.sampler.model import Model
+from app.sites.importing import import_sites
+from app.vectors import cosines, largest, top_columns, unit_rows
+from benchmarks.suggestions.collection import SHARED, lessons, ndcg
+
+# A word from a topic or from catalogued sites counts as a typical word by meaning does.
+LENT_STRENGTH = 1.5 * SURE
+
+
+class Trial:
+    def __init__(self, db: Session, collection: Collection, source: Path, sweeps: int) -> None:
+        self.source, self.sweeps = source, sweeps
+        self.snapshot, self.counts = freeze(db, collection, Progress(), by_meaning=True)
+        self.corpus: Corpus = current_corpus(db, collection)
+        self.records = curated_pairs(db, collection, self.corpus)
+        self.findings = FindingsFile(collection).of_headings(self.records.derived.headings)
+        self._models: dict[tuple[Curated, int], Model] = {}
+
+    def sources(self) -> Iterator[tuple[str, Curated]]:
+        derived, meaning = self.records.derived, amended(self.records, self.findings, {})
+        labels = {h: {"label": counts.get("label", {})} for h, counts in derived.counts.items()}
+        wordless = Derived(derived.headings, {h: {} for h in labels}, derived.field_weights)
+        if labels != derived.counts:
+            yield "labels", Curated(replace(derived, counts=labels), {})
+        yield "records", self.records
+        yield "meaning alone", amended(Curated(wordless, {}), self.findings, {})
+        yield "records and topics' words", self._lent(self._topic_words())
+        yield "records and catalogued sites' words", self._lent(self._catalogued_words())
+        yield "records and meaning", replace(meaning, misused={})
+        yield "records and meaning, less other senses", meaning
+
+    def limits(self) -> Iterator[tuple[str, Curated]]:
+        for name, values in {"SURE": (0.1, 0.15, 0.25, 0.3), "MOST_SURE": (4, 16)}.items():
+            for value in values:
+                with patch.object(limits, name, value):
+                    yield f"  with {name} at {value}", amended(self.records, self.findings, {})
+
+    def by_words(self, curated: Curated) -> float:
+        sites = unit_rows(self.corpus.site_counts.log1p(), self.corpus.idf)
+        return self._scored(
+            cosines(sites, unit_rows(self._with(curated).strengths, self.corpus.idf))
+        )
+
+    def by_topics(self, curated: Curated, seed: int) -> float:
+        snapshot, model = self._with(curated), self._model(curated, seed)
+        shares = as_shares(site_topic_tokens(snapshot, model, "page"))
+        return self._scored(shares @ resemblance(snapshot, model.word_weights))
+
+    def _with(self, curated: Curated) -> Snapshot:
+        pairs = as_matrices(curated, self.corpus.analyser)
+        return replace(self.snapshot, pairs=pairs.weights, strengths=pairs.vectors)
+
+    def _model(self, curated: Curated, seed: int) -> Model:
+        if (curated, seed) not in self._models:
+            settings = replace(sampler.PRESETS["recommended"], seed=seed)
+            model = sampler.train(self.counts, self._with(curated).pairs, settings, self.sweeps, 1)
+            self._models[curated, seed] = model
+        return self._models[curated, seed]
+
+    def _scored(self, scores: np.ndarray) -> float:
+        labels = [heading.label for heading in self.snapshot.headings]
+        ranking = {
+            site.key: {labels[column]: row[column] for column in largest(row, 5)}
+            for site, row in zip(self.snapshot.sites, scores, strict=True)
+        }
+        return ndcg(self.source, ranking)
+
+    def _topic_words(self) -> Iterator[tuple[int, np.ndarray]]:
+        words = self._model(self.records, 0).word_weights
+        linked = linked_headings(resemblance(self._with(self.records), words))
+        for column, top in zip(linked, top_columns(words, MOST_SURE), strict=True):
+            if column >= 0:
+                yield self.snapshot.headings[column].id, top
+
+    def _catalogued_words(self) -> Iterator[tuple[int, np.ndarray]]:
+        """From the quarter of the sites that are catalogued, which are not among those scored."""
+        *_, catalogued = lessons(self.source).values()
+        rows = [row for row, site in enumerate(self.snapshot.sites) if site.key in catalogued]
+        has = self.corpus.site_counts[rows] > 0
+        for heading in self.snapshot.headings:
+            about = np.array(
+                [heading.label in catalogued[self.snapshot.sites[r].key] for r in rows]
+            )
+            together, having = about.astype(float) @ has, has.sum(axis=0)
+            yield (
+                heading.id,
+                largest(association(together, about.sum(), having, len(rows)), MOST_SURE),
+            )
+
+    def _lent(self, words: Iterator[tuple[int, np.ndarray]]) -> Amended:
+        lent, derived = Amended(self.records.derived, {}), self.records.derived
+        for heading, columns in words:
+            keys = {self.corpus.analyser.keys[column] for column in columns}
+            for key in keys - derived.by_heading[heading].keys():
+                lent.found.setdefault(key, {})[heading] = LENT_STRENGTH * derived.strongest[heading]
+        return lent
+
+
+def report(name: str, sweeps: int, seeds: int) -> None:
+    source = SHARED / "data" / name
+    with opened(name, create=True) as (db, collection):
+        if not count_headings(db, collection):
+            import_sites(db, collection, [source / "pages.jsonl.gz"])
+            import_headings(db, collection, [source / "headings.jsonl"])
+        trial = Trial(db, collection, source, sweeps)
+    print(f"{name + ', nDCG@5':42} by words  by topics, for each seed")
+    for title, curated in trial.sources():
+        topics = (f"{trial.by_topics(curated, seed):.3f}" for seed in range(seeds))
+        print(f" {title:41} {trial.by_words(curated):8.3f} ", *topics, flush=True)
+    for title, curated in trial.limits():
+        print(f" {title:41} {trial.by_words(curated):8.3f}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("collections", nargs="*", default=["theses", "narratives"])
+    parser.add_argument("--data", help="a data folder to keep, so that a second run is quicker")
+    parser.add_argument("--sweeps", type=int, default=100)
+    parser.add_argument("--seeds", type=int, default=2)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["ABOUTNESS_DATA"] = options.data or folder
+        for name in options.collections:
+            report(name, options.sweeps, options.seeds)
+
+
+if __name__ == "__main__":
+    main()
