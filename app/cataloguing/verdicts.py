@@ -5,16 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.cataloguing.decisions import Provenance, note_amended
+from app.cataloguing.decisions import Provenance
 from app.cataloguing.marc.matching import field_key, gives, is_under
 from app.cataloguing.marc.subjects import Subject, catalogued_in
 from app.cataloguing.models import Decision, Origin, Verdict
 from app.collections.models import Collection
-from app.db import upsert
-from app.errors import ConflictError
 from app.headings.models import Heading
 from app.metadata.models import RemovedField
 from app.sites.models import Site
@@ -102,26 +100,3 @@ def verdicts_of(
     for row in db.scalars(select(RemovedField).where(RemovedField.site_id.in_(ours))):
         found[row.site_id].struck_out.add(row.key)
     return found
-
-
-def own_subjects(
-    db: Session, collection: Collection, site: Site
-) -> list[tuple[SubjectField, Fate]]:
-    if (record := site.marc_record()) is None:
-        return []
-    verdicts = verdicts_of(db, collection, [site.id])[site.id]
-    return [(one.subject, verdicts.fate(one.subject)) for one in catalogued_in(record)]
-
-
-def strike_out(db: Session, collection: Collection, site: Site, key: str, struck: bool) -> str:
-    """Marks one field of the site's own record for removal, or unmarks it. Gives its text."""
-    fields = {field_key(one): one for one, _ in own_subjects(db, collection, site)}
-    if key not in fields:
-        raise ConflictError("The site’s record no longer has that subject.")
-    if struck:
-        row = upsert(db, RemovedField).values(site_id=site.id, key=key)
-        db.execute(row.on_conflict_do_nothing())
-    else:
-        db.execute(delete(RemovedField).filter_by(site_id=site.id, key=key))
-    note_amended(db, [site.id])
-    return fields[key].text

@@ -130,7 +130,8 @@ def _sources(
     }
     # The site holds the title and description that it was imported with, or was since given.
     own = sources[Origin.EDITED if site.renamed else Origin.RECORD if record else Origin.SHEET]
-    is_of_page = site.kind != Kind.NAMED and site.title in (pages.home_title, name)
+    of_page = (pages.home_title, name, site_name(pages.home_title, site.url))
+    is_of_page = site.kind != Kind.NAMED and site.title in of_page
     if site.renamed or record:
         own["title"] = [site.title]
     elif sheet.get("title") or not (is_of_page or site.title == site.key):

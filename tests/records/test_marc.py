@@ -178,3 +178,20 @@ def test_since_gives_a_site_that_lost_its_last_heading_or_was_edited(library, db
         library.edit("bees", rights="Free to all")
     [record] = library.records("--since", "2020-01-02")
     assert (record["245"]["a"], len(record.get_fields("650"))) == ("Valley Bees.", change == "edit")
+
+
+def test_fast_stands_beside_lcsh_and_does_not_come_back_as_decisions(library, cli):
+    library.sheet()
+    library.decide("bees", "Torture", "z Turkey")
+    library.decide("bees", "Human rights", "z Turkey")
+    fields = library.fields("650", "651", options=["--fast"])
+    assert [text.partition(" $0")[0] for text in fields] == [
+        "650 #0 $a Torture $z Turkey.",
+        "650 #0 $a Human rights $z Turkey.",
+        "650 #7 $8 1\\p $a Torture.",
+        "651 #7 $8 2\\p $a Turkey.",
+        "650 #7 $8 3\\p $a Human rights.",
+    ]
+    assert all("$0 http://id.worldcat.org/fast/" in text for text in fields[2:])
+    report = cli("subjects", "import", library.export("marc", "mrc", "--fast"), "--json").json
+    assert (report["added"], report["updated"], report["skipped"]) == (0, 0, [])

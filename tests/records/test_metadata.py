@@ -109,10 +109,10 @@ def test_each_element_comes_from_the_best_source(library):
     assert shown("rights") == ("Ours", "page")
     library.defaults(rights="The library's")
     assert shown("rights") == ("The library's", "default")
-    library.sheet("Seed URL,Rights\nhttp://hive.example/,The sheet's\n")
+    library.sheet("Seed URL,dc.rights\nhttp://hive.example/,The sheet's\n")
     assert shown("rights") == ("The sheet's", "sheet")
     library.edit("hive", rights="", description="")
-    library.sheet("Seed URL,Rights\nhttp://hive.example/,Another\n")
+    library.sheet("Seed URL,dc.rights\nhttp://hive.example/,Another\n")
     assert shown("rights") == shown("description") == ("", "edited")
 
 

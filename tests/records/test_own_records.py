@@ -137,3 +137,19 @@ def test_the_desk_shows_them_and_one_can_be_struck_out(library, client):
     assert library.fields("650", options=APPLY) == ["650 #0 $a Bees $x History."]
     client.post(f"{desk}/own-subjects", data={"key": "650 fast bees", "struck": "false"})
     assert len(library.fields("650", options=[*APPLY, "--every-site"])) == 2
+
+
+def test_one_of_them_can_be_accepted_and_so_put_in_order(library, client):
+    library.own_record(r"=650  \0$aBees$xHistory.", r"=650  \0$aHoney$zPeru.")
+    desk = f"/c/default/catalogue/sites/{library.site('own').id}"
+    for key in ("650 lcsh honey--peru", "650 lcsh bees--history"):
+        client.post(f"{desk}/own-subjects/accept", data={"key": key})
+    assert library.fields("650", options=APPLY) == [
+        "650 #0 $a Honey $z Peru.",
+        "650 #0 $a Bees $x History.",
+    ]
+
+
+def test_importing_a_record_that_was_only_added_to_leaves_her_rejection(revised, cli):
+    cli("subjects", "import", revised.export("marc", "mrc"))
+    assert not any("Wasps" in field for field in revised.fields("650", options=APPLY))

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from pymarc import Field, Record
 
-from app.cataloguing.marc.areas import area_code
 from app.cataloguing.marc.fields import clipped, data_field, sentence
 from app.cataloguing.marc.languages import characters_not_filed
 from app.db import now
@@ -18,13 +17,13 @@ from app.metadata.names import kind_of_name, personal_parts
 from app.metadata.rights import statement_and_uri
 from app.metadata.wayback import as_uri
 from app.settings import settings
+from app.subjects.names import coded_name
 from app.vocabulary.builtin import main_headings
 
 KEY_PREFIX = "(Aboutness)"
 
 # Language material, an integrating resource, in Unicode, at the minimal level, with ISBD marks.
 _LEADER = "00000nai a22000007i 4500"
-_SUBORDINATE = re.compile(r"(?:(?<=[^\W\d_]{5}\.)|(?<=\)\.)) (?=\w)")
 _OTHER_TITLE = re.compile(r" ?: (?=\w)")
 
 
@@ -150,19 +149,12 @@ def _name(name: str, role: str, origin: Origin | None) -> list[Field]:
     kind = kind_of_name(name, origin)
     if kind is None:
         return data_field("720", "  ", ("a", name), ("e", role))
-    if kind == Kind.PERSON:
-        tag, indicator = "700", "1"
-        parts = [pair for pair in zip("aqd", personal_parts(name), strict=True) if pair[1]]
-        if parts[-1][0] == "d":
-            parts[-2] = (parts[-2][0], f"{parts[-2][1]},")
-    else:
-        first, *units = _SUBORDINATE.split(name)
-        is_government = units and area_code(first)
-        tag, indicator = "710", "1" if is_government else "2"
-        parts = [("a", first), *(("b", unit) for unit in units)]
+    indicator, parts = coded_name(name, kind)
     code, last = parts.pop()
     parts.append((code, last if last.endswith("-") else f"{last},"))
-    return data_field(tag, f"{indicator} ", *parts, ("e", f"{role}."))
+    return data_field(
+        "700" if kind == Kind.PERSON else "710", f"{indicator} ", *parts, ("e", f"{role}.")
+    )
 
 
 def _extent(about: Description) -> list[Field]:

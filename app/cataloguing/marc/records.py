@@ -13,7 +13,7 @@ from app.cataloguing.marc.description import (
     new_record,
 )
 from app.cataloguing.marc.fields import data_field, displayed, insert, position
-from app.cataloguing.marc.revising import add_areas, revise_subjects
+from app.cataloguing.marc.revising import add_areas, add_fast, revise_subjects
 from app.cataloguing.sheet_subjects import keywords
 from app.cataloguing.verdicts import Verdicts
 from app.headings.labels import search_key
@@ -33,6 +33,8 @@ def site_record(about: Description, verdicts: Verdicts, only_add: bool, fast: bo
     record = own or new_record(about)
     before = list(map(displayed, record.fields))
     add_areas(record, revise_subjects(record, verdicts, only_add))
+    if fast:
+        add_fast(record)
     if own is None:
         for field in data_field("653", "  ", *(("a", one) for one in keywords(about, verdicts))):
             insert(record, field)

@@ -9,6 +9,7 @@ from app.cataloguing.marc.areas import area_codes
 from app.cataloguing.marc.fields import data_field, insert, position
 from app.cataloguing.marc.matching import field_key, gives
 from app.cataloguing.marc.subjects import (
+    FACETED,
     Catalogued,
     catalogued_in,
     link_numbers,
@@ -17,6 +18,7 @@ from app.cataloguing.marc.subjects import (
 )
 from app.cataloguing.verdicts import Verdicts
 from app.headings.record import Kind
+from app.subjects.faceting import fast_fields
 from app.subjects.fields import TAGS, SubjectField
 
 _GENRE = TAGS[Kind.GENRE]
@@ -65,6 +67,16 @@ def add_subject(
     if link:
         insert(record, provenance_field(provenance, reviewed, link))
     return field
+
+
+def add_fast(record: Record) -> None:
+    """After the LCSH strings, each part of them that the record does not have in FAST."""
+    own = list(catalogued_in(record))
+    held = {name for one in own for name in (field_key(one.subject), one.subject.uri) if name}
+    for facet in (facet for one in own if one.reviewed for facet in fast_fields(one.subject)):
+        if not held & {field_key(facet), facet.uri}:
+            held.add(field_key(facet))
+            add_subject(record, facet, FACETED, reviewed=False)
 
 
 def add_areas(record: Record, subjects: list[SubjectField]) -> None:

@@ -9,7 +9,7 @@ from starlette.datastructures import FormData
 from app.cataloguing.exporting import one_record
 from app.cataloguing.marc.fields import displayed
 from app.cataloguing.marc.matching import field_key, thesaurus_of
-from app.cataloguing.verdicts import own_subjects, strike_out
+from app.cataloguing.own_subjects import accept_own, own_subjects, strike_out
 from app.headings.identifiers import LOCAL, vocabulary_name
 from app.metadata import editing
 from app.metadata.defaults import defaults_of, wayback_of
@@ -96,6 +96,18 @@ def strike_out_subject(
     key: Annotated[str, Form()],
     struck: Annotated[bool, Form()] = True,
 ) -> Response:
-    text = strike_out(db, here, site, key, struck)
+    text = strike_out(db, site, key, struck)
     notice = f"“{text}” {'will be removed from' if struck else 'stays in'} the record."
     return redirect(request, None, notice)
+
+
+@router.post("/sites/{site_id}/own-subjects/accept")
+def accept_subject(
+    request: Request,
+    db: Db,
+    here: Here,
+    user: SignedIn,
+    site: ThisSite,
+    key: Annotated[str, Form()],
+) -> Response:
+    return redirect(request, None, f"Accepted “{accept_own(db, here, site, key, user.name)}”.")
