@@ -26,6 +26,7 @@ let settled; // and as it was when she last left a field
 let seconds = outgoing.reply.seconds;
 let lookingSince = performance.now();
 let timer;
+let hasLeft = false;
 
 function say(tone, sentence) {
   status.className = tone;
@@ -115,9 +116,11 @@ function settleDispute({ target }) {
 async function leave(destination) {
   holdReply();
   say("", "Saving…");
+  const wasDisputed = !dispute.hidden;
   const failure = await save();
+  if (!dispute.hidden && !wasDisputed) return;
   if (failure && !(await ask(failure.status === 404 ? failure.message : KEPT, "Leave this page"))) return;
-  removeEventListener("pagehide", holdReply);
+  hasLeft = true;
   location.assign(destination);
 }
 
@@ -143,10 +146,9 @@ export async function take(itsTask) {
   }
   document.getElementById("show-help").addEventListener("click", () => document.getElementById("help").showModal());
   for (const sign of ["scroll", "click", "keydown"]) addEventListener(sign, countTime, true);
-  addEventListener("pagehide", holdReply);
   // A page that she comes back to may hold an answer that has since changed.
   addEventListener("pageshow", (event) => event.persisted && location.reload());
-  document.addEventListener("visibilitychange", () => (document.hidden ? holdReply() : save()));
+  document.addEventListener("visibilitychange", () => hasLeft || (document.hidden ? holdReply() : save()));
 
   showReply(false);
   sayWhatIsSaved();

@@ -282,17 +282,17 @@ def take_on_a_phone(db, study, phone, organiser):
     phone.goto(path_of(participants_of(db, study)[0]))
     phone.get_by_label("I agree").check()
     phone.get_by_role("button", name="Try a practice").tap()
-    for onward in ("Finish the practice", "Next"):
-        phone.get_by_role("button", name=onward).tap()
+    for is_practice in (True, False):
+        phone.locator("#next").tap()
         expect(phone.locator("#saving.bad")).to_contain_text("does not count yet")
         for choices in phone.locator("#answer fieldset").all():
             choices.get_by_role("radio").last.tap()
         expect(phone.locator("#saving")).to_have_text("Saved")
-        if onward == "Next":
+        if not is_practice:
             assert_accessible(phone)
             assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        phone.get_by_role("button", name=onward).tap()
-        if onward != "Next":
+        phone.locator("#next").tap()
+        if is_practice:
             phone.get_by_role("link", name="Begin sitting 1").tap()
     expect(phone.locator(".take-bar strong")).to_contain_text(" 2 of ")
     assert results(db, study)["answers"] == 1

@@ -71,6 +71,7 @@ def test_table_two_as_worked_out_on_paper(db, study):
     assert (counts["both"], counts["only_model"], counts["only_people"]) == (1, 2, 1)
     assert found["topics"][0] == counts
     assert not found["simulated"]
+    assert "only 1 answer, and another 6" in " ".join(found["findings"]["cautions"])
     # Of the 9 topics chosen in the first run, 6 were the model's, which had 10 for those answers.
     assert "assigned 67% of the topics that people chose, and people chose 60% of" in (
         sentence := found["findings"]["shown"][1]
@@ -85,6 +86,7 @@ def test_the_sentence_names_a_better_run_only_when_the_interval_excludes_zero(db
         for number in (1, 2):
             answer(db, study, number, condition, [0], [1], [2])
     assert "do not show" in results(db, study)["findings"]["shown"][0]
+    assert any("no width" in each for each in results(db, study)["findings"]["cautions"])
     assign(second, [0, 3], [1, 3], [3])
     better = f"Run {first.run_id} matched people’s choices better than run {second.run_id}"
     assert results(db, study)["findings"]["shown"][0].startswith(better)

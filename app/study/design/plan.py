@@ -81,7 +81,7 @@ def check_range(value: int, least: int, most: int, what: str, name: str) -> None
 
 def group_name(typed: str, known: Iterable[str] = (), field: str = "group") -> str:
     """The name as one of the `known` groups already spells it, or else as typed."""
-    name = " ".join(typed.split())
+    name = " ".join(typed.replace("\0", "").split())
     if not 0 < len(name) <= LONGEST_NAME:
         raise InputError(f"A group needs a name of 1 to {LONGEST_NAME} letters.", field=field)
     if name.casefold() == EVERYONE:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from app.plurals import counted
 from app.study.design.plan import EVERYONE
 from app.study.models import Study
 from app.study.results.responses import Response
@@ -63,6 +64,15 @@ def _cautions(study: Study, results: Json, responses: Sequence[Response]) -> Ite
             f"Fewer than {FEW_PARTICIPANTS} participants have answered, "
             "so any interval is only a rough guide."
         )
+    given = Counter(response.sitting.participant for response in responses).values()
+    if 2 * min(given) < max(given):
+        yield (
+            f"Someone has given only {counted(min(given), 'answer')}, and another {max(given)}. "
+            "In the averages each person counts the same."
+        )
+    intervals = (row["intervals"][task.headline] for row in results["rows"])
+    if any(each and each[1] - each[0] < 1e-9 for each in intervals):
+        yield "Where all answers scored alike, an interval has no width. That is not certainty."
     if len(study.conditions) > 1 and not _is_balanced(study, responses):
         yield "The runs did not come first equally often, so practice may favour one of them."
     if len(study.conditions) > 1 and not study.same_sites and task.unit == "site":

@@ -170,7 +170,9 @@ class _Mixtures:
     def __init__(self, db: Session, run: Run) -> None:
         self.run, self._db, self._finished = run, db, open_run(run)
         finished, self._topics = self._finished, topics_of(db, run)
-        if len(finished.numbers) <= TOP_TOPICS:
+        # A topic of only a few words would stand out by its length.
+        self._shown = np.array([len(columns) >= TOPIC_WORDS for columns in finished.top_columns])
+        if self._shown.sum() <= TOP_TOPICS:
             raise InputError(f"Run {run.id} has fewer than four topics to offer.", field="runs")
         self.rows = finished.snapshot.site_rows
         # One more word, shared out as the collection's are, so that no share has a log of −∞.
@@ -179,15 +181,16 @@ class _Mixtures:
         self._shares = tokens / tokens.sum(axis=1, keepdims=True)
 
     def own_topics(self, site: int) -> int:
-        return min(int((self._shares[self.rows[site]] >= LEAST_SHARE).sum()), TOP_TOPICS)
+        return min(int((self._shares[self.rows[site], self._shown] >= LEAST_SHARE).sum()), TOP_TOPICS)
 
     def item(self, site: int, position: int, random: Random) -> Item:
-        """The intruder comes from the smaller half of its other topics."""
+        """The intruder is all but absent from the site, and is drawn by its size elsewhere."""
         shares = self._shares[self.rows[site]]
-        ranked = np.argsort(-shares, kind="stable").tolist()
-        others = ranked[TOP_TOPICS:]
+        ranked = [row for row in np.argsort(-shares, kind="stable").tolist() if self._shown[row]]
+        absent = [row for row in ranked[TOP_TOPICS:] if shares[row] < LEAST_SHARE] or ranked[-1:]
+        [intruder] = random.choices(absent, self._finished.shares[absent].tolist())
         options = []
-        for row in (*ranked[:TOP_TOPICS], random.choice(others[len(others) // 2 :])):
+        for row in (*ranked[:TOP_TOPICS], intruder):
             topic = self._topics[self._finished.numbers[row]]
             shown = {"words": topic.words[:TOPIC_WORDS], "share": float(shares[row])}
             options.append(frozen_topic(topic) | shown)

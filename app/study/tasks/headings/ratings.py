@@ -17,10 +17,10 @@ MISSING = "missing"
 
 
 class Scores(NamedTuple):
-    headings_per_site: float
     precision: float
     lenient_precision: float
     pooled_recall: float
+    headings_per_site: float
 
 
 class RatedHeading(NamedTuple):
@@ -67,10 +67,10 @@ def scores_by_source(response: Response) -> dict[str, Scores]:
     right_in_pool = sum(rating == RIGHT for _, rating in rated)
     return {
         source: Scores(
-            headings_per_site=counts.total(),
             precision=counts[RIGHT] / counts.total(),
             lenient_precision=1 - counts[WRONG] / counts.total(),
             pooled_recall=counts[RIGHT] / right_in_pool if right_in_pool else nan,
+            headings_per_site=counts.total(),
         )
         for source, counts in given.items()
     }

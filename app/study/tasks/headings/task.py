@@ -24,8 +24,7 @@ from app.study.tasks.headings.ratings import MISSING, PARTLY, RIGHT, SCALE, WRON
 from app.study.tasks.task import UNFILLED, Arm, Drawn, Json, Options, Task
 
 INSTRUCTIONS = """\
-You will see a series of websites, each beside some subject headings. They come from several \
-sources, and stand in no order.
+You will see a series of websites, each beside some subject headings. They stand in no order.
 
 Browse the site until you have a sense of what it is about. Then rate each heading. It is right if \
 you would give it to the site, partly right if it is too broad, too narrow or about a small part \
@@ -51,10 +50,10 @@ class Headings(Task):
     arm = "source"
 
     measures: ClassVar = {
-        "headings_per_site": "Headings per site",
         "precision": "Right",
         "lenient_precision": "Right or partly right",
         "pooled_recall": "Share of the right ones",
+        "headings_per_site": "Headings per site",
     }
     headline = "precision"
     winning = "had a larger share of its headings rated right"
