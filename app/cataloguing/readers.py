@@ -15,18 +15,23 @@ from app.files.sources import Source
 from app.headings.readers.marc import subject_heading
 
 
-def read_subjects(source: Source, report: ImportReport) -> Iterator[Statement]:
+def read_subjects(
+    source: Source, report: ImportReport, unchecked: bool = False
+) -> Iterator[Statement]:
+    """With `unchecked`, also the headings that only a machine has given."""
     with source.open() as stream:
         is_marc = looks_like_marc(stream.read(16_384))
     if is_marc or source.suffix in (*MARC_SUFFIXES, ".xml"):
         with source.open() as stream:
             for place, record in read_marc(stream, source.name, report.skip):
-                yield from record_statements(place, record, report)
+                yield from record_statements(place, record, report, unchecked)
     else:
         yield from table_statements(source, report)
 
 
-def record_statements(place: str, record: Record, report: ImportReport) -> Iterator[Statement]:
+def record_statements(
+    place: str, record: Record, report: ImportReport, unchecked: bool = False
+) -> Iterator[Statement]:
     subjects = list(catalogued_in(record))
     if not subjects:
         report.skip(place, "The record has no subject headings.")
@@ -34,7 +39,7 @@ def record_statements(place: str, record: Record, report: ImportReport) -> Itera
         if provenance == FACETED:
             continue
         try:
-            if not reviewed:
+            if not (reviewed or unchecked):
                 raise InputError(f"Its 883 says that no person has checked “{subject.text[:200]}”.")
             said = Statement(place, record, subject_heading(field), Verdict.ACCEPTED, provenance)
             yield said._replace(is_vouched_for=not provenance.process)

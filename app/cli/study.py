@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from app.cli.options import AsJson, CollectionName, opened
-from app.cli.output import show_json, show_report, show_rows
+from app.cli.options import AsJson, CollectionName, Encoding, opened
+from app.cli.output import run_with_progress, show_json, show_report, show_rows
 
 commands = typer.Typer()
 study = typer.Typer(help="Make and score user studies.", no_args_is_help=True)
@@ -109,16 +109,20 @@ def import_paper(
     override: Annotated[
         bool, typer.Option("--replace", help="Also replace answers given in the browser.")
     ] = False,
+    encoding: Encoding = None,
     collection: CollectionName = None,
     as_json: AsJson = False,
 ) -> None:
     """Import answers that were taken on paper."""
+    from app.jobs.queue import add_job
+    from app.jobs.uploads import named_paths
+    from app.study.jobs import IMPORT
     from app.study.store import find_study
-    from app.study.taking.paper import import_answers
 
     with opened(collection) as (db, here):
-        report = import_answers(db, find_study(db, here, name), [path], replace=override)
-    show_report(report.as_json(), as_json)
+        arguments = {"study": str(find_study(db, here, name).id), "replace": override}
+        job = add_job(db, here, IMPORT, "Import answers", named_paths([path], encoding) | arguments)
+        show_report(run_with_progress(db, job), as_json)
 
 
 @study.command("results")

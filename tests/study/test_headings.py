@@ -18,12 +18,18 @@ from app.study.store import open_study
 from app.study.taking.paper import import_answers
 from app.study.taking.participants import participants_of, path_of, record_consent
 from app.study.tasks.headings.files import headings_in
-from app.study.tasks.headings.taking_over import standing_verdicts
+from app.study.tasks.headings.taking_over import in_the_catalogue
 
 ONE = (
     "site,heading\nbees-1,Bees\nbees-1,Honey\nbees-2,Bees\nbees-2,Wasps\nbees-3,Bees\nnowhere,Ants"
 )
 TWO = "site,heading\nbees-1,BEES.\nbees-1,Bread\nbees-1,Cut off\nbees-2,Bee culture -- History"
+MACHINE_MADE = r"""=LDR  00000nam a2200000 a 4500
+=245  00$aBees society 1
+=650  \0$81\p$aHoney.
+=650  \0$aBees.
+=883  0\$81\p$aAnother system
+"""
 
 
 @pytest.fixture
@@ -108,7 +114,8 @@ def test_a_rating_is_a_decision_only_once_a_curator_takes_it_over(
     assert take(client, "bees-1", "Honey", "rejected") == 409
     assert take(client, "bees-1", "Railways", "accepted") == 404
     assert take(client, "bees-2", "Wasps", "rejected") == 409  # it is not in the list
-    assert standing_verdicts(db, themed, rating) == wanted
+    standing = in_the_catalogue(db, themed, rating)
+    assert {pair: each.verdict for pair, each in standing.items() if each.verdict} == wanted
 
 
 def test_other_systems_files_give_the_same_ranking(db, themed):
@@ -126,6 +133,7 @@ def test_other_systems_files_give_the_same_ranking(db, themed):
         Source.typed("texts.annif.jsonl", json.dumps(document)),
         Source.typed("batch.json", json.dumps([document])),
         Source.typed("ours.json", json.dumps([{"site": "bees-1", "headings": found}])),
+        Source.typed("machine.mrk", MACHINE_MADE),
         Source.typed("a.csv", "Site;Subject;Score\nbees-1;Bees;0,4\nBees society 1;Honey;0,9"),
     ):
         [headings] = headings_in(source, SiteFinder(db, themed), report := ImportReport()).values()

@@ -53,6 +53,9 @@ def test_word_intrusion_as_worked_out_on_paper(db, make_study, runs, client, tmp
     )
     part = client.get(f"/c/default/fragments/runs/1/topics/{topics[1]}/studies").text
     assert "<strong>50%</strong> of 2 answers" in part
+    assert (
+        f"/topics/{topics[1]}/studies" in client.get(f"/c/default/runs/1/topics/{topics[1]}").text
+    )
     assert "No <a" in client.get(f"/c/default/fragments/runs/2/topics/{topics[1]}/studies").text
 
     word = sittings[2].items[0].content["options"][-1]["words"][0]

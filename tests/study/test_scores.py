@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 from nltk.metrics.agreement import AnnotationTask
 from nltk.metrics.distance import masi_distance
 
+from app.study.design.forecast import sharpness
 from app.study.results.agreement import agreement, rating_agreement
 from app.study.results.bootstrap import Bootstrap
 from app.study.tasks.coverage.scores import score
+from benchmarks.study_power import WORLDS, simulate
 
 SHARES = {1: 0.5, 2: 0.2, 3: 0.02, 4: 0.0}  # the rest is 0.28
 
@@ -120,3 +122,10 @@ def test_ordinal_alpha_is_that_of_krippendorffs_own_example():
     assert rating_agreement(rated, "12345").alpha == pytest.approx(0.815, abs=5e-4)
     assert rating_agreement(["aab", "bb"], "ab").same_rating == 2 / 4
     assert rating_agreement(["aa", "b"], "ab") == (None, 1)
+
+
+def test_the_forecast_and_the_intervals_hold_in_simulated_studies():
+    margin, *held, power = simulate((6, 15, 2), WORLDS["as assumed"], studies=200)
+    assert margin == pytest.approx(sharpness(6, 15, 2).margin, rel=0.05)
+    assert held == pytest.approx([0.95] * 3, abs=0.045)
+    assert power == pytest.approx(0.8, abs=0.08)

@@ -142,7 +142,9 @@ def save_answers(
     ]
     if rows:
         later = new.stamp >= old.stamp
-        db.execute(insert.on_conflict_do_update(index_elements=_KEY, set_=values, where=later), rows)
+        db.execute(
+            insert.on_conflict_do_update(index_elements=_KEY, set_=values, where=later), rows
+        )
 
 
 def remove_answer(db: Session, participant: Participant, item: Item, seen: str) -> None:

@@ -181,7 +181,9 @@ class _Mixtures:
         self._shares = tokens / tokens.sum(axis=1, keepdims=True)
 
     def own_topics(self, site: int) -> int:
-        return min(int((self._shares[self.rows[site], self._shown] >= LEAST_SHARE).sum()), TOP_TOPICS)
+        return min(
+            int((self._shares[self.rows[site], self._shown] >= LEAST_SHARE).sum()), TOP_TOPICS
+        )
 
     def item(self, site: int, position: int, random: Random) -> Item:
         """The intruder is all but absent from the site, and is drawn by its size elsewhere."""

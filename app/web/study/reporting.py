@@ -11,7 +11,7 @@ from app.study.results.report import results
 from app.study.results.tables import raw_table, result_table
 from app.study.results.topic_scores import scores_of_topic
 from app.study.store import surviving_sites
-from app.study.tasks.headings.taking_over import rejectable, standing_verdicts, take_over
+from app.study.tasks.headings.taking_over import in_the_catalogue, take_over
 from app.web.access import Db, Here, SignedIn, collection_router
 from app.web.responses import download_csv, redirect, render
 from app.web.study.finding import Field, TheStudy, show
@@ -28,8 +28,7 @@ def show_results(request: Request, db: Db, here: Here, study: TheStudy) -> Respo
         study,
         results=found,
         surviving=surviving_sites(db, study),
-        verdicts=standing_verdicts(db, here, study),
-        rejectable=rejectable(db, here, study),
+        catalogue=in_the_catalogue(db, here, study),
     )
 
 

@@ -62,7 +62,7 @@ def _offers(source: Source, report: ImportReport) -> Iterator[Offer]:
                 report.skip(place, str(error))
     else:
         scores = _scores(source)
-        for each in read_subjects(source, report):
+        for each in read_subjects(source, report, unchecked=True):
             if each.verdict == Verdict.ACCEPTED:
                 yield Offer(each.place, each.site, each.heading, scores.get(each.place))
 

@@ -14,6 +14,7 @@ from app.cataloguing.learner import current_suggestions
 from app.cataloguing.models import Decision
 from app.collections.models import Collection
 from app.errors import InputError
+from app.files.encodings import decoding_as
 from app.files.report import ImportReport
 from app.files.sources import Source
 from app.headings.identifiers import canonical_uri
@@ -93,7 +94,8 @@ def _accepted(db: Session, collection: Collection) -> BySite:
 def _from_file(db: Session, collection: Collection, file: Source) -> HeadingSource:
     report, index = ImportReport(), HeadingIndex.of(db, collection)
     try:
-        read = headings_in(file, SiteFinder(db, collection), report)
+        with decoding_as("") as decodings:
+            read = headings_in(file, SiteFinder(db, collection), report)
     except InputError as error:
         raise InputError(str(error), field="files") from error
     found = {site: list(_labelled(its, index, file, report)) for site, its in read.items()}
@@ -103,7 +105,7 @@ def _from_file(db: Session, collection: Collection, file: Source) -> HeadingSour
         raise InputError(" ".join([cause, *skips[:1]]), field="files")
     notes = [f"{counted(len(skips), 'entry', 'entries')} could not be used."] if skips else []
     name = clean_text(file.name)[-LONGEST_NAME:]
-    return HeadingSource(name, FILE, found, notes + skips[:SKIPS_NOTED])
+    return HeadingSource(name, FILE, found, notes + skips[:SKIPS_NOTED] + decodings.notes())
 
 
 def _labelled(

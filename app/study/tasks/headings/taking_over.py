@@ -1,47 +1,51 @@
 """A rating becomes a cataloguing decision only when a curator makes it one."""
 
+from typing import NamedTuple
+
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.cataloguing.decisions import TYPED, in_force, strings_of
+from app import __version__
+from app.cataloguing.decisions import TYPED, Provenance, in_force
 from app.cataloguing.importing import import_subjects
-from app.cataloguing.models import Decision, Verdict
-from app.cataloguing.readers import Statement
+from app.cataloguing.models import Decision, Origin, Verdict
+from app.cataloguing.statements import Resolver, Statement
 from app.collections.models import Collection
 from app.errors import ConflictError, NotFoundError
 from app.files.report import ImportReport
-from app.headings.labels import label_key
-from app.headings.models import Heading
 from app.headings.record import HeadingRecord
 from app.sites.models import Site
-from app.study.models import Study
+from app.study.models import Item, Study
+from app.study.tasks.headings.sources import NAMES, SUGGESTIONS
+from app.study.tasks.task import Json
+from app.subjects.strings import covers
 
 
-def standing_verdicts(
+class Standing(NamedTuple):
+    verdict: str | None  # a person's; what was accepted in bulk still awaits one
+    can_be_rejected: bool  # only a heading of the list can, and not for one of its subdivisions
+
+
+def in_the_catalogue(
     db: Session, collection: Collection, study: Study
-) -> dict[tuple[str, str], str]:
-    """What the catalogue says today of the pools' headings, by a site's key and a label."""
-    items = {item.site_id: item for item in study.conditions[0].items if "pool" in item.content}
-    decided = select(Decision, Heading).join(Heading).where(*in_force(collection))
-    held = {
-        (decision.site_id, label_key(text)): decision.verdict
-        for decision, heading in db.execute(decided.where(Decision.site_id.in_(items)))
-        for text in strings_of(decision, heading)
-    }
-    return {
-        (item.key, entry["label"]): verdict
-        for site, item in items.items()
-        for entry in item.content["pool"]
-        if (verdict := held.get((site, label_key(entry["label"]))))
-    }
-
-
-def rejectable(db: Session, collection: Collection, study: Study) -> set[str]:
-    """The pools' labels that are in the collection's list. To reject another would add it."""
-    pools = (item.content.get("pool", []) for item in study.conditions[0].items)
-    labels = {label_key(entry["label"]): entry["label"] for pool in pools for entry in pool}
-    listed = select(Heading.key).filter_by(collection_id=collection.id)
-    return {labels[key] for key in db.scalars(listed.where(Heading.key.in_(labels)))}
+) -> dict[tuple[str, str], Standing]:
+    """How the pools' headings stand today, by a site's key and a label."""
+    if not (pooled := _pooled(study)):
+        return {}
+    sites = Decision.site_id.in_({item.site_id for item, _ in pooled.values()})
+    decided = select(Decision).where(*in_force(collection), sites, Decision.origin != Origin.BULK)
+    held = {(each.site_id, each.heading_id): each for each in db.scalars(decided)}
+    resolver, standing = Resolver(db, collection), {}
+    for name, (item, entry) in pooled.items():
+        found = resolver.resolve(HeadingRecord(entry["label"], entry["uri"]))
+        decision = held.get((item.site_id or 0, found.heading.id)) if found else None
+        chain = (found.chain if found else None) or ()
+        holds = decision and (
+            decision.verdict == Verdict.REJECTED or covers(decision.subdivisions, [chain])
+        )
+        verdict = decision.verdict if decision and holds else None
+        standing[name] = Standing(verdict, bool(found) and not chain)
+    return standing
 
 
 def take_over(
@@ -54,20 +58,27 @@ def take_over(
     author: str,
 ) -> None:
     """It overturns no decision: that is for the site's own page."""
-    pooled = (
-        (item, entry)
-        for item in study.conditions[0].items
-        for entry in item.content.get("pool", [])
-        if (item.key, entry["label"]) == (key, label)
-    )
-    item, entry = next(pooled, (None, {}))
+    item, entry = _pooled(study).get((key, label), (None, {}))
     if item is None or (site := db.get(Site, item.site_id)) is None:
         raise NotFoundError("That site or heading is no longer here. Reload the page.")
-    standing = standing_verdicts(db, collection, study).get((key, label), verdict)
-    if standing != verdict:
+    standing = in_the_catalogue(db, collection, study)[key, label].verdict
+    if standing not in (None, verdict):
         raise ConflictError(f"“{label}” has been {standing} for this site meanwhile.")
+    provenance = TYPED
+    if NAMES[SUGGESTIONS] in entry["sources"]:
+        provenance = Provenance(
+            Origin.SUGGESTED, f"aboutness {__version__}", study.created_at.date()
+        )
+    said = Statement(study.title, site.key, HeadingRecord(label, entry["uri"]), verdict, provenance)
     report = ImportReport()
-    said = Statement(study.title, site.key, HeadingRecord(label, entry["uri"]), verdict, TYPED)
-    import_subjects(db, collection, [said], report, author, add_missing_headings=True)
+    import_subjects(db, collection, [said], report, author, True, title="Take a rating over")
     if report.skipped:
         raise ConflictError(report.skipped[0]["reason"])
+
+
+def _pooled(study: Study) -> dict[tuple[str, str], tuple[Item, Json]]:
+    return {
+        (item.key, entry["label"]): (item, entry)
+        for item in study.conditions[0].items
+        for entry in item.content.get("pool", [])
+    }
