@@ -13,6 +13,7 @@ from app.cli.options import (
     Paths,
     database,
     opened,
+    reading_as,
 )
 from app.cli.output import run_with_progress, show_fields, show_report, show_rows
 
@@ -86,7 +87,7 @@ def match(
     """Show how a list of heading strings matches the records, and change nothing."""
     from app.headings.importing import try_matching
 
-    with opened(collection) as (db, here):
+    with opened(collection) as (db, here), reading_as(encoding):
         rows = try_matching(db, here, paths, column)
     show_rows(rows, as_json, ["text", "verdict", "fit", "label"], "")
 

@@ -56,3 +56,14 @@ def opened(name: str | None, *, create: bool = False) -> Iterator[tuple[Session,
         collection = find(db, name)
         db.commit()
         yield db, collection
+
+
+@contextmanager
+def reading_as(encoding: str | None) -> Iterator[None]:
+    """For a command that reads files and has no report in which to say what it assumed."""
+    from app.files.encodings import checked_encoding, decoding_as
+
+    with decoding_as(checked_encoding(encoding) if encoding else "") as decodings:
+        yield
+    for note in decodings.notes():
+        typer.echo(note, err=True)

@@ -92,7 +92,8 @@ class Directory:
                 address = canonical(target)
                 if not target or self.under_seed(target) not in (None, site_id):
                     break
-                if self.under_seed(target) is None:
+                if address not in self._seeds:
+                    self._db.get_one(Site, site_id).needs_cleaning = True  # for its title
                     self._db.add(Alias(site_id=site_id, kind=Kind.SEED, key="", url=target))
                     self._enter(site_id, Kind.SEED, "", target)
         return len(self._seeds) > known

@@ -14,7 +14,17 @@ from typing import NamedTuple
 
 from app.sites.addresses import canonical, is_web_address
 from app.sites.cleaning.prose import one_line, tidy
-from app.sites.reading.entries import Capture, Entry, Origin, Redirect, Revisit, Seed, Skip
+from app.sites.reading.entries import (
+    Capture,
+    Entry,
+    Origin,
+    Redirect,
+    Rendering,
+    Revisit,
+    Seed,
+    Skip,
+)
+from app.sites.renderings import Renderings
 from app.sites.texts import digest_of
 
 LONGEST_KEY = 500
@@ -85,6 +95,7 @@ class Stage:
             "CREATE INDEX identities ON pages (identity);"
             "CREATE TABLE texts (digest PRIMARY KEY, text)"
         )
+        self.renderings = Renderings(self._db, identity_of)
 
     def close(self) -> None:
         self._db.close()
@@ -115,6 +126,8 @@ class Stage:
                     found.redirects[canonical(entry.url)] = one_line(entry.target)
             case Redirect():
                 found.skip(Skip(entry.origin, "It redirects to no web address."))
+            case Rendering():
+                self.renderings.add(entry)
             case Revisit():
                 found.revisits.append(entry)
             case Capture() | Seed() if len(entry.site) > LONGEST_KEY:

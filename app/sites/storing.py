@@ -1,6 +1,7 @@
 """Writes staged seeds and pages to a collection, in short transactions."""
 
 from collections import Counter
+from functools import partial
 from typing import Any
 
 from sqlalchemy import select
@@ -17,7 +18,7 @@ from app.sites.models import Alias, Kind, Page, PageCapture, Site
 from app.sites.reading.entries import Revisit, Seed, Skip
 from app.sites.seed_rows import keep_rows
 from app.sites.staging import LONGEST_KEY, Stage, Staged, Version, identity_of
-from app.sites.texts import BATCH_CHARACTERS
+from app.sites.texts import BATCH_CHARACTERS, text_of
 from app.sites.versions import VersionWriter
 
 BATCH_PAGES = 200
@@ -36,6 +37,9 @@ class Storer:
         self._store_seeds(stage)
         for revisit in stage.findings.revisits:
             self._resolve(stage, revisit)
+        held = partial(text_of, self.db, self.collection)
+        for capture in stage.renderings.settle(stage.findings.redirects, held):
+            stage.take(capture)
         done, total = 0, len(stage)
         for batch in weighed_batches(stage.versions(), _characters, BATCH_CHARACTERS, BATCH_PAGES):
             self._store_pages(batch)
@@ -72,6 +76,7 @@ class Storer:
         if marc and marc != site.marc:
             site.marc = marc
         changed = self.db.is_modified(site) | keep_rows(self.db, site, seed.rows)
+        changed |= bool(seed.other_urls) and self.directory.add_addresses(site, seed.other_urls)
         return "added" if is_new else "updated" if changed else "unchanged"
 
     def _was_merged(self, seed: Seed, site: Site) -> bool:

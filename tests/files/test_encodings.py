@@ -84,3 +84,9 @@ def test_a_form_names_the_encoding_of_its_files_and_not_of_what_is_pasted(
     work()
     assert "which gives “Łódź”" in client.get(job).text
     assert {row["label"] for row in cli("headings", "list", "--json").json} == {"Cafés", "Łódź"}
+
+
+def test_a_command_with_no_report_says_it_on_standard_error(cli, tmp_path):
+    (tmp_path / "a.txt").write_bytes("Łódź".encode("cp1250"))
+    result = cli("headings", "match", tmp_path / "a.txt", "--encoding", "cp1250", "--json")
+    assert (result.json[0]["text"], "gives “Łódź”" in result.err) == ("Łódź", True)

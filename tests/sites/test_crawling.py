@@ -57,17 +57,17 @@ def reasons(report):
 
 def test_a_crawl_takes_the_home_page_and_those_one_link_away(cli, serve, tmp_path):
     other = serve(small_site("other"))
-    pages = small_site("home") | {"/too-deep": html(prose("deep"))}
+    pages = small_site("watch") | {"/too-deep": html(prose("deep"))}
     pages["/"] = pages["/"].replace("</ul>", f'<a href="{other.url}">x</a><a href="mailto:a">y</a>')
     site = serve(pages)
     (tmp_path / "seeds.txt").write_text(site.url)
     cli("sites", "import", tmp_path / "seeds.txt")
     report = cli("sites", "crawl", "--json").json
     assert (report["added"], report["skipped"], other.paths) == (4, [], [])
-    assert site.paths == ["/robots.txt", "/", "/home-0", "/home-1", "/home-2"]
+    assert site.paths == ["/robots.txt", "/", "/watch-0", "/watch-1", "/watch-2"]
     assert site.requests[0].headers["User-Agent"].startswith("Aboutness/")
     [listed] = cli("sites", "list", "--json").json
-    assert (listed["title"], listed["pages"], listed["included"]) == ("Home", 4, True)
+    assert (listed["title"], listed["pages"], listed["included"]) == ("Watch", 4, True)
     assert cli("sites", "crawl", "--depth", 2, "--json").json["added"] == 1
     assert "must be from 0 to 5" in cli("sites", "crawl", "--depth", 9).err
 
@@ -259,6 +259,12 @@ def test_a_seed_that_forwards_is_followed(db, collection, run, serve):
     assert len(texts(db, collection, old.url)) == 4
 
 
+def test_a_seed_that_redirects_takes_the_title_of_where_it_leads(db, collection, run, serve):
+    site = serve({"/": redirect_to("/en/home"), "/en/home": html(prose(1), "Prison Watch")})
+    run(site.url)
+    assert sites_by_key(db, collection)[site.url].title == "Prison Watch"
+
+
 def test_a_new_crawl_updates_only_what_changed(db, collection, run, serve):
     def tagged(request):
         same = request.headers["If-None-Match"] == '"1"'
@@ -272,8 +278,9 @@ def test_a_new_crawl_updates_only_what_changed(db, collection, run, serve):
     assert (same["added"], same["updated"], collection.sites_revision) == (0, 0, revision)
     site.pages["/s-1"] = html(prose("changed"))
     del site.pages["/s-2"]
-    assert (run()["updated"], statuses) == (2, [200, 304, 304])
-    assert texts(db, collection, site.url)[1:] == [prose("tagged"), prose("changed")]
+    assert (run()["updated"], statuses) == (1, [200, 304, 304])
+    gone = prose("/s-2", 8)
+    assert {prose("tagged"), prose("changed"), gone} <= set(texts(db, collection, site.url))
 
 
 def test_a_cancelled_crawl_keeps_finished_sites_and_resumes(db, collection, run, serve):

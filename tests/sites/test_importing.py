@@ -285,3 +285,13 @@ def test_a_second_loose_index_page_is_a_site_of_its_own(db, collection, load, tm
     found = {key: texts(db, collection, key) for key in sites_by_key(db, collection)}
     assert found == {"index": written[:1], "index (2)": [f"{written[1]} They sting."]}
     assert (again.added, again.updated) == (0, 1)
+
+
+def test_two_seeds_with_one_name_are_one_site_with_both_addresses(db, collection, load, tmp_path):
+    (tmp_path / "a.csv").write_text("site,url\nAmnesty,a.example\nAmnesty,b.example")
+    archive = Warc(tmp_path / "a.warc").response("http://a.example/", html(A))
+    load(tmp_path / "a.csv", archive.response("http://b.example/", html(B)).path)
+    assert list(sites_by_key(db, collection)) == ["Amnesty"]
+    assert texts(db, collection, "Amnesty") == [A, B]
+    again = load(tmp_path / "a.csv")
+    assert (again.added, again.updated) == (0, 0)

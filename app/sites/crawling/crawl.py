@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from ipaddress import ip_network
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app import __version__
@@ -30,7 +30,7 @@ from app.sites.directory import Directory
 from app.sites.importing import Counts, Unstoppable, report_of
 from app.sites.models import Alias, Kind, Page, Site
 from app.sites.reading.entries import Entry, Origin, Skip
-from app.sites.staging import Findings, Stage, identity_of
+from app.sites.staging import Findings, Stage
 from app.sites.storing import Storer
 from app.sites.turns import AS_LONG_AS_IT_TAKES, our_turn
 
@@ -127,6 +127,7 @@ def _validators(db: Session, collection: Collection) -> dict[int, dict[str, dict
     """For each site and address, the headers that ask "only if it has changed"."""
     found: dict[int, dict[str, dict[str, str]]] = defaultdict(dict)
     pages = select(Page.site_id, Page.url, Page.etag, Page.modified).join(Site)
+    pages = pages.order_by(Page.captured)  # so that an address's latest text speaks
     for page in db.execute(pages.where(Site.collection_id == collection.id, Site.crawl_due)):
         headers = {"If-None-Match": page.etag, "If-Modified-Since": page.modified}
         found[page.site_id][canonical(page.url)] = {k: v for k, v in headers.items() if v}
@@ -162,12 +163,7 @@ def _store(db: Session, collection: Collection, ended: list[_Errand], stage: Sta
     storer = Storer(db, collection)
     storer.store(stage, Progress())
     for site, errand in sites:
-        gone = [identity_of(url) for visit in errand.visits for url in visit.gone]
-        crawled = delete(Page).where(Page.site_id == site.id, Page.captured != "", ~Page.by_address)
-        removed = db.scalars(crawled.where(Page.identity.in_(gone)).returning(Page.id)).all()
-        storer.counts["page", "updated"] += len(removed)
-        storer.counts["page", "unchanged"] += sum(visit.unchanged for visit in errand.visits)
         problem = errand.visits[0].problem
-        site.needs_cleaning |= bool(removed) or problem != site.crawl_problem
+        site.needs_cleaning |= problem != site.crawl_problem
         site.crawl_due, site.crawled_at, site.crawl_problem = False, now(), problem
     return storer.counts

@@ -13,7 +13,7 @@ from app.sites.crawling.fetching import Reply
 from app.sites.crawling.limits import Limits
 from app.sites.crawling.politeness import PoliteFetcher
 from app.sites.reading import documents, html
-from app.sites.reading.entries import Capture, Entry, Origin, Redirect, Skip
+from app.sites.reading.entries import Capture, Entry, Origin, Redirect, Revisit, Skip
 
 _NOT_PAGES = (".jpg", ".jpeg", ".png", ".gif", ".svg", ".webp", ".mp3", ".mp4", ".zip", ".css")
 
@@ -31,8 +31,6 @@ class Visit:
     """Whether an address lies under another site's seed."""
     problem: str = ""
     """Why the seed itself could not be fetched."""
-    gone: list[str] = field(default_factory=list)
-    unchanged: int = 0
     _scope: str = ""
     _cookies: CookieJar = field(default_factory=CookieJar)
     _seen: set[str] = field(default_factory=set)
@@ -60,7 +58,7 @@ class Visit:
         is_leaf = depth >= self.limits.depth
         reply = self._fetch(url, self.validators.get(canonical(url), {}) if is_leaf else {})
         if reply.status == 304:
-            self.unchanged += 1
+            yield Revisit(Origin(url), url, _now(), "", url, site=self.site)
             return
         if depth and not self._is_ours(reply.url):
             raise InputError("It redirects to another site.")
@@ -84,8 +82,6 @@ class Visit:
             lambda content_type: size + 1 if _kind(content_type, url) else 0,
             self._cookies,
         )
-        if reply.status in (404, 410):
-            self.gone.append(url)
         if reply.status not in (200, 203) and not (reply.status == 304 and headers):
             raise InputError(f"Its server answered with status {reply.status}.")
         if len(reply.body) > size:
@@ -130,7 +126,7 @@ class Visit:
             site=self.site,
             url=reply.url,
             title=document.title,
-            captured=f"{datetime.now(UTC):%Y%m%d%H%M%S}",
+            captured=_now(),
             etag=reply.headers.get("ETag", ""),
             modified=reply.headers.get("Last-Modified", ""),
             stated=document.stated,
@@ -139,3 +135,7 @@ class Visit:
 
 def _kind(content_type: str, url: str) -> str | None:
     return documents.kind_of(content_type or documents.HTML, url)
+
+
+def _now() -> str:
+    return f"{datetime.now(UTC):%Y%m%d%H%M%S}"
