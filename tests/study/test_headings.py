@@ -138,6 +138,9 @@ def test_other_systems_files_give_the_same_ranking(db, themed):
     ):
         [headings] = headings_in(source, SiteFinder(db, themed), report := ImportReport()).values()
         assert ([each.label for each in headings], report.skipped) == (["Honey", "Bees"], [])
+    table = Source.typed("a.csv", "site,heading,score\nbees-1,Bees,high")
+    assert not headings_in(table, SiteFinder(db, themed), report)
+    assert "must be a number" in report.skipped[0]["reason"]
     for name, text in (("a.json", "{"), ("a.json", "[1]"), ("a.csv", "site,heading\nx,Bees")):
         plan = Plan([], [("a", 1)], task="headings", sources=[], files=[Source.typed(name, text)])
         with pytest.raises(InputError, match=name) as refusal:

@@ -153,7 +153,7 @@ def correlation(topics: Sequence[TopicScore]) -> Json:
     ranks = [_ranks([row.coherence for row in topics]), _ranks([row.score for row in topics])]
     if count < LEAST_CORRELATED or not all(np.ptp(each) for each in ranks):
         return {"topics": count, "correlation": None, "interval": None}
-    rho = float(np.corrcoef(*ranks)[0, 1])
+    rho = float(np.corrcoef(np.array(ranks))[0, 1])
     centre = atanh(min(max(rho, -0.999), 0.999))
     reach = NormalDist().inv_cdf((1 + CONFIDENCE) / 2) * sqrt(SPEARMAN_VARIANCE / (count - 3))
     interval = [min(tanh(centre - reach), rho), max(tanh(centre + reach), rho)]

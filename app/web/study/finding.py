@@ -58,5 +58,5 @@ Reworded = Annotated[Study, Depends(_reworded)]
 
 
 def show(request: Request, page: str, study: Study, **context: Any) -> Response:
-    shared = {"study": study, "task": task_of(study), "wording": store.wording_of(study)}
-    return render(request, f"study/{page}.html", presets=PRESETS, **shared, **context)
+    context |= {"study": study, "task": task_of(study), "wording": store.wording_of(study)}
+    return render(request, f"study/{page}.html", presets=PRESETS, **context)

@@ -63,16 +63,19 @@ def _offers(source: Source, report: ImportReport) -> Iterator[Offer]:
     else:
         scores = _scores(source)
         for each in read_subjects(source, report, unchecked=True):
-            if each.verdict == Verdict.ACCEPTED:
-                yield Offer(each.place, each.site, each.heading, scores.get(each.place))
+            score = read_number(typed := scores.get(each.place, ""))
+            if typed and score is None:
+                report.skip(each.place, f"The score must be a number, not “{typed[:100]}”.")
+            elif each.verdict == Verdict.ACCEPTED:
+                yield Offer(each.place, each.site, each.heading, score)
 
 
-def _scores(source: Source) -> dict[str, float | None]:
+def _scores(source: Source) -> dict[str, str]:
     """By the place of each row, if the table has a column for them."""
     if source.suffix not in TABLES or not find_header(source, _SCORE, ["score"]):
         return {}
     rows = read_table(source, _SCORE, ["score"], ImportReport())
-    return {row.place: read_number(row["score"]) for row in rows}
+    return {row.place: row["score"] for row in rows}
 
 
 def _in_annif_file(source: Source, report: ImportReport) -> Iterator[Offer]:

@@ -60,7 +60,8 @@ def missing_in(response: Response) -> list[str]:
 
 
 def scores_by_source(response: Response) -> dict[str, Scores]:
-    rated, given = rated_in(response), defaultdict(Counter[str])
+    rated = rated_in(response)
+    given: dict[str, Counter[str]] = defaultdict(Counter)
     for entry, rating in rated:
         for source in entry["sources"]:
             given[source][rating] += 1
