@@ -121,7 +121,7 @@ def chosen(
 ) -> tuple[list[Entry], list[str]]:
     """The entries that an export will have, and its warnings."""
     verdicts = verdicts_of(db, collection, options.site_ids)
-    if options.unchecked:
+    if options.unchecked and form.command == "marc":  # no other format can mark them
         for site_id, suggested in unchecked_subjects(db, collection, options.unchecked).items():
             verdicts[site_id].accepted += suggested
     sites, warnings = _candidates(db, collection, options), []
@@ -164,7 +164,7 @@ def _seeds(
     in_sheet = set(db.scalars(listed))
 
     def is_seed(site: Site) -> bool:
-        could_be = site.url and (site.included or verdicts[site.id].accepted)
+        could_be = site.url and (site.in_scope or verdicts[site.id].accepted)
         return site.id in in_sheet or site.kind == Kind.SEED or bool(could_be and not in_sheet)
 
     left = [site for site in sites if verdicts[site.id].accepted and not is_seed(site)]

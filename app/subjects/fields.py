@@ -9,6 +9,7 @@ from app.headings.labels import SUBDIVIDER
 from app.headings.models import Heading
 from app.headings.record import HeadingRecord, Kind
 from app.subjects.established import lcsh_record
+from app.subjects.fast import Facet, fast
 from app.subjects.gazetteer import fast_form
 from app.subjects.main_headings import main_heading
 from app.subjects.names import coded_name
@@ -30,6 +31,11 @@ TAGS = {
 # MARC 21 counts the names of LC's authority file as LCSH when they are used as subjects.
 _INDICATORS = {code: indicator for indicator, code in THESAURI.items()} | {"naf": "0"}
 _NAMES = (Kind.PERSON, Kind.BODY, Kind.MEETING, Kind.TITLE)
+_FACETS = {
+    Facet.TOPIC: Kind.TOPIC, Facet.PERIOD: Kind.PERIOD, Facet.FORM: Kind.GENRE,
+    Facet.EVENT: Kind.EVENT, Facet.PLACE: Kind.PLACE, Facet.MEETING: Kind.MEETING,
+    Facet.BODY: Kind.BODY, Facet.PERSON: Kind.PERSON,
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -128,12 +134,23 @@ def main_and_chain(heading: Heading | HeadingRecord) -> Parsed:
 
 
 def _kind_and_vocabulary(heading: Heading | HeadingRecord, label: str) -> tuple[Kind, str]:
+    if heading.vocabulary == "fast" and heading.kind_assumed:
+        return _kind_in_fast(heading), heading.vocabulary
     if heading.vocabulary not in (LOCAL, "lcsh", "naf"):
         return Kind(heading.kind), heading.vocabulary
     found = main_heading(label)
     kind = found.kind if heading.kind_assumed else Kind(heading.kind)
     is_found = heading.vocabulary == LOCAL and found.vocabulary and found.kind == kind
     return kind, found.vocabulary if is_found else heading.vocabulary
+
+
+def _kind_in_fast(heading: Heading | HeadingRecord) -> Kind:
+    """A topic and a form can share a label, but not a URI."""
+    for facet, kind in _FACETS.items():
+        entry = fast(facet).find(heading.label)
+        if entry and (entry.uri == heading.uri or not (entry.uri and heading.uri)):
+            return kind
+    return Kind(heading.kind)
 
 
 def _with_final_stop(text: str) -> str:

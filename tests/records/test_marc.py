@@ -10,6 +10,7 @@ from app.cataloguing.marc.areas import area_code
 from app.cataloguing.models import Decision
 from app.files.marcmaker import record_from_marcmaker
 from app.headings.readers.marc import read_marc_headings, subject_heading
+from app.headings.record import HeadingRecord
 from app.subjects.fields import subject_field
 
 EVERY = ["--every-site"]
@@ -195,3 +196,11 @@ def test_fast_stands_beside_lcsh_and_does_not_come_back_as_decisions(library, cl
     assert all("$0 http://id.worldcat.org/fast/" in text for text in fields[2:])
     report = cli("subjects", "import", library.export("marc", "mrc", "--fast"), "--json").json
     assert (report["added"], report["updated"], report["skipped"]) == (0, 0, [])
+
+
+@pytest.mark.parametrize(
+    ("label", "tag"),
+    [("World War (1939-1945)", "647"), ("1900-1999", "648"), ("Turkey", "651"), ("Torture", "650")],
+)
+def test_a_fast_heading_from_a_plain_list_gets_its_tag(label, tag):
+    assert subject_field(HeadingRecord(label, vocabulary="fast")).tag == tag

@@ -153,3 +153,9 @@ def test_one_of_them_can_be_accepted_and_so_put_in_order(library, client):
 def test_importing_a_record_that_was_only_added_to_leaves_her_rejection(revised, cli):
     cli("subjects", "import", revised.export("marc", "mrc"))
     assert not any("Wasps" in field for field in revised.fields("650", options=APPLY))
+
+
+def test_a_link_to_the_archived_copy_is_not_added_twice(library):
+    library.own_record("=856  41$uhttp://wayback.archive-it.org/7/http://own.example")
+    library.defaults(wayback="https://wayback.archive-it.org/7/")
+    assert len(library.fields("856", options=["--every-site"])) == 1

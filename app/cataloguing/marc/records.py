@@ -1,5 +1,6 @@
 """A site's record: the one that it came with, amended, or a new one."""
 
+import re
 from collections import Counter
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from app.cataloguing.sheet_subjects import keywords
 from app.cataloguing.verdicts import Verdicts
 from app.headings.labels import search_key
 from app.metadata.describing import Description
+from app.metadata.wayback import as_uri
 
 _UNCHANGED = ""
 _SAME_FIELDS = {"246": ("245",), "700": ("100",), "710": ("110",), "264": ("260",), "856": ("920",)}
@@ -53,8 +55,13 @@ def _says_already(record: Record, field: Field) -> bool:
 
     alike = record.get_fields(field.tag, *_SAME_FIELDS.get(field.tag, ()))
     if field.tag == "856":  # a link to the archived copy holds the live address within it
-        return any(words(field) == words(one) for one in alike)
+        links = (link for one in alike for link in one.get_subfields("u"))
+        return _plain_link(field["u"]) in map(_plain_link, links)
     return words(field) in " " + " ".join(words(one).strip() for one in alike) + " "
+
+
+def _plain_link(url: str) -> str:
+    return re.sub(r"https?://|\*/|/$", "", as_uri(url))
 
 
 def _mark_as_revised(record: Record) -> None:
