@@ -14,7 +14,7 @@ from app.accounts.people import create_user
 from app.accounts.roles import set_role
 from app.db import session
 from app.headings.models import Heading
-from app.pairs.models import Step
+from app.history.models import Step
 from app.runs.finished import open_run
 from app.runs.models import TopicEdit
 from app.sites.models import Site

@@ -12,9 +12,9 @@ from app.errors import ConflictError, InputError, NotFoundError
 from app.heading_list.removing import remove_headings
 from app.heading_list.rows import dependants
 from app.headings.models import Heading
+from app.history.models import Change
 from app.pairs import editing as pairs
 from app.pairs import history
-from app.pairs.models import Change
 from app.runs.finished import open_run
 from app.runs.lines import edits_of, head_of
 from app.runs.models import EDITS_TO_TOPICS, EditKind, Run, TopicEdit

@@ -12,12 +12,13 @@ from app.collections.models import Collection
 from app.corpus.corpus import Corpus
 from app.corpus.passages import richness
 from app.headings.models import Heading
+from app.history.models import Change
 from app.pairs.association import UNKNOWN_LIKENESS, association, score
 from app.pairs.collocations import usual_phrases
 from app.pairs.fields import MEANING
 from app.pairs.history import Editor, make_change
 from app.pairs.meaning.findings import NOTHING, SURE, Findings, FindingsFile, Found
-from app.pairs.models import Candidate, Change, Dismissal
+from app.pairs.models import Candidate, Dismissal
 from app.pairs.states import Kind, Target
 from app.pairs.terms import quoted, read_terms, reading_analyser
 from app.sites.texts import texts_of

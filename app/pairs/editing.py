@@ -13,11 +13,11 @@ from app.corpus.rules import is_stopped, word_choices
 from app.errors import InputError
 from app.files.tables import read_number
 from app.headings.models import Heading
+from app.history.models import Change
 from app.pairs.curated import curated_pairs
 from app.pairs.fields import checked_weights, field_weights
 from app.pairs.history import Editor, make_change
 from app.pairs.meaning.pairing import amended_pairs
-from app.pairs.models import Change
 from app.pairs.states import Kind, State, Target
 from app.pairs.terms import Term, quoted, read_terms
 from app.pairs.weights import Edit

@@ -10,7 +10,6 @@ from app.collections.models import Collection
 from app.collections.store import take_turn, touch
 from app.errors import ConflictError
 from app.headings.history import ListStep, check_present
-from app.history.log import history_mark as history_mark
 from app.history.log import log_change, replayed, steps_of, to_replay, told
 from app.history.models import Change, Step
 from app.pairs.states import Kind, State, States, Target, read_states, same_state, write_states

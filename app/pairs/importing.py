@@ -13,9 +13,10 @@ from app.errors import InputError
 from app.files.report import ImportReport
 from app.files.sources import sources_in
 from app.headings.matching import HeadingIndex
+from app.history.log import history_mark
 from app.jobs.progress import Progress
 from app.pairs.curated import Curated, curated_pairs
-from app.pairs.history import Editor, history_mark, make_change
+from app.pairs.history import Editor, make_change
 from app.pairs.pair_files import PairReader, Stated
 from app.pairs.states import Kind, State, Target
 from app.pairs.weights import ROUNDING, Edit, pinned_total

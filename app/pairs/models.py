@@ -5,8 +5,6 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from app.collections.models import InCollection
 from app.db import Base
-from app.history.models import Change as Change
-from app.history.models import Step as Step
 
 
 class Derivation(InCollection, Base):

@@ -14,9 +14,9 @@ from app.files.report import ImportReport
 from app.files.sources import Source, sources_in
 from app.files.tables import SPREADSHEETS, read_rows
 from app.files.text import read_lines
+from app.history.models import Change
 from app.jobs.progress import Progress
 from app.pairs.history import Editor, make_change
-from app.pairs.models import Change
 from app.pairs.states import Kind, Target
 from app.pairs.terms import MOST_AT_ONCE, Term, quoted, read_term, read_terms, reading_analyser
 

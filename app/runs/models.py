@@ -9,8 +9,8 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from app.collections.models import Collection, InCollection
 from app.db import Base, now
 from app.headings.models import Heading
+from app.history.models import Change
 from app.jobs.models import ACTIVE, Job
-from app.pairs.models import Change
 from app.sampler.settings import Settings
 
 SNAPSHOT_FILE = "snapshot.npz"

@@ -8,10 +8,11 @@ from app.corpus.vocabulary import vocabulary_of
 from app.errors import ConflictError, InputError
 from app.heading_list.removing import remove_headings
 from app.headings.store import add_headings
+from app.history.log import history_mark
 from app.pairs import editing
 from app.pairs.curated import current_pairs
 from app.pairs.editing import add_words, block_words, read_weight, reset_words, set_weight
-from app.pairs.history import Editor, history_mark, redo, undo
+from app.pairs.history import Editor, redo, undo
 from app.pairs.word_editing import choose_words, set_rules
 from tests.pairs.conftest import RECORDS
 

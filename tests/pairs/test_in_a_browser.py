@@ -22,7 +22,10 @@ def test_a_record_is_imported_and_edited_and_the_run_reflects_the_edits(db, them
     press, latest = page.keyboard.press, page.locator("#latest")
 
     page.get_by_label("Add words or phrases").fill("Tapestries")
-    press("Enter")
+    page.get_by_label("Your description").fill("And so on.")
+    page.get_by_role("button", name="Save description").click()
+    expect(page.get_by_text("Your description is saved.")).to_be_visible()
+    page.get_by_label("Add words or phrases").press("Enter")  # what was typed is still there
     expect(latest).to_contain_text("Added “tapestry” to Weaving")
     page.get_by_label("Select coal").press("b")
     expect(latest).to_contain_text("Blocked “coal”")

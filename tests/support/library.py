@@ -16,10 +16,10 @@ from app.curation.editing import TopicEditor
 from app.headings.models import Heading
 from app.headings.record import HeadingRecord
 from app.headings.store import add_headings
+from app.history.models import Change
 from app.jobs.progress import Progress
 from app.operations.backing_up import keep_backup
 from app.pairs.fields import MEANING, store_weights
-from app.pairs.models import Change
 from app.runs.launching import plan_comparison
 from app.sites.importing import add_entries
 from app.sites.models import Page, Site

@@ -11,7 +11,6 @@ from sqlalchemy.orm import Session
 from app.collections.models import Collection
 from app.corpus.corpus import Corpus
 from app.corpus.heading_text import field_texts
-from app.embeddings.encoder import encoder
 from app.embeddings.model_files import ModelUnavailableError
 from app.embeddings.store import VectorStore
 from app.headings.models import Heading
@@ -27,6 +26,7 @@ from app.settings import settings
 from app.text.analyser import Analyser
 from app.text.passages import best_excerpt
 from app.vectors import largest, unit
+from app.vocabulary.alignment import encoder_for
 from app.vocabulary.speech import spoken
 
 VERSION = 1  # raise it when the same sites and headings would give other findings
@@ -39,9 +39,8 @@ QUOTED = 110  # characters
 def wanted_state(db: Session, collection: Collection, corpus: Corpus) -> State:
     """The findings are up to date while their state is this."""
     offers = json.dumps(sorted(_offered(db, collection).items())).encode()
-    return State(
-        f"{VERSION}/{settings().model}/{corpus.stamp}", hashlib.sha256(offers).hexdigest()[:16]
-    )
+    models = f"{settings().model}/{settings().multilingual_model}"
+    return State(f"{VERSION}/{models}/{corpus.stamp}", hashlib.sha256(offers).hexdigest()[:16])
 
 
 def find_words(db: Session, collection: Collection, corpus: Corpus, progress: Progress) -> None:
@@ -50,10 +49,8 @@ def find_words(db: Session, collection: Collection, corpus: Corpus, progress: Pr
     headings = all_headings(db, collection)
     if not (headings and corpus.counts.nnz):
         return file.save(state, {}, [])
-    if collection.language != "en":
-        return file.save(state._replace(failure="The language model reads only English."), {}, [])
     try:
-        store = VectorStore(collection, encoder(progress))
+        store = VectorStore(collection, encoder_for(collection.language, progress))
     except ModelUnavailableError as error:
         return file.save(state._replace(failure=str(error)), {}, [])
     sample = sample_of(db, collection, corpus, store, progress)

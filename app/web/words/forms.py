@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import Depends, Form, Request, Response
 
+from app.history.models import Change
 from app.pairs.history import Editor
-from app.pairs.models import Change
 from app.pairs.word_editing import entries
 from app.web.access import SignedIn
 from app.web.responses import redirect

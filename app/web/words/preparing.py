@@ -8,8 +8,8 @@ from fastapi import Depends, Request, Response
 from app.corpus.corpus import Corpus
 from app.corpus.current import current_stamp, latest_corpus
 from app.errors import ConflictError
+from app.history.log import history_mark
 from app.jobs.models import Job
-from app.pairs.history import history_mark
 from app.pairs.jobs import preparation
 from app.web.access import Db, Here, collection_router
 from app.web.responses import redirect

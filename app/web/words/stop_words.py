@@ -4,9 +4,9 @@ from fastapi import Request, Response
 
 from app.corpus.rules import Choice, word_choices
 from app.corpus.vocabulary import vocabulary_of
+from app.history.log import history_mark
 from app.jobs.queue import add_job, start
 from app.pairs.curated import curated_pairs
-from app.pairs.history import history_mark
 from app.pairs.jobs import IMPORT_STOP_WORDS
 from app.pairs.terms import read_terms
 from app.pairs.word_editing import entries
