@@ -1,5 +1,6 @@
 """A subject as its MARC field. The desk shows, and every export writes, what is made here."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -150,7 +151,9 @@ def _kind_in_fast(heading: Heading | HeadingRecord) -> Kind:
         entry = fast(facet).find(heading.label)
         if entry and (entry.uri == heading.uri or not (entry.uri and heading.uri)):
             return kind
-    return Kind(heading.kind)
+    # FAST takes any span of years, whether or not it has a record for it.
+    is_span = re.fullmatch(r"(?:Since |To |\d{3,4}-)?\d{3,4}", heading.label)
+    return Kind.PERIOD if is_span else Kind(heading.kind)
 
 
 def _with_final_stop(text: str) -> str:

@@ -204,3 +204,12 @@ def test_fast_stands_beside_lcsh_and_does_not_come_back_as_decisions(library, cl
 )
 def test_a_fast_heading_from_a_plain_list_gets_its_tag(label, tag):
     assert subject_field(HeadingRecord(label, vocabulary="fast")).tag == tag
+
+
+def test_a_subdivision_that_nobody_has_settled_is_warned_of(library):
+    library.sheet()
+    library.decide("bees", "Torture--Turkey")
+    library.decide("bees", "Bees--Zzyzxian matters")
+    assert library.fields("650")[0].startswith("650 #0 $a Torture $z Turkey.")
+    [warning] = library.told["warnings"]
+    assert warning.startswith("“Bees--Zzyzxian matters” (1 site): Nobody has settled")

@@ -39,9 +39,11 @@ def _doubts(subject: Subject) -> Iterator[tuple[str, str]]:
         yield heading.label, f"It was deleted from {heading.vocabulary_name}, {local}.{instead}"
     elif heading.subdivision:
         yield heading.label, f"It is established only as a subdivision, {local}."
-    for field in subject.fields:
-        if not field.settled or any(SUBDIVIDER in text for _, text in field.terms):
-            yield field.text, "Nobody has settled what kind of subdivision each part is."
+    # Making a field takes look-ups, and most subjects are plainly in no doubt.
+    parts = (part for chain in subject.subdivisions for part in chain)
+    if SUBDIVIDER in heading.label or not all(part.settled for part in parts):
+        reason = "Nobody has settled whether a part of it is a topic, a place, a period or a form."
+        yield from ((field.text, reason) for field in subject.fields if not field.settled)
 
 
 def rejections_kept(sites: Iterable[tuple[Site, Verdicts]]) -> list[str]:
