@@ -72,7 +72,7 @@ class Description:
         """The same in ISO 8601, and to the day if they are those of its captures."""
         if self.origin("date") != Origin.CAPTURES:
             return self.years
-        return list(dict.fromkeys(map(str, (self.pages.first, self.pages.last))))
+        return list(dict.fromkeys(str(day) for day in (self.pages.first, self.pages.last) if day))
 
     @property
     def goes_on(self) -> bool:
@@ -130,9 +130,12 @@ def _sources(
     }
     # The site holds the title and description that it was imported with, or was since given.
     own = sources[Origin.EDITED if site.renamed else Origin.RECORD if record else Origin.SHEET]
-    of_page = (pages.home_title, name, site_name(pages.home_title, site.url))
+    of_page = (
+        [name] if site.renamed else [name, pages.home_title, site_name(pages.home_title, site.url)]
+    )
     is_of_page = site.kind != Kind.NAMED and site.title in of_page
-    if site.renamed or record:
+    # To edit the description is also to fix the title, which may still be the page's.
+    if record or (site.renamed and not is_of_page):
         own["title"] = [site.title]
     elif sheet.get("title") or not (is_of_page or site.title == site.key):
         own["title"] = [without_furniture(site.title)]

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 
 from sqlalchemy import func, select
@@ -80,5 +80,5 @@ def _summary(site: Site, pages: list[Any], home: Any, stated: dict[str, str]) ->
 
 def _day(captured: str) -> date | None:
     with suppress(ValueError):
-        return datetime.strptime(captured[:8], "%Y%m%d").date()
+        return date.fromisoformat(captured[:8])
     return None

@@ -96,7 +96,7 @@ def test_an_address_is_encoded_once():
 def test_each_element_comes_from_the_best_source(library):
     tags = {"description": "We keep bees.", "DC.Rights": "Ours", "author": "admin"}
     head = "".join(f'<meta name="{name}" content="{text}">' for name, text in tags.items())
-    library.page("http://hive.example/", head)
+    library.page("http://hive.example/", f"<title>Home | Hive</title>{head}")
     library.page("http://hive.example/news", '<meta name="author" content="Jo">', "20160101000000")
 
     def shown(element):
@@ -114,6 +114,7 @@ def test_each_element_comes_from_the_best_source(library):
     library.edit("hive", rights="", description="")
     library.sheet("Seed URL,dc.rights\nhttp://hive.example/,Another\n")
     assert shown("rights") == shown("description") == ("", "edited")
+    assert shown("title") == ("Hive", "page")
 
 
 def test_two_tabs_keep_each_others_changes_and_a_clash_is_shown(library, client):

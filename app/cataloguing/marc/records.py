@@ -70,8 +70,8 @@ def _mark_as_revised(record: Record) -> None:
         insert(record, latest_transaction())
     else:
         record.fields[position(record, old)] = latest_transaction()
-    if record.leader[5] == "n":
-        record.leader[5] = "c"
+    if record.leader.record_status == "n":
+        record.leader.record_status = "c"
 
 
 def differences(own: Record, amended: Record) -> list[Line]:

@@ -1,6 +1,7 @@
 """What a page says of itself: its meta tags, in plain HTML, Dublin Core and Open Graph."""
 
 import re
+from typing import Any
 
 from resiliparse.parse.html import HTMLTree
 
@@ -16,15 +17,17 @@ _NAMES = {
     "publisher": ("dc.publisher", "publisher"),
     "rights": ("dc.rights", "dc.license", "copyright"),
 }
-_META = re.compile(r"""<meta\s(?:[^<>"']++|"[^"]{0,5000}+"|'[^']{0,5000}+')*+>""", re.IGNORECASE)
+_META = re.compile(
+    r"""<meta\s(?:[^<>"']++|"[^"]{0,5000}+"|'[^']{0,5000}+'){0,60}+>""", re.IGNORECASE
+)
 _HEAD_CHARACTERS = 200_000
 _LONGEST_VALUE = 2_000
 
 
 def stated_in(markup: str) -> dict[str, str]:
-    tags = HTMLTree.parse("".join(_META.findall(markup, 0, _HEAD_CHARACTERS))).head
+    tags: Any = HTMLTree.parse("".join(_META.findall(markup, 0, _HEAD_CHARACTERS))).head
     given: dict[str, str] = {}
-    for tag in tags.child_nodes.values() if tags else ():  # type: ignore[attr-defined]
+    for tag in tags.child_nodes.values() if tags else ():
         name = (tag.getattr("name") or tag.getattr("property") or "").lower()
         if content := one_line(tag.getattr("content") or "", _LONGEST_VALUE):
             given.setdefault(name.replace("dcterms.", "dc."), content)

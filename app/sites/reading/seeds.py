@@ -48,6 +48,10 @@ _ABOUT_A_SEED = re.compile(
     r"(?i)descri|abstract|summary|about|note|comment|remark|rights|licen[cs]e|subject|keyword"
     r"|title|name|creator|collector|publisher|relation|coverage|scope|history|biog|citation"
 )
+_NOT_A_TITLE = re.compile(
+    r"(?i)rights|subject|keyword|creator|contributor|collector|publisher|relation|language|genre"
+    r"|extent|\bdate\b"
+)
 _SENTENCE = 8  # words
 _SAMPLE = 2 * tables.HEADER_WITHIN
 
@@ -154,7 +158,9 @@ def _placed(header: tables.Header, columns: list[list[str]]) -> dict[str, list[i
         if column != "url" and (kept := [at for at in places if at not in urls])
     }
     if not others and len(header.names) == 2 and not all(map(str.isdigit, columns[1 - url])):
-        others = {"title": [1 - url]} if _usual_words(columns[1 - url]) < _SENTENCE else {}
+        is_short = _usual_words(columns[1 - url]) < _SENTENCE
+        is_title = is_short and not _NOT_A_TITLE.search(header.names[1 - url])
+        others = {"title": [1 - url]} if is_title else {}
     return others | {"url": urls}
 
 
