@@ -11,6 +11,7 @@ from app.jobs.models import Job
 from app.jobs.progress import Progress
 from app.jobs.running import WORK, Work, run_here
 from app.jobs.working import work
+from app.languages import jobs as languages
 from app.locks import sign_of_life
 from app.operations import jobs as operations
 from app.operations.tidying import tidy
@@ -39,7 +40,7 @@ def _reporting_encodings(do: Work) -> Work:
     return reporting
 
 
-for package in (sites, headings, pairs, runs, study, cataloguing, operations):
+for package in (sites, headings, pairs, runs, study, cataloguing, languages, operations):
     WORK.update({kind: _reporting_encodings(job) for kind, job in package.JOBS.items()})
 
 

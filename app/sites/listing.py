@@ -65,10 +65,12 @@ def mentioning(words: str) -> ColumnElement[bool]:
 
 
 def search_sites(collection: Collection, words: str = "", show: str = "") -> Select[Any]:
-    """`show` is a verdict, "left-out" for the sites that are not catalogued, or "lapsed"."""
+    """`show` is a verdict, "left-out" (not catalogued), "lapsed", or a language, as "in-fr"."""
     found = select(Site).where(Site.collection_id == collection.id, mentioning(words))
     if show == "left-out":
         return found.where(~Site.in_scope)
+    if show.startswith("in-") and show[3:].isalpha():
+        return found.filter_by(language=show[3:])
     if show == "lapsed":
         return found.where(Site.lapsed != "")
     return found.filter_by(verdict=show) if show in set(Verdict) else found

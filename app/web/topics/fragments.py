@@ -6,11 +6,13 @@ from fastapi import Depends, Query, Request, Response
 from fastapi.responses import HTMLResponse
 
 from app.collections.store import owned
+from app.embeddings.model_files import ModelUnavailableError
 from app.headings.models import Heading
+from app.languages.placing import place_site
 from app.runs.inspecting import site_shares, topic_mixture
 from app.runs.store import current_run
 from app.runs.topics import LEAST_SHARE
-from app.sites.models import Site
+from app.sites.models import Site, Verdict
 from app.web.access import Db, Here, collection_router
 from app.web.runs.finding import View, view_of
 
@@ -30,12 +32,27 @@ Current = Annotated[View | None, Depends(_current_view)]
 @router.get("/site/{site_id}/topics")
 def of_site(db: Db, here: Here, view: Current, site_id: int) -> Response:
     site = owned(db, here, Site, site_id)
-    if view is None or not (shares := site_shares(db, here, view.finished, site.id)).any():
+    if view is None:
+        return HTMLResponse()
+    by_meaning = (
+        site.verdict == Verdict.LANGUAGE and site.id not in view.finished.snapshot.site_rows
+    )
+    try:
+        if by_meaning:
+            shares = place_site(db, here, view.finished, site)
+        else:
+            shares = site_shares(db, here, view.finished, site.id)
+    except ModelUnavailableError as error:
+        return view.render("languages/unplaced.html", problem=str(error))
+    if by_meaning and shares.max() < LEAST_SHARE:
+        return view.render("languages/unplaced.html", problem="None is near it in meaning.")
+    if not shares.any():
         return HTMLResponse()
     return view.render(
         "topics/of_site.html",
         site=site,
         shares=view.ranked(shares, LEAST_SHARE)[:MOST_SHOWN],
+        by_meaning=by_meaning,
         estimated=site.id not in view.finished.snapshot.site_rows,
     )
 

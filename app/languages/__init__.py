@@ -1,0 +1,1 @@
+"""Topics for the sites that are not in their collection's language."""
