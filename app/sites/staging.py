@@ -176,7 +176,7 @@ class Stage:
 
     def versions(self) -> Iterator[Version]:
         """Each distinct text of each address, in the order in which they came."""
-        self._drop_superseded()
+        self._drop_repeats()
         # SQLite takes the plain columns from the row that has the maximum.
         rows = self._db.execute(
             "SELECT *, max(captured), json_group_array(json_array(rowid, captured, payload)) AS own"
@@ -188,16 +188,21 @@ class Stage:
             dates = {date: payload for _, date, payload in json.loads(captures)}
             yield Version(page, dates, self._text(page.found_digest))
 
-    def _drop_superseded(self) -> None:
-        """Without dates, a page that comes again is a correction, and not a later capture."""
+    def _drop_repeats(self) -> None:
+        """With no date, the same text again is not another capture."""
         earlier = (
-            "FROM pages WHERE captured = '' AND rowid NOT IN"
-            " (SELECT max(rowid) FROM pages WHERE captured = '' GROUP BY site, identity)"
+            "FROM pages WHERE captured = '' AND rowid NOT IN (SELECT max(rowid) FROM pages"
+            " WHERE captured = '' GROUP BY site, identity, found_digest)"
         )
         reason = "The same page comes again later, and the later one is kept."
         for file, place in self._db.execute(f"SELECT file, place {earlier} ORDER BY rowid"):
             self.findings.skip(Skip(Origin(file, place), reason))
         self._db.execute(f"DELETE {earlier}")
+
+    def digests_at(self, page: Staged) -> set[str]:
+        """Of all the texts that have come for this page's address."""
+        query = "SELECT found_digest FROM pages WHERE identity = ? AND site = ?"
+        return {digest for (digest,) in self._db.execute(query, [page.identity, page.site])}
 
     def _text(self, digest: str) -> str | None:
         row = self._db.execute("SELECT text FROM texts WHERE digest = ?", [digest]).fetchone()

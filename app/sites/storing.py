@@ -42,7 +42,7 @@ class Storer:
             stage.take(capture)
         done, total = 0, len(stage)
         for batch in weighed_batches(stage.versions(), _characters, BATCH_CHARACTERS, BATCH_PAGES):
-            self._store_pages(batch)
+            self._store_pages(stage, batch)
             self.db.commit()
             done += sum(len(version.payloads) for version in batch)
             progress.update("Storing pages", done, total)
@@ -108,9 +108,9 @@ class Storer:
             .limit(1)
         ).first()
 
-    def _store_pages(self, batch: list[Version]) -> None:
+    def _store_pages(self, stage: Stage, batch: list[Version]) -> None:
         placed = [(self.directory.for_page(one.latest.site, one.latest.url), one) for one in batch]
-        writer = VersionWriter(self.db, self.collection, placed)
+        writer = VersionWriter(self.db, self.collection, stage, placed)
         self.counts.update(writer.write())
         wanted = select(Site).where(Site.id.in_({site_id for site_id, _ in placed}))
         sites = {site.id: site for site in self.db.scalars(wanted)}

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import select
@@ -10,7 +11,7 @@ from sqlalchemy.orm import Session
 from app.collections.models import Collection
 from app.db import upsert
 from app.sites.models import Page, PageCapture
-from app.sites.staging import Staged, Version
+from app.sites.staging import Stage, Staged, Version
 from app.sites.texts import store_texts
 
 _STORED = ("url", "title", "found_digest", "captured", "etag", "modified", "stated")
@@ -21,9 +22,15 @@ class VersionWriter:
     """For one batch of versions, each with its site's id."""
 
     def __init__(
-        self, db: Session, collection: Collection, placed: Sequence[tuple[int, Version]]
+        self,
+        db: Session,
+        collection: Collection,
+        stage: Stage,
+        placed: Sequence[tuple[int, Version]],
     ) -> None:
         self._db, self._collection, self._placed = db, collection, placed
+        self._stage = stage
+        self._outdated: dict[tuple[int, str], list[Page]] = {}
         self.changed_sites: set[int] = set()
         self._texts: dict[str, str] = {}
         self._held: defaultdict[tuple[int, str], list[Page]] = defaultdict(list)
@@ -46,6 +53,10 @@ class VersionWriter:
                 self.changed_sites.add(site_id)
                 if version.text is not None:
                     self._texts[page.found_digest] = version.text
+        for page in chain(*self._outdated.values()):
+            self.changed_sites.add(page.site_id)
+            counts["page", "updated"] += 1
+            self._db.delete(page)
         store_texts(self._db, self._collection, self._texts)
         self._db.flush()
         counts["capture", "added"] = self._add_captures(written)
@@ -54,20 +65,33 @@ class VersionWriter:
     def _page(self, site_id: int, staged: Staged) -> tuple[Page, str]:
         versions = self._held[site_id, staged.identity]
         same = [page for page in versions if page.found_digest == staged.found_digest]
-        corrected = [page for page in versions if not (page.captured or staged.captured)]
-        for page in same or corrected:
+        outdated = self._outdated_by(site_id, staged)
+        if same or outdated:
+            page = same[0] if same else outdated.pop(0)
             return page, "updated" if _renew(page, staged) else "unchanged"
+        is_later = bool(versions and staged.captured)
         page = Page(
             site_id=site_id,
             identity=staged.identity,
             by_address=not staged.site,
             # What she decided about a page holds for what the page becomes.
-            choice=max(versions, key=lambda one: one.captured).choice if versions else None,
+            choice=max(versions, key=lambda one: one.captured).choice if is_later else None,
             **{name: getattr(staged, name) for name in _STORED},
         )
         self._db.add(page)
         versions.append(page)
-        return page, "updated" if len(versions) > 1 else "added"
+        return page, "updated" if is_later else "added"
+
+    def _outdated_by(self, site_id: int, staged: Staged) -> list[Page]:
+        """With no dates, what an import has for an address corrects what an earlier one had."""
+        place = site_id, staged.identity
+        undated = (page for page in self._held[place] if not page.captured)
+        if staged.captured or not self._held[place]:
+            return []
+        if place not in self._outdated:
+            brought = self._stage.digests_at(staged)
+            self._outdated[place] = [page for page in undated if page.found_digest not in brought]
+        return self._outdated[place]
 
     def _add_captures(self, written: list[tuple[Page, Version]]) -> int:
         rows: list[dict[str, Any]] = [

@@ -109,3 +109,12 @@ def test_a_site_without_text_gives_the_true_reason(db, collection):
         "It has too little text: 3 of the 30 words needed. "
         "For 1 of its 2 pages, the reason is: Left out by a curator."
     )
+
+
+def test_undated_parts_of_one_address_are_all_kept_until_an_import_corrects_them(db, collection):
+    def imported(*seeds):
+        report = add_entries(db, collection, [capture("", prose(seed)) for seed in seeds])
+        assert sorted(texts(db, collection, HOME)) == sorted(map(prose, seeds))
+        return report.added, report.updated
+
+    assert [imported(1, 2, 3), imported(1, 2, 3), imported(4, 2)] == [(3, 0), (0, 0), (0, 2)]

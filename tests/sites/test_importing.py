@@ -44,11 +44,11 @@ def test_the_commands_keep_their_contract(cli, tmp_path):
 
 
 def test_importing_twice_changes_nothing(collection, load, tmp_path):
-    rows = [{"site": "s", "text": A}, *({"site": "s", "url": "/p", "text": t} for t in (B, C))]
+    rows = [{"site": "s", "text": A}, *({"site": "s", "url": "/p", "text": t} for t in (B, B, C))]
     path = json_lines(tmp_path / "pages.jsonl", *rows)
     first, revision = load(path), collection.sites_revision
     second = load(path)
-    assert (first.added, second.added, second.updated) == (2, 0, 0)
+    assert (first.added, second.added, second.updated) == (3, 0, 0)
     assert [skip["item"] for skip in first.skipped] == ["pages.jsonl, line 2"]
     assert collection.sites_revision == revision > 0
 

@@ -19,6 +19,7 @@ class FoundPage(Protocol):
     url: str
     title: str
     found_digest: str
+    captured: str
 
 
 class Cleaned(NamedTuple):
@@ -90,7 +91,8 @@ class SiteCleaner:
 
     def _clean(self, page: FoundPage, found: str, template: Template) -> Cleaned:
         def keeps(reprint: str) -> bool:
-            return self._reprints.setdefault(reprint, page.identity) == page.identity
+            address = page.identity if page.captured else page.found_digest
+            return self._reprints.setdefault(reprint, address) == address
 
         text = without_template(without_cookie_notices(found), template, self._shared, keeps)
         cleaned = Cleaned(

@@ -120,7 +120,7 @@ def _pages(db: Session, site_ids: Sequence[int]) -> dict[int, list[Any]]:
     pages: dict[int, list[Any]] = {site_id: [] for site_id in site_ids}
     columns = (
         *(Page.id, Page.site_id, Page.identity, Page.url, Page.title, Page.found_digest),
-        *(Page.digest, Page.lapse, Page.own),
+        *(Page.digest, Page.captured, Page.lapse, Page.own),
     )
     for page in db.execute(select(*columns).where(Page.site_id.in_(site_ids)).order_by(*IN_ORDER)):
         pages[page.site_id].append(page)
@@ -128,7 +128,11 @@ def _pages(db: Session, site_ids: Sequence[int]) -> dict[int, list[Any]]:
 
 
 def _template(db: Session, collection: Collection, pages: Sequence[Any]) -> Template:
-    addresses = {page.found_digest: page.identity for page in pages}
+    addresses = {
+        # Undated texts at one address are its parts, and not what it was at different times.
+        page.found_digest: page.identity if page.captured else page.found_digest
+        for page in pages
+    }
     addresses.pop(digest_of(""), None)
     # Digests fall at random, so their first are a fair sample.
     sample = sorted(sorted(addresses)[:SAMPLE_PAGES], key=addresses.__getitem__)

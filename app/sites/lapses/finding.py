@@ -34,7 +34,7 @@ class LapseFinder:
         language, changes = told or self._language, Counter(page.identity for page in pages)
         versions = []
         for page in pages:
-            cleaned, has_past = cleaner.cleaned(page), changes[page.identity] > 1
+            cleaned, has_past = cleaner.cleaned(page), page.captured and changes[page.identity] > 1
             # An English page with no date has no past, and its wording tells an error page.
             if language != ENGLISH or any(dates[page.id]):
                 own = cleaned.language or ((has_past or not told) and self._guess(cleaned))
