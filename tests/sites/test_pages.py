@@ -54,7 +54,8 @@ def test_the_list_searches_and_filters(client, db, collection):
 
     assert titles("sort=-title") == ["Prisons de France", "Prison watch"]
     assert titles("q=WATCH+prison") == titles("show=included") == ["Prison watch"]
-    assert titles("show=language") == titles("show=left-out") == ["Prisons de France"]
+    assert titles("show=language") == titles("show=in-fr") == ["Prisons de France"]
+    assert titles("show=left-out") == []
 
 
 def test_mistakes_get_their_sentence(client, db, collection):
@@ -77,7 +78,7 @@ def test_from_a_seed_list_through_a_crawl_to_topics(serve, cli, page, db, collec
         "seconds allowed a page": serve({"/": dripping}),
         "redirects in a loop": serve({"/": redirect_to("/on"), "/on": redirect_to("/")}),
         "larger than the 5 MB": serve({"/": endless}),
-        "It is in French, not English": serve({"/": html(FRENCH, "Observatoire")}),
+        "Other language": serve({"/": html(FRENCH, "Observatoire")}),
     }
     (tmp_path / "seeds.txt").write_text("\n".join(s.url for s in [*good, *failing.values()]))
     headings = ({"label": name, "notes": [words]} for name, words in THEMES.items())

@@ -91,7 +91,7 @@ def _entitle(db: Session, site: Site, pages: Sequence[Any], sound: Sequence[Any]
 
     def names(among: Sequence[Any]) -> list[str]:
         at_home = (page for home in homes for page in among if page.identity == home)
-        return [name for page in at_home if (name := site_name(page.title, page.url))]
+        return [site_name(page.title, page.url) or page.title for page in at_home if page.title]
 
     own = names(sound)
     if site.title == site.key or site.title in set(names(pages)) - set(own):
