@@ -6,6 +6,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.cataloguing import browsing
+from app.cataloguing.upkeep import LEARN, READ
 from app.collections.models import Collection
 from app.headings.reviewing import count_awaiting_review
 from app.headings.store import count_headings
@@ -48,7 +49,7 @@ class Standing:
     @property
     def next_step(self) -> str:
         """The first that applies."""
-        is_busy = any(job.kind not in (PREPARE, FIND_WORDS) for job in self.jobs)
+        is_busy = any(job.kind not in (PREPARE, FIND_WORDS, READ) for job in self.jobs)
         is_behind = self.edits_wait or (self.run and self.run.changed_since)
         steps = {
             "wait": is_busy and self.run is None,
@@ -77,7 +78,11 @@ def standing_of(db: Session, collection: Collection) -> Standing:
     notes = topic_notes(db, run) if run else {}
     catalogue = browsing.standing(db, collection)
     newest = db.scalar(
-        select(Job).filter_by(collection_id=collection.id).order_by(Job.id.desc()).limit(1)
+        select(Job)
+        .filter_by(collection_id=collection.id)
+        .where(Job.kind.not_in([READ, LEARN]))
+        .order_by(Job.id.desc())
+        .limit(1)
     )
     return Standing(
         sites=sites,
@@ -93,6 +98,6 @@ def standing_of(db: Session, collection: Collection) -> Standing:
         catalogued=catalogue.catalogued,
         unreviewed=catalogue.waiting,
         studies=db.scalar(select(func.count()).where(Study.collection_id == collection.id)) or 0,
-        jobs=list(active_jobs(db, collection)),
+        jobs=[job for job in active_jobs(db, collection) if job.kind != LEARN],
         failure=newest if newest and newest.state == "failed" else None,
     )

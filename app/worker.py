@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from app.cataloguing import jobs as cataloguing
+from app.cataloguing.upkeep import keep_up
 from app.files.encodings import decoding_as
 from app.headings import jobs as headings
 from app.jobs.models import Job
@@ -46,4 +47,4 @@ for package in (sites, headings, pairs, runs, study, cataloguing, languages, ope
 
 def work_forever(*, until_input_ends: bool = False) -> None:
     with sign_of_life():
-        work(tidy, until_input_ends=until_input_ends)
+        work(tidy, keep_up, until_input_ends=until_input_ends)

@@ -38,7 +38,7 @@ from app.runs.snapshot import Snapshot
 from app.sampler.model import Model
 from app.sites.importing import import_sites
 from app.vectors import cosines, largest, top_columns, unit_rows
-from benchmarks.suggestions.collection import SHARED, lessons, ndcg
+from benchmarks.suggestions.collection import SHARED, catalogued, ndcg
 
 # A word from a topic or from catalogued sites counts as a typical word by meaning does.
 LENT_STRENGTH = 1.5 * SURE
@@ -100,7 +100,8 @@ class Trial:
             site.key: {labels[column]: row[column] for column in largest(row, 5)}
             for site, row in zip(self.snapshot.sites, scores, strict=True)
         }
-        return ndcg(self.source, ranking)
+        best_first = {site: sorted(own, key=own.get, reverse=True) for site, own in ranking.items()}
+        return ndcg(self.source.name, best_first)
 
     def _topic_words(self) -> Iterator[tuple[int, np.ndarray]]:
         words = self._model(self.records, 0).word_weights
@@ -111,13 +112,11 @@ class Trial:
 
     def _catalogued_words(self) -> Iterator[tuple[int, np.ndarray]]:
         """From the quarter of the sites that are catalogued, which are not among those scored."""
-        *_, catalogued = lessons(self.source).values()
-        rows = [row for row, site in enumerate(self.snapshot.sites) if site.key in catalogued]
+        subjects = catalogued(self.source.name)
+        rows = [row for row, site in enumerate(self.snapshot.sites) if site.key in subjects]
         has = self.corpus.site_counts[rows] > 0
         for heading in self.snapshot.headings:
-            about = np.array(
-                [heading.label in catalogued[self.snapshot.sites[r].key] for r in rows]
-            )
+            about = np.array([heading.label in subjects[self.snapshot.sites[r].key] for r in rows])
             together, having = about.astype(float) @ has, has.sum(axis=0)
             yield (
                 heading.id,

@@ -57,13 +57,13 @@ def review(visitor, sites, pause):
         time.sleep(0.5)  # the first suggestions are being worked out
     address, page = first.request.path_url, first.text
     for _ in range(sites):
-        offered = re.findall(r'id="suggestion-(\d+)"', page)[: len(VERDICTS)]
-        for heading_id, verdict in zip(offered, VERDICTS, strict=True):
+        offered = re.findall(r'data-heading="(\d+)"[^>]*data-suggested', page)
+        for heading_id, verdict in zip(offered, VERDICTS, strict=False):
             time.sleep(pause)
             with watch.timing(BARE):
                 visitor.get("/healthz")
             with watch.timing(SAVE):
-                decision = {"heading_id": heading_id, "verdict": verdict, "run": 1}
+                decision = {"heading_id": heading_id, "verdict": verdict, "suggested": "true"}
                 visitor.post(f"{address}/decide", data=decision)
         with watch.timing(NEXT):
             address = visitor.post(f"{address}/next").json()["location"]

@@ -61,8 +61,10 @@ class _Paging:
 Paging = Annotated[_Paging, Depends()]
 
 
-def collection_router(tag: str) -> APIRouter:
+def collection_router(tag: str, *first: Any) -> APIRouter:
     """Routes that need a reader's token for GET, and a curator's for anything else."""
     return APIRouter(
-        prefix="/collections/{collection}", tags=[tag], dependencies=[Depends(api_collection)]
+        prefix="/collections/{collection}",
+        tags=[tag],
+        dependencies=[*first, Depends(api_collection)],
     )

@@ -4,23 +4,21 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-import numpy as np
 from sqlalchemy import Select, Text, cast, func, select, tuple_
 from sqlalchemy.orm import Session
 
 from app.cataloguing.decisions import accepted, in_force, in_order
 from app.cataloguing.models import Decision, Origin
-from app.cataloguing.queue import is_waiting
-from app.cataloguing.suggestions import Suggestions
+from app.cataloguing.queue import is_catalogued, is_waiting
 from app.cataloguing.team import clashing_sites
 from app.collections.models import Collection
 from app.headings.models import Heading
 from app.headings.search import having_words
 from app.headings.store import count_headings
-from app.runs.vectors import largest
 from app.sites.listing import mentioning
 from app.sites.models import Site
 from app.subjects.strings import each_field, subject_string
+from app.suggest.loading import rankings
 
 FIRST_SUGGESTIONS = 3
 SITES_SHOWN = {
@@ -46,27 +44,27 @@ def standing(db: Session, collection: Collection) -> Standing:
     counts = func.count(Decision.site_id.distinct()), func.count(Decision.heading_id.distinct())
     sites, used = db.execute(select(*counts).where(*accepted(collection))).one()
     waiting = db.scalar(select(func.count(Site.id)).where(is_waiting(collection))) or 0
-    modelled = select(func.count(Site.id)).filter_by(collection_id=collection.id, included=True)
+    modelled = select(func.count(Site.id)).where(is_catalogued(collection))
     return Standing(sites, waiting, db.scalar(modelled) or 0, used, count_headings(db, collection))
 
 
 def sites_query(
     collection: Collection, text: str = "", show: str = "", heading_id: int | None = None
 ) -> Select[int, str, str]:
-    """A site that is left out of the model is listed only if it has headings."""
+    """A site that has no text, or was put aside, is listed only if it has headings."""
     having = select(Decision.site_id).where(*accepted(collection))
     query = select(Site.id, Site.title, Site.key).where(Site.collection_id == collection.id)
     conditions = {
         "waiting": is_waiting(collection),
         "catalogued": Site.id.in_(having),
-        "none": Site.included & Site.id.not_in(having),
+        "none": is_catalogued(collection) & Site.id.not_in(having),
         # In the stored JSON, a subdivision ends with whether it is settled.
         "unsettled": Site.id.in_(
             having.where(cast(Decision.subdivisions, Text).contains("false]"))
         ),
         "clashes": Site.id.in_(clashing_sites(collection)),
     }
-    query = query.where(conditions.get(show, Site.included | Site.id.in_(having)))
+    query = query.where(conditions.get(show, is_catalogued(collection) | Site.id.in_(having)))
     if heading_id:
         query = query.where(Site.id.in_(having.where(Decision.heading_id == heading_id)))
     return query.where(mentioning(text))
@@ -95,20 +93,18 @@ def headings_query(
     return query.where(having_words(text))
 
 
-def likely_sites(
-    db: Session, collection: Collection, suggestions: Suggestions, heading: Heading, limit: int
-) -> list[Any]:
+def likely_sites(db: Session, collection: Collection, heading: Heading, limit: int) -> list[Any]:
     """Sites on which the heading is undecided and among the first suggestions, the best first."""
-    if (column := suggestions.basis.columns.get(heading.id)) is None:
+    if (ranked := rankings(collection)) is None:
         return []
-    scores = suggestions.scores[:, column]
-    among_first = (suggestions.scores > scores[:, None]).sum(axis=1) < FIRST_SUGGESTIONS
-    decided = select(Decision.site_id).where(
-        *in_force(collection), Decision.heading_id == heading.id
-    )
-    undecided = ~np.isin(suggestions.site_ids, db.scalars(decided).all())
-    best = largest(scores * among_first * undecided * ~suggestions.thin, limit)
-    site_ids = suggestions.site_ids[best].tolist()
+    on_it = select(Decision.site_id).where(*in_force(collection), Decision.heading_id == heading.id)
+    decided = set(db.scalars(on_it))
+    likely = {
+        site_id: chance
+        for site_id, concept, chance in ranked.suggested(first=FIRST_SUGGESTIONS)
+        if concept.key in (heading.id, heading.uri) and site_id not in decided
+    }
+    site_ids = sorted(likely, key=likely.__getitem__, reverse=True)[:limit]
     sites = db.execute(select(Site.id, Site.title).where(Site.id.in_(site_ids)))
     return sorted(sites, key=lambda site: site_ids.index(site.id))
 

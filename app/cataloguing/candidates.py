@@ -12,7 +12,7 @@ from app.cataloguing.models import Decision, Origin
 from app.collections.models import Collection
 from app.corpus.corpus import Corpus
 from app.pairs.candidates import Offer, offer
-from app.runs.vectors import largest
+from app.vectors import largest
 
 SOURCE = "cataloguing"
 WORDS_A_HEADING = 10

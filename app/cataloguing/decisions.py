@@ -12,6 +12,7 @@ from app import __version__
 from app.accounts.people import named
 from app.batching import batches
 from app.cataloguing.models import Amendment, Decision, Origin, Step, StepKind, Verdict
+from app.cataloguing.outsiders import adopt_outsiders
 from app.collections.models import Collection
 from app.collections.store import take_turn
 from app.db import now, upsert
@@ -32,9 +33,11 @@ class Provenance(NamedTuple):
 
     @classmethod
     def suggested(
-        cls, run_id: int, confidence: float | None, origin: Origin = Origin.SUGGESTED
+        cls, run_id: int | None, confidence: float | None, origin: Origin = Origin.SUGGESTED
     ) -> "Provenance":
-        return cls(origin, f"aboutness {__version__}, run {run_id}", now().date(), confidence)
+        """A run is named only where the suggestion came from one of its topics."""
+        run = f", run {run_id}" if run_id else ""
+        return cls(origin, f"aboutness {__version__}{run}", now().date(), confidence)
 
     @classmethod
     def of(cls, decision: Decision) -> "Provenance":
@@ -143,6 +146,7 @@ def decide(
     author had before her, so that she overturns no decision that was made behind her back.
     """
     take_turn(db, collection)
+    adopt_outsiders(db, collection)
     earlier = last_word(db, site, heading)
     standing = earlier.verdict if earlier else Verdict.CLEARED
     if earlier and seen and standing not in (seen, verdict) and earlier.origin != Origin.BULK:

@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
+from app.cataloguing import upkeep
 from app.collections.models import Collection
 from app.corpus.current import current_corpus
 from app.files.report import ImportReport
@@ -47,4 +48,4 @@ def _import(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
     return report.as_json()
 
 
-JOBS: dict[str, Work] = {IMPORT: _import}
+JOBS: dict[str, Work] = {IMPORT: _import} | upkeep.JOBS

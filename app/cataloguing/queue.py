@@ -8,10 +8,11 @@ from sqlalchemy.orm import Session
 
 from app.cataloguing.decisions import in_force
 from app.cataloguing.models import Decision, Origin, Skip
-from app.cataloguing.suggestions import Suggestions
 from app.collections.models import Collection
 from app.db import now, upsert
 from app.sites.models import Site
+from app.suggest.loading import rankings
+from app.suggest.state import is_suggested_for
 
 
 class Order(StrEnum):
@@ -27,19 +28,22 @@ ORDER_NAMES = {
 }
 
 
+def is_catalogued(collection: Collection) -> ColumnElement[bool]:
+    """For the sites that have something to judge by, however short, in whatever language."""
+    return is_suggested_for(collection) & ((Site.word_count > 0) | (Site.description != ""))
+
+
 def is_waiting(collection: Collection) -> ColumnElement[bool]:
-    """For the modelled sites with no decision, or with a heading accepted in bulk and unchecked."""
+    """For such sites with no decision, or with a heading accepted in bulk and unchecked."""
     unchecked = func.sum(case((Decision.origin == Origin.BULK, 1), else_=0))
     decided = select(Decision.site_id).where(*in_force(collection))
     decided = decided.group_by(Decision.site_id).having(unchecked == 0)
-    return (Site.collection_id == collection.id) & Site.included & Site.id.not_in(decided)
+    return is_catalogued(collection) & Site.id.not_in(decided)
 
 
-def waiting_sites(
-    db: Session, collection: Collection, suggestions: Suggestions | None, order: Order
-) -> list[int]:
+def waiting_sites(db: Session, collection: Collection, order: Order) -> list[int]:
     """Their ids. Sites that were passed over come last, in the order in which that happened."""
-    merit = _merit(suggestions, order)
+    merit = _merit(collection, order)
     query = select(Site.id, Site.title, Skip.skipped_at).outerjoin(Skip, Skip.site_id == Site.id)
     places = [
         (skipped or datetime.min, -merit.get(site_id, -1), title.casefold(), site_id)
@@ -48,12 +52,10 @@ def waiting_sites(
     return [place[-1] for place in sorted(places)]
 
 
-def _merit(suggestions: Suggestions | None, order: Order) -> dict[int, float]:
-    if suggestions is None or order == Order.TITLE:
+def _merit(collection: Collection, order: Order) -> dict[int, float]:
+    if order == Order.TITLE or (ranked := rankings(collection)) is None:
         return {}
-    merit = suggestions.usefulness if order == Order.USEFUL else suggestions.scores.max(axis=1)
-    merit = merit * ~suggestions.thin
-    return dict(zip(suggestions.site_ids.tolist(), merit.tolist(), strict=True))
+    return ranked.usefulness if order == Order.USEFUL else ranked.clearness
 
 
 def pass_over(db: Session, collection: Collection, site: Site) -> None:

@@ -1,50 +1,56 @@
 """What a cataloguer has before her for one site: its text, and suggestions with their evidence."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.cataloguing.evidence import Evidence, SiteEvidence
-from app.cataloguing.suggestions import LISTED, Suggestions
 from app.collections.models import Collection
+from app.headings.authority.loaded import loaded_file
 from app.headings.models import Heading
+from app.runs.finished import open_run
 from app.runs.models import Run
-from app.runs.topics import Topic
+from app.runs.topics import Topic, ranked, topics_of
 from app.sites.models import Site
 from app.sites.texts import first_texts
+from app.suggest.service import LISTED, Evidence, Suggester
 
-PAGES_READ = 30  # of a site that the run has not seen
 MAIN_TOPICS = 5
+LEAST_SHARE = 0.02
+
+
+class Offer(NamedTuple):
+    evidence: Evidence
+    note: str  # on the heading's scope
+    topics: list[tuple[Topic, float]]  # those that have the heading, with their shares of the site
 
 
 @dataclass(frozen=True)
 class Advice:
-    offers: list[tuple[Heading, Evidence]] = field(default_factory=list)
+    offers: list[Offer] = field(default_factory=list)
     topics: list[tuple[Topic, float]] = field(default_factory=list)
-    is_thin: bool = False  # there is too little evidence to go on
-    is_new: bool = False  # to the run
 
 
 def advice_for(
-    db: Session, run: Run, suggestions: Suggestions, site: Site, limit: int = LISTED
+    db: Session, suggester: Suggester | None, run: Run | None, site: Site, limit: int = LISTED
 ) -> Advice:
-    """A site that came after the run is read as any other new text, so it has no evidence."""
-    if (row := suggestions.rows.get(site.id)) is None:
-        text = first_pages(db, run.collection, site, PAGES_READ)
-        found = suggestions.of_text(text, limit, site.title)
-        bare = [Evidence(one, [], 0, [], 0, []) for one in found]
-        return Advice(_with_headings(db, bare), is_thin=not found, is_new=True)
-    evidence = SiteEvidence(db, run, suggestions, site.id)
-    offers = _with_headings(db, evidence.for_all(suggestions.of_site(site.id, limit)))
-    return Advice(offers, evidence.main_topics(MAIN_TOPICS), bool(suggestions.thin[row]))
-
-
-def _with_headings(db: Session, found: list[Evidence]) -> list[tuple[Heading, Evidence]]:
-    """Suggestions may be a moment old, and name a heading that has just been removed."""
+    found, topics = suggester.explain(site.id, limit) if suggester else [], []
+    if run and (row := open_run(run).snapshot.site_rows.get(site.id)) is not None:
+        finished = open_run(run)
+        topics = ranked(finished, topics_of(db, run), finished.site_shares[row], LEAST_SHARE)
     ids = [one.suggestion.heading.id for one in found]
-    headings = {one.id: one for one in db.scalars(select(Heading).where(Heading.id.in_(ids)))}
-    return [(headings[at], one) for at, one in zip(ids, found, strict=True) if at in headings]
+    own = select(Heading.id, Heading.notes, Heading.description).where(Heading.id.in_(ids))
+    notes = {row.id: [*row.notes, row.description] for row in db.execute(own)}
+    offers = []
+    with loaded_file() as loaded:
+        for evidence in found:
+            heading = evidence.suggestion.heading
+            record = None if heading.id else loaded.with_uri(heading.uri or "")
+            note = next(iter(record.notes if record else notes.get(heading.id, ())), "")
+            having = [one for one in topics if one[0].heading and one[0].heading.id == heading.id]
+            offers.append(Offer(evidence, note, having if heading.id else []))
+    return Advice(offers, topics[:MAIN_TOPICS])
 
 
 def first_pages(db: Session, collection: Collection, site: Site, count: int) -> str:

@@ -1,10 +1,11 @@
 """`aboutness subjects` and `aboutness suggest`."""
 
-from typing import Annotated, Any
+import sys
+from typing import Annotated, Any, Literal
 
 import typer
 
-from app.cli.options import COMMAND_AUTHOR, AsJson, CollectionName, Encoding, Paths, RunName, opened
+from app.cli.options import COMMAND_AUTHOR, AsJson, CollectionName, Encoding, Paths, opened
 from app.cli.output import run_with_progress, show_report, show_rows
 
 commands = typer.Typer()
@@ -39,26 +40,39 @@ def import_subjects(
 
 @commands.command()
 def suggest(
-    run: RunName = "latest",
+    run: Annotated[
+        str, typer.Argument(metavar="[RUN]", help="Not needed. It must have finished.")
+    ] = "",
+    scope: Annotated[
+        Literal["collection", "all"] | None,
+        typer.Option("--from", help="By default the collection's list, or all if it has none."),
+    ] = None,
     limit: Annotated[int, typer.Option(min=1, help="Headings for each site.")] = 10,
     collection: CollectionName = None,
     as_json: AsJson = False,
 ) -> None:
-    """Suggest headings for every site of a run, best first."""
-    from app.cataloguing.learner import current_suggestions
-    from app.cataloguing.suggestions import described_suggestions
-    from app.runs.store import find_run
+    """Suggest headings for every site, best first."""
+    from app.cataloguing.suggesting import described_sites
+    from app.cataloguing.upkeep import preparation
+    from app.runs.store import find_run, require_finished
+    from app.suggest.scope import Scope, default_scope
 
     with opened(collection) as (db, here):
-        suggestions = current_suggestions(db, find_run(db, here, run))
-        sites = described_suggestions(db, here, suggestions, limit)
+        if run:
+            require_finished(find_run(db, here, run))
+        chosen = Scope(scope or default_scope(db, here))
+        for note in run_with_progress(db, preparation(db, here, chosen))["notes"]:
+            print(note, file=sys.stderr)
+        sites = described_sites(db, here, chosen, limit)
     rows = sites if as_json else [one for site in sites for one in _lines(site)]
-    show_rows(rows, as_json, ["site", "label", "score", "note"], "The run's sites have all gone.")
+    show_rows(rows, as_json, ["site", "label", "score", "note"], "There are no sites.")
 
 
 def _lines(site: dict[str, Any]) -> list[dict[str, Any]]:
-    doubt = "too little evidence" if site["too_little_evidence"] else ""
-    return [
-        heading | {"site": site["site"], "note": "accepted" if heading["accepted"] else doubt}
-        for heading in site["headings"]
-    ]
+    notes = (
+        "accepted" if one["accepted"] else "" if one["in_collection"] else "new"
+        for one in site["headings"]
+    )
+    lines = [one | {"note": note} for one, note in zip(site["headings"], notes, strict=True)]
+    nothing = {"label": "", "score": None, "note": "too little evidence"}
+    return [line | {"site": site["site"]} for line in lines or [nothing]]

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from app.cli.options import COMMAND_AUTHOR, AsJson, CollectionName, opened
-from app.cli.output import save, show_fields, show_rows
+from app.cli.output import run_with_progress, save, show_fields, show_rows
 from app.errors import InputError
 
 commands = typer.Typer()
@@ -118,9 +118,13 @@ def _export(
     **options: Any,
 ) -> None:
     from app.cataloguing.exporting import Options, export, form_for
+    from app.cataloguing.upkeep import preparation
+    from app.suggest.scope import default_scope
 
     form, day = form_for(command, out), since.date() if since else None
     with opened(collection) as (db, here):
+        if options.get("unchecked"):
+            run_with_progress(db, preparation(db, here, default_scope(db, here)))
         made = export(db, here, form, Options(since=day, **options))
     save(out, made.content)
     for warning in made.warnings:

@@ -12,7 +12,7 @@ from app.runs.inspecting import ranked_words
 from app.runs.models import TopicEdit
 from app.runs.snapshot import FrozenHeading
 from app.runs.topics import Topic, todays_headings
-from app.runs.vectors import largest
+from app.vectors import largest
 
 OFFERED = 5
 CLOSEST = 3

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sqlalchemy.orm import Session
 
+from app.cataloguing.upkeep import preparation
 from app.collections.models import Collection
 from app.collections.store import ensure_collection
 from app.demo.studies import add_studies
@@ -42,6 +43,7 @@ def load_demo(db: Session, pages: Iterable[Capture], do: Callable[[Job], object]
         do(plan_run(db, collection)[1])
     if PAPER_NAMES.keys() - _runs(db, collection).keys():
         do(plan_comparison(db, collection)[1])
+    do(preparation(db, collection, None, whole=False))
     add_studies(db, collection)
     collection.description = DESCRIPTION
     return collection

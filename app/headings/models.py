@@ -24,6 +24,10 @@ class Heading(InCollection, Base):
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
+    # None for one that is on no list, and was only ever rejected: see `cataloguing.outsiders`.
+    collection_id: Mapped[int] = mapped_column(
+        ForeignKey("collections.id", ondelete="CASCADE"), index=True, nullable=True
+    )
     label: Mapped[str]
     key: Mapped[str]  # see `label_key`
     words: Mapped[str]  # of its label and variants, as searches spell them, each after a space

@@ -1,6 +1,7 @@
 """Finds the jobs whose process has died, and queues them again or fails them with a reason."""
 
 import socket
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -9,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from app.db import now
 from app.jobs.attempts import still_at
-from app.jobs.models import Job
+from app.jobs.models import Job, Worker
 from app.jobs.running import WAITING_AGAIN
 from app.locks import is_held
 
@@ -30,6 +31,11 @@ def recover(db: Session) -> None:
             _settle(db, job, (Job.id == job.id) & _never_begun())
         elif _is_dead(job):
             _settle(db, job, still_at(job.id, job.attempt))
+
+
+def live_workers(db: Session) -> Sequence[Worker]:
+    heard = select(Worker).where(Worker.seen_at > now() - SILENCE)
+    return db.scalars(heard.order_by(Worker.started_at)).all()
 
 
 def _never_begun() -> ColumnElement[bool]:

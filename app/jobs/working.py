@@ -29,7 +29,10 @@ TIDY_EVERY = timedelta(minutes=10)
 log = logging.getLogger(__name__)
 
 
-def work(tidy: Callable[[Session], None], *, until_input_ends: bool) -> NoReturn:
+Chore = Callable[[Session], None]
+
+
+def work(tidy: Chore, keep_up: Chore, *, until_input_ends: bool) -> NoReturn:
     os.nice(NICENESS)
     faulthandler.enable()
     wake, stop = threading.Event(), threading.Event()
@@ -38,6 +41,7 @@ def work(tidy: Callable[[Session], None], *, until_input_ends: bool) -> NoReturn
     _in_background(_listen, wake)
     _in_background(_repeat, _report, REPORT_EVERY, stop)
     _in_background(_repeat, tidy, TIDY_EVERY, stop)
+    _in_background(_watch, keep_up, stop)
     if until_input_ends:
         _in_background(_watch_input, stop)
     crew = Crew(wake)
@@ -56,7 +60,7 @@ def _in_background(function: Callable[..., None], *arguments: object) -> None:
     threading.Thread(target=function, args=arguments, daemon=True).start()
 
 
-def _try(chore: Callable[[Session], None]) -> None:
+def _try(chore: Chore) -> None:
     """A worker outlasts a full disk or a restart of the database."""
     try:
         with session() as db:
@@ -66,10 +70,22 @@ def _try(chore: Callable[[Session], None]) -> None:
         time.sleep(2)
 
 
-def _repeat(chore: Callable[[Session], None], every: timedelta, stop: threading.Event) -> None:
+def _repeat(chore: Chore, every: timedelta, stop: threading.Event) -> None:
     _try(chore)
     while not stop.wait(every.total_seconds()):
         _try(chore)
+
+
+def _watch(chore: Chore, stop: threading.Event) -> None:
+    """As often as a fiftieth of one core allows, but at most twice a second."""
+    cost = 0.0
+    while not stop.wait(min(max(0.5, 50 * cost), 5)):
+        began = time.thread_time()
+        try:
+            _try(chore)
+        except Exception:  # as when a collection is deleted under it
+            log.exception("Looking for work failed")
+        cost = time.thread_time() - began
 
 
 def _report(db: Session) -> None:

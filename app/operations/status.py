@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,9 +10,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.collections.store import all_collections
-from app.db import now, sqlite_file
-from app.jobs.models import Worker
-from app.jobs.recovery import SILENCE
+from app.db import sqlite_file
 from app.settings import data_folder, settings
 
 LOW_ON_SPACE = 10**9
@@ -37,11 +34,6 @@ class DiskUse:
     @property
     def is_low(self) -> bool:
         return self.free < LOW_ON_SPACE
-
-
-def live_workers(db: Session) -> Sequence[Worker]:
-    heard = select(Worker).where(Worker.seen_at > now() - SILENCE)
-    return db.scalars(heard.order_by(Worker.started_at)).all()
 
 
 def disk_use(db: Session) -> DiskUse:

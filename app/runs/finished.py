@@ -15,8 +15,8 @@ from app.runs.measuring import Measures, as_shares, site_topic_tokens
 from app.runs.models import MODEL_FILE, SNAPSHOT_FILE, Run
 from app.runs.snapshot import FORMAT, load_counts, load_snapshot
 from app.runs.store import require_finished
-from app.runs.vectors import dense_rows, held, largest, top_columns
 from app.sampler.model import Model
+from app.vectors import dense_rows, held, largest, top_columns
 
 TOP_WORDS = 100
 OPEN_RUNS = 4

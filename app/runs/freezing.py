@@ -12,8 +12,8 @@ from app.jobs.progress import Progress
 from app.pairs.curated import current_pairs
 from app.pairs.meaning.pairing import recommended_pairs
 from app.runs.snapshot import FrozenHeading, FrozenSite, Snapshot
-from app.runs.vectors import inverse_frequencies
 from app.sites.models import Site
+from app.vectors import inverse_frequencies
 
 
 def freeze(

@@ -13,9 +13,9 @@ from app.runs.finished import FinishedRun
 from app.runs.snapshot import FrozenHeading, FrozenSite
 from app.runs.statistics import relevance
 from app.runs.topics import todays_headings
-from app.runs.vectors import largest
 from app.sites.models import Site
 from app.sites.texts import first_texts
+from app.vectors import largest
 
 RANKED_WORDS = 200  # further down, a word is distinctive only by being rare
 MIXED_HEADINGS = 6

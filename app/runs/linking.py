@@ -6,10 +6,10 @@ import numpy as np
 from scipy import sparse
 
 from app.runs.snapshot import Snapshot
-from app.runs.vectors import cosines, unit_rows
 from app.text.analyser import Analyser
 from app.text.stop_words import is_standard_stop_word
 from app.text.words import tokens
+from app.vectors import cosines, unit_rows
 
 LINK_THRESHOLD = 0.25
 PRESENT = 0.01  # the probability from which a word is fully present in a topic

@@ -10,7 +10,7 @@ from app.runs.finished import FinishedRun, open_run
 from app.runs.lines import edits_of
 from app.runs.models import Run
 from app.runs.updating import weights_over
-from app.runs.vectors import cosines, unit_rows
+from app.vectors import cosines, unit_rows
 
 FATES = ("changed", "split", "new", "gone", "kept")
 RELATED = 0.5  # the cosine from which two topics are versions of one

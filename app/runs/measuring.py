@@ -8,8 +8,8 @@ from scipy import sparse
 from app.runs import statistics
 from app.runs.linking import linked_headings, resemblance
 from app.runs.snapshot import Snapshot
-from app.runs.vectors import cosines, dense_rows, largest, top_columns, unit_rows
 from app.sampler.model import Model
+from app.vectors import cosines, dense_rows, largest, top_columns, unit_rows
 
 TYPICAL_PAGES = 12
 

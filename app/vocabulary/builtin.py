@@ -50,6 +50,16 @@ def prior_of_use() -> np.ndarray:
     return np.log1p(sum(np.fromstring(lines, np.float32, sep="\n") for lines in counts))
 
 
+def prior_of_label(label: str) -> float | None:
+    row = _rows().get(label)
+    return None if row is None else float(prior_of_use()[row])
+
+
+@cache
+def _rows() -> dict[str, int]:
+    return {label: row for row, label in enumerate(main_headings().labels)}
+
+
 def _labels(part: str) -> Labels:
     return Labels(*(_text(f"{part}/{column}.txt").split("\n") for column in ("labels", "ids")))
 

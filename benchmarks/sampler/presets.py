@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from app.runs.linking import linked_headings, resemblance
-from app.runs.vectors import cosines, unit_rows
 from app.sampler import PRESETS, sweeping, train
+from app.vectors import cosines, unit_rows
 from benchmarks.sampler.bench import THREADS, Bench
 from benchmarks.sampler.quality import coherence, hold_out, perplexity
 

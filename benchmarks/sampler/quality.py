@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from app.runs import statistics
-from app.runs.vectors import top_columns
 from app.sampler.inference import infer_shares
+from app.vectors import top_columns
 
 ETA = 0.01
 PRIOR_TOKENS = 5

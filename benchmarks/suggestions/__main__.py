@@ -1,72 +1,119 @@
-"""How good the suggested headings are, beside simpler methods and Annif.
+"""How good the suggested headings are, as more sites are catalogued, and beside Annif.
 
-python -m benchmarks.suggestions --annif PYTHON [--seeds 3] [--iterations 200] [COLLECTION...]
+python -m benchmarks.suggestions --keep FOLDER [--annif PYTHON] [--others] [COLLECTION...]
 
-PYTHON is that of an environment with `annif[omikuji]`.
+PYTHON is that of an environment with `annif[omikuji]`. With `--others`, the ranker's weights are
+fitted without the collection that they are scored on.
 """
 
 import argparse
 import json
 import subprocess
-import tempfile
-from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from pathlib import Path
-from statistics import mean
 
-from benchmarks.suggestions.collection import SHARED, lessons, ndcg
-from benchmarks.suggestions.ours import Point, measure
+from sqlalchemy import select
+
+from app.cataloguing.suggesting import prepared_suggester
+from app.headings.models import Heading
+from app.jobs.progress import Progress
+from app.suggest import learning, loading, ranker, state
+from app.suggest.scope import Scope
+from app.suggest.sources.neighbours import Feedback
+from benchmarks.suggestions import fit
+from benchmarks.suggestions.collection import (
+    COLLECTIONS,
+    FROM_LCSH,
+    Ranking,
+    catalogued,
+    half_for_annif,
+    ndcg,
+    source,
+    write_subjects,
+)
+from benchmarks.suggestions.workspace import command, copy_without_list, workspace
+
+SHARES = {"none": 0.0, "a tenth": 0.1, "a quarter": 0.25}
 
 
-def ask_annif(python: str, source: Path, folder: Path) -> list[Point]:
-    taught, out = folder / "lessons.json", folder / "annif.json"
+def from_list(name: str, keep: Path) -> Iterator[Ranking]:
+    """Decisions are passed in and not stored, so that the data folder can be used again."""
+    with workspace(name, keep) as (db, collection, site_ids):
+        ids = {one.label: one.id for one in db.scalars(select(Heading))}
+        keys = {site_id: key for key, site_id in site_ids.items()}
+        learning.survey(db, collection, Progress(), exact=True)
+        for share in SHARES.values():
+            accepted = {
+                site_ids[site]: frozenset(ids[label] for label in labels)
+                for site, labels in catalogued(name, share).items()
+            }
+            feedback = Feedback(accepted, newest=list(accepted), revision=[len(accepted), 0, 0])
+            state.forget(collection, f"ranker-{Scope.COLLECTION}")
+            learning.refit(db, collection, feedback, Scope.COLLECTION, Progress())
+            known = loading.suggester(db, collection, feedback, Scope.COLLECTION, keeps=True)
+            found = known.of_sites(keys, 5)
+            yield {keys[at]: [one.heading.label for one in own] for at, own in found}
+
+
+def from_lcsh(name: str, keep: Path) -> Iterator[Ranking]:
+    """With no list but the headings that her decisions have added."""
+    with copy_without_list(name, keep) as (db, collection, site_ids):
+        keys = {site_id: key for key, site_id in site_ids.items()}
+        for share in SHARES.values():
+            if share:
+                write_subjects(catalogued(name, share), keep / name / "subjects.csv")
+                command("subjects", "import", keep / name / "subjects.csv", "--add-headings")
+            found = prepared_suggester(db, collection, Scope.ALL).of_sites(keys, 5)
+            yield {keys[at]: [one.heading.label for one in own] for at, own in found}
+
+
+def annif(python: str, name: str, keep: Path) -> list[str]:
+    """The best of its back ends and their mean, on the sites that it was never taught."""
+    taught, out = keep / name / "lessons.json", keep / name / "annif.json"
+    half = half_for_annif(name)
     if not out.exists():
-        taught.write_text(json.dumps({size: one for size, one in lessons(source).items() if size}))
-        command = [python, Path(__file__).with_name("peer.py"), source, taught, out]
-        ended = subprocess.run(command, capture_output=True, text=True)
-        if ended.returncode:
-            raise SystemExit(f"Annif failed:\n{ended.stderr[-2_000:]}")
-    return [
-        Point(f"Annif {backend}", int(size), ndcg(source, ranking))
-        for size, rankings in json.loads(out.read_text()).items()
-        for backend, ranking in rankings.items()
-    ]
-
-
-def show(name: str, points: list[Point]) -> None:
-    table: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for point in points:
-        table[point.method][point.catalogued].append(point.ndcg)
-    sizes = sorted({point.catalogued for point in points})
-    print(f"\nnDCG@5 on {name}, by the number of sites catalogued\n")
-    print("| Method |", *(f"{size} |" for size in sizes))
-    print("|---" * (len(sizes) + 1) + "|")
-    for method, row in table.items():
-        print(f"| {method} |", *(f"{mean(row[n]):.3f} |" if n in row else "– |" for n in sizes))
-    spread = max(max(seeds) - min(seeds) for seeds in table["recommended"].values())
-    slowest = max(point.cpu_seconds for point in points)
-    print(f"\nSeeds of recommended differ by at most {spread:.3f}.", end=" ")
-    print(f"Taking the decisions in cost at most {slowest:.2f} s of CPU.", flush=True)
+        lessons = {"tenth": catalogued(name, 0.1), "quarter": catalogued(name), "half": half}
+        taught.write_text(json.dumps(lessons))
+        peer = [python, Path(__file__).with_name("peer.py"), source(name), taught, out]
+        subprocess.run(peer, check=True, capture_output=True)
+    cells = []
+    for rankings in json.loads(out.read_text()).values():
+        marks = {
+            backend: ndcg(
+                name, {s: sorted(o, key=o.get, reverse=True) for s, o in one.items()}, half
+            )
+            for backend, one in rankings.items()
+        }
+        cells.append(f"{max(marks.values()):.3f} ({max(marks, key=marks.__getitem__)})")
+    return cells
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("collections", nargs="*", default=["freedom", "narratives"])
+    parser.add_argument("collections", nargs="*", default=COLLECTIONS)
+    parser.add_argument("--keep", type=Path, required=True, help="for data folders and features")
     parser.add_argument("--annif", metavar="PYTHON", help="without it, Annif is left out")
-    parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--iterations", type=int, default=200)
-    parser.add_argument("--keep", type=Path, help="a folder in which to keep and reuse the runs")
+    parser.add_argument("--others", action="store_true")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as temporary, ThreadPoolExecutor(1) as beside:
-        places, annif = {}, {}
-        for name in options.collections:
-            places[name] = SHARED / "data" / name, Path(options.keep or temporary, name).resolve()
-            places[name][1].mkdir(parents=True, exist_ok=True)
-            if options.annif:
-                annif[name] = beside.submit(ask_annif, options.annif, *places[name])
-        for name, (source, folder) in places.items():
-            points = measure(source, folder, options.seeds, options.iterations)
-            show(name, points + (annif[name].result() if annif else []))
+    keep = options.keep.resolve()
+    print("| Collection |", " | ".join(SHARES), "|\n|---|---|---|---|")
+    for name in options.collections:
+        if options.others:
+            others = [one for one in COLLECTIONS if one != name]
+            weights = fit.fit(fit.played(keep, True), others).as_json()
+            ranker.fitted_constants(True)["weights"] = weights
+        rankings = list(from_list(name, keep))
+        _row(name, [f"{ndcg(name, one):.3f}" for one in rankings])
+        if name in FROM_LCSH:
+            _row(f"{name}, from LCSH", [f"{ndcg(name, one):.3f}" for one in from_lcsh(name, keep)])
+        if options.annif:
+            half = half_for_annif(name)
+            _row(f"{name}, on the half", [f"{ndcg(name, one, half):.3f}" for one in rankings])
+            _row("Annif with a tenth, a quarter, half", annif(options.annif, name, keep))
+
+
+def _row(title: str, cells: list[str]) -> None:
+    print(f"| {title} |", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -90,8 +90,8 @@ async function renewRecord(address) {
 
 /** Resolves to the record's row for the heading once it is saved, and to nothing if it is not. */
 function save(action, row, values, isRepeatable = true) {
-  const { heading = "", uri = "", label = "", run = "", confidence = "" } = row.dataset;
-  const naming = { heading_id: heading, uri, label, run, confidence };
+  const { heading = "", uri = "", label = "", suggested = "", confidence = "" } = row.dataset;
+  const naming = { heading_id: heading, uri, label, suggested, confidence };
   return outbox.post({ site: site(), action, label: labelOf(row), values: { ...naming, ...values }, isRepeatable });
 }
 

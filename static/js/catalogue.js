@@ -14,7 +14,9 @@ async function awaitSuggestions() {
     await pause(ASK_AGAIN_AFTER);
     const fresh = await getDocument(location.href).catch(() => null);
     const isBusy = isLeaving || document.activeElement.matches("#add");
-    if (fresh && !fresh.querySelector("[data-working]") && !isBusy) return location.reload();
+    const working = fresh?.querySelector("[data-working]");
+    if (working) document.querySelector("[data-working]")?.replaceChildren(...working.children);
+    else if (fresh && !isBusy) return location.reload();
   }
 }
 

@@ -2,8 +2,8 @@ import pytest
 from sqlalchemy import select
 
 from app.cataloguing import decisions, steps
-from app.cataloguing.learner import current_suggestions
 from app.cataloguing.models import Verdict
+from app.cataloguing.suggesting import suggester
 from app.collections.store import create_collection, find_collection
 from app.db import session
 from app.headings.models import Heading
@@ -13,7 +13,9 @@ from app.runs.store import current_run
 from app.sites.importing import add_entries
 from app.sites.models import Site
 from app.sites.reading.entries import Capture, Origin
+from app.suggest.scope import CONFINED, choose_vocabulary
 from tests.support.themes import HEADINGS, add_themes, theme_text, train
+from tests.support.upkeep import catch_up
 
 MORE_SITES = range(5, 9)
 
@@ -30,6 +32,8 @@ def with_run(migrated, tmp_path_factory):
             add_entries(db, collection, pages)
             db.commit()
             train(db, collection)
+            choose_vocabulary(db, collection, CONFINED)
+            catch_up(db)
         yield copy
 
 
@@ -85,7 +89,8 @@ class Catalogue:
         assert self.suggestions().is_calibrated
 
     def suggestions(self):
-        return current_suggestions(self.db, self.run)
+        catch_up(self.db)
+        return suggester(self.db, self.collection)
 
 
 @pytest.fixture

@@ -50,6 +50,8 @@ def test_errors_are_those_of_annif(db, catalogue, api):
         (400, api.post(f"{PROJECT}/suggest", data={"text": "honey", "threshold": "nan"})),
         (400, api.post(f"{PROJECT}/suggest", data={"limit": "3"})),
         (400, api.post(f"{PROJECT}/suggest-batch", json=many)),
+        (400, api.post(f"{PROJECT}/suggest", data={"text": "honey", "language": "fi"})),
+        (400, api.post(f"{PROJECT}/suggest-batch?language=fi", json={"documents": [{"text": ""}]})),
         (403, api.post(f"{PROJECT}/learn", json=[])),
         (404, api.get("/v1/projects/default_7")),
         (404, api.get("/v1/projects/new_1")),
@@ -73,3 +75,11 @@ def test_long_texts_thresholds_and_headings_without_a_uri(catalogue, api):
     assert results(text=text, threshold=(first["score"] + second["score"]) / 2) == [first]
     assert results(text=text, metadata_title="Honey, hive and pollen")[1]["score"] > second["score"]
     assert results(text=text + "." * 20_000_000)[0]["label"] == "Looms"
+
+
+def test_a_language_may_be_named_by_any_of_its_codes(api):
+    text = "Biene henter nektar fra blomstene, og de lager honning av den om sommeren i kuben."
+    asked = {"text": text, "languages": ["nb", "eng", "ger", "hbs", "ast"]}
+    results = api.post("/v1/detect-language", json=asked).json()["results"]
+    assert results[0]["language"] == "nb"
+    assert {one["language"] for one in results} == {*asked["languages"], None}

@@ -6,10 +6,12 @@ from app.cataloguing.queue import Order, pass_over, waiting_sites
 from app.errors import ConflictError
 from app.runs.store import delete_run
 from app.sites.editing import merge_sites
+from app.suggest.loading import rankings
 
 
 def waiting(catalogue, order=Order.TITLE):
-    return waiting_sites(catalogue.db, catalogue.collection, catalogue.suggestions(), order)
+    catalogue.suggestions()
+    return waiting_sites(catalogue.db, catalogue.collection, order)
 
 
 def test_undo_goes_back_through_every_change(db, catalogue):
@@ -54,10 +56,11 @@ def test_a_decided_site_leaves_the_queue_and_one_passed_over_goes_last(db, catal
     assert waiting(catalogue) == [*rest, second.id]
 
 
-def test_sites_unlike_any_that_is_catalogued_teach_most_and_are_least_clear(catalogue):
+def test_sites_unlike_any_that_is_catalogued_are_known_as_such_and_are_least_clear(catalogue):
     catalogue.calibrate()
     weaving = {catalogue.site(f"weaving-{number}").id for number in range(1, 5)}
-    assert set(waiting(catalogue, Order.USEFUL)[:4]) == weaving
+    ranked = rankings(catalogue.collection)
+    assert set(ranked.site_ids[ranked.likeness.argsort()[:4]].tolist()) == weaving
     assert set(waiting(catalogue, Order.SURE)[-4:]) == weaving
 
 
@@ -69,31 +72,19 @@ def test_bulk_acceptance_takes_just_what_was_previewed(db, catalogue):
     stale = in_bulk.fingerprint(in_bulk.proposals(db, here, catalogue.suggestions(), 0.7))
     catalogue.decide("bees-8", "Bees", "rejected")
     with pytest.raises(ConflictError, match="changed since"):
-        in_bulk.accept_all(db, here, catalogue.suggestions(), 0.7, stale, "ana")
+        in_bulk.accept_all(db, here, 0.7, stale, "ana")
 
-    queue, learnt_from = waiting(catalogue), len(catalogue.suggestions().catalogued)
+    queue, learnt_from = waiting(catalogue), len(catalogue.suggestions().feedback.sites)
     found = in_bulk.proposals(db, here, catalogue.suggestions(), 0.7)
     assert min(one.confidence for one in found) >= 0.7
-    in_bulk.accept_all(db, here, catalogue.suggestions(), 0.7, in_bulk.fingerprint(found), "ana")
+    in_bulk.accept_all(db, here, 0.7, in_bulk.fingerprint(found), "ana")
     assert (catalogue.decided("baking-7"), catalogue.decided("bees-8")) == (["Bread"], [])
-    assert (waiting(catalogue), len(catalogue.suggestions().catalogued)) == (queue, learnt_from)
+    assert (waiting(catalogue), len(catalogue.suggestions().feedback.sites)) == (queue, learnt_from)
 
     catalogue.decide("baking-7", "Bread", author="ben")  # he has now looked at it
     assert catalogue.site("baking-7").id not in waiting(catalogue)
     catalogue.undo("ana")
     assert (catalogue.decided("baking-7"), catalogue.decided("baking-8")) == (["Bread"], [])
-
-
-def test_bulk_acceptance_leaves_out_a_site_with_too_little_evidence(db, catalogue):
-    catalogue.calibrate()
-    known, site = catalogue.suggestions(), catalogue.site("bees-7")
-
-    def proposed():
-        return {one.site_id for one in in_bulk.proposals(db, catalogue.collection, known, 0.7)}
-
-    before = proposed()
-    known.thin[known.rows[site.id]] = True
-    assert before - proposed() == {site.id}
 
 
 def test_a_merge_adds_the_other_sites_decisions_and_overrules_none(db, catalogue):

@@ -4,13 +4,11 @@ import pytest
 from sqlalchemy import select
 
 from app.cataloguing import decisions
-from app.cataloguing.learner import Recent
 from app.pairs.models import Candidate
 from app.sites.importing import add_entries
 from app.sites.reading.entries import Capture, Origin
-from app.web.catalogue import finding
 from tests.support.themes import theme_text
-from tests.support.waiting import eventually
+from tests.support.upkeep import catch_up
 
 HOME = "/c/default"
 HERE = f"{HOME}/catalogue"
@@ -34,9 +32,9 @@ def test_every_page_of_an_empty_collection_says_what_to_do(client, collection):
         assert 'class="empty"' in text(client, HERE + tab)
 
 
-def test_sites_can_be_catalogued_by_hand_before_any_run(client, themed):
+def test_sites_can_be_catalogued_by_hand_with_no_worker(client, themed):
     page = client.get(HERE)
-    assert "No suggestions yet" in page.text
+    assert "No worker is running" in page.text
     assert "Looms" in client.post(f"{page.url}/decide", data={"label": "Looms"}).text
     assert "Looms" in text(client, f"{HERE}/records", form="mrk", since="")
     assert "$a Looms." in text(client, f"{HERE}/export")
@@ -46,9 +44,9 @@ def test_a_suggestion_comes_with_its_evidence(client, catalogue):
     catalogue.decide("bees-2", "Bees")
     catalogue.suggestions()
     page = text(client, desk(catalogue, "bees-1"))
-    first = page.split('class="evidence"')[1].split("</figure>")[0]
+    first = page.split('class="evidence"')[1].split("</blockquote>")[0]
     assert suggested(page)[0] == "Bees"
-    assert 70 <= int(re.search(r"cover (\d+)% of the site", first)[1]) <= 90  # four pages in five
+    assert 70 <= int(re.search(r"</svg>(\d+)%", first)[1]) <= 90  # four pages in five
     assert "Honey, the hive" in first
     assert re.search("<mark>(bee|honey|hive)</mark>", first)
     assert "Bees society 2" in page
@@ -57,7 +55,7 @@ def test_a_suggestion_comes_with_its_evidence(client, catalogue):
 
 @pytest.mark.parametrize(
     ("words", "first", "note"),
-    [(theme_text("baking"), ["Bread"], "not in"), ("Hello", [], "too little evidence")],
+    [(theme_text("baking"), ["Bread"], "closest passage"), ("Hello", [], "too little evidence")],
 )
 def test_a_site_that_came_after_the_run_is_read_afresh(db, client, catalogue, words, first, note):
     add_entries(db, catalogue.collection, [Capture(Origin("new"), words, "new", "<i>New</i>")])
@@ -67,9 +65,9 @@ def test_a_site_that_came_after_the_run_is_read_afresh(db, client, catalogue, wo
     assert (suggested(page)[:1], note in page, "<i>" in page) == (first, True, False)
 
 
-def test_only_a_suggested_heading_keeps_its_run_and_confidence(db, client, catalogue):
+def test_only_a_suggested_heading_keeps_its_confidence(db, client, catalogue):
     address, bees = f"{desk(catalogue, 'bees-1')}/decide", catalogue.heading("Bees")
-    client.post(address, data={"heading_id": bees.id, "run": 1, "confidence": 0.75})
+    client.post(address, data={"heading_id": bees.id, "suggested": "true", "confidence": 0.75})
     client.post(address, data={"label": "bread", "heading_id": "", "uri": ""})
     assert (
         client.post(address, data={"heading_id": bees.id, "confidence": "nan"}).status_code == 400
@@ -135,27 +133,29 @@ def test_quality_and_bulk_acceptance_wait_for_calibration(client, catalogue):
     assert catalogue.decided("bees-7") == []
 
 
-def test_pages_wait_for_what_an_import_teaches(client, catalogue, monkeypatch):
-    before = Recent(catalogue.suggestions(), is_current=False)
-    monkeypatch.setattr(finding, "recent_suggestions", lambda *_: before)  # a slow learner
-    catalogue.decide("bees-8", "Bees")
-    assert suggested(text(client, desk(catalogue, "bees-7")))[0] == "Bees"
-    assert "data-working" in text(client, f"{HERE}/quality")
-    catalogue.calibrate()
-    catalogue.decide("baking-8", "Bread")
-    assert "data-working" in text(client, desk(catalogue, "bees-7"))
-
-
 def test_an_uploaded_table_is_imported(client, catalogue, work):
     client.post(f"{HERE}/import", files={"files": ("old.csv", b"site,heading\nbees-1,Bees\n")})
     work()
     assert catalogue.decided("bees-1") == ["Bees"]
 
 
-def test_words_of_accepted_headings_wait_in_the_pair_editor(db, client, catalogue):
+def test_words_of_accepted_headings_wait_in_the_pair_editor(db, client, api, catalogue):
     catalogue.add_heading("Crafts")
-    crafts = catalogue.heading("Crafts").id
-    for key in ("weaving-1", "weaving-2"):
-        client.post(f"{desk(catalogue, key)}/decide", data={"heading_id": crafts})
-    eventually(lambda: db.scalar(select(Candidate).filter_by(heading_id=crafts, word="loom")))
+    crafts, site = catalogue.heading("Crafts").id, catalogue.site("weaving-2").id
+    client.post(f"{desk(catalogue, 'weaving-1')}/decide", data={"heading_id": crafts})
+    decision = {"decision": "accepted"}
+    api.put(f"/api/collections/default/sites/{site}/subjects/{crafts}", json=decision)
+    catch_up(db)
+    assert db.scalar(select(Candidate).filter_by(heading_id=crafts, word="loom"))
     assert "sites catalogued with this heading" in text(client, f"{HOME}/headings/{crafts}")
+
+
+def test_quality_counts_a_site_on_which_all_was_rejected_as_a_miss(catalogue):
+    for number in range(1, 4):
+        catalogue.decide(f"bees-{number}", "Bees")
+        catalogue.decide(f"baking-{number}", "Bread")
+        catalogue.decide(f"railways-{number}", "Railways")
+        catalogue.decide(f"astronomy-{number}", "Astronomy", "rejected")
+        catalogue.decide(f"astronomy-{number + 3}", "Astronomy", "rejected")
+    quality = catalogue.suggestions().quality
+    assert (quality.sites, quality.learnt.first_is_right) == (15, pytest.approx(9 / 15))

@@ -9,7 +9,7 @@ import pytest
 
 from app.jobs import calls
 from app.jobs.queue import start
-from app.operations.status import live_workers
+from app.jobs.recovery import live_workers
 from app.runs.launching import plan_run
 from tests.support.postgres import REDIS, needs_postgres
 from tests.support.waiting import eventually

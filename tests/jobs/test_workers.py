@@ -11,7 +11,7 @@ from app.collections.store import all_collections
 from app.jobs import recovery
 from app.jobs.models import Job
 from app.jobs.queue import add_job, cancel, start
-from app.operations.status import live_workers
+from app.jobs.recovery import live_workers
 from tests.support.server import Server, is_alive
 from tests.support.waiting import eventually
 

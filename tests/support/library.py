@@ -33,6 +33,7 @@ from app.study.taking.sittings import Sitting
 from app.worker import run_here
 from tests.support.installation import PASSWORD
 from tests.support.themes import HEADINGS, theme_text, train
+from tests.support.upkeep import catch_up
 
 MARKUP = "\"'><x-mark x-mark>"
 
@@ -58,6 +59,7 @@ def stock_collection(db, slug, curator):
     _import(collection, "pairs", ["word", "heading", "weight"], ["wax", f"Bees {label}", 1])
     _import(collection, "subjects", ["site", "heading"], [f"bees-1 {label}", f"Bees {label}"])
     db.expire_all()
+    catch_up(db)
     [*_, compared], job = plan_comparison(db, collection, iterations=2)
     run_here(db, job, Progress())
     store_weights(db, collection, {MEANING: 0})  # or the run would wait for the model

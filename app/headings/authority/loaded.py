@@ -79,6 +79,16 @@ class LoadedFile:
         rows = self._database.execute("SELECT * FROM vocabularies ORDER BY records DESC")
         return [Vocabulary(code, size, datetime.fromisoformat(at)) for code, size, at in rows]
 
+    def usable_labels(self, vocabulary: str) -> tuple[list[str], list[str]]:
+        """Those of all its headings, and their URIs."""
+        rows = self._database.execute(
+            "SELECT json_extract(data, '$.label'), uri FROM records WHERE vocabulary = ? "
+            "AND NOT ifnull(json_extract(data, '$.deprecated'), 0) "
+            "AND NOT ifnull(json_extract(data, '$.subdivision'), 0) ORDER BY id",
+            (vocabulary,),
+        ).fetchall()
+        return [label for label, _ in rows], [uri for _, uri in rows]
+
     def with_uri(self, uri: str) -> HeadingRecord | None:
         row = self._database.execute("SELECT data FROM records WHERE uri = ?", (uri,)).fetchone()
         return row and record_from_json(row[0])

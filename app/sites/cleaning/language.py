@@ -1,12 +1,14 @@
 """Which language a text is in, where that can be told."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 from resiliparse.parse.lang import detect_fast
 
 from app.collections.languages import LANGUAGES
+from app.errors import InputError
 
 LEAST_CHARACTERS = 150
 """A shorter page takes its site's language."""
@@ -57,6 +59,24 @@ def detect_language(text: str, expected: str) -> str:
 def language_odds(text: str) -> dict[str, float]:
     """How likely each language is, however short the text."""
     return dict(_identifier().rank(_spread(text)))
+
+
+def odds_of_codes(text: str, codes: Iterable[str]) -> dict[str, float]:
+    """A code may be from any part of ISO 639."""
+    odds = language_odds(text)
+    return {code: sum(odds.get(one, 0.0) for one in _detected_as(code)) for code in codes}
+
+
+def _detected_as(code: str) -> set[str]:
+    """Bokmål is detected as Norwegian, and Serbo-Croatian as each of its members."""
+    from iso639 import Lang, is_language
+
+    if not (code.islower() and len(code) <= 3 and is_language(code)):
+        raise InputError(f"“{code[:20]}” is not an ISO 639 language code.", field="languages")
+    language = Lang(code)
+    if language.pt1 in _identifier().nb_classes:
+        return {language.pt1}
+    return {one.pt1 for one in [language.macro(), *language.individuals()] if one}
 
 
 def _spread(text: str, pieces: int = 8, length: int = 200) -> str:

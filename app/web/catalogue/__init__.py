@@ -11,6 +11,7 @@ from app.web.catalogue import (
     judging,
     picking,
     reviewing,
+    sourcing,
     subdividing,
 )
 
@@ -22,6 +23,7 @@ for module in (
     subdividing,
     browsing,
     judging,
+    sourcing,
     exchange,
     exports,
     describing,

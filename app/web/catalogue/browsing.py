@@ -76,7 +76,7 @@ def headings_table(db: Db, here: Here, q: str = "", show: str = "") -> Response:
 @router.get("/fragments/site/{site_id}/subjects")
 def of_site(request: Request, db: Db, here: Here, site: ThisSite) -> Response:
     accepted = browsing.accepted_headings(db, here, [site.id])[site.id]
-    suggestions = None if accepted else source_of(db, here).suggestions
+    suggestions = None if accepted else source_of(db, here).suggester
     return render(
         request,
         "catalogue/of_site.html",
@@ -91,12 +91,11 @@ def of_site(request: Request, db: Db, here: Here, site: ThisSite) -> Response:
 def of_heading(request: Request, db: Db, here: Here, listing: Listing, heading_id: int) -> Response:
     heading = owned(db, here, Heading, heading_id)
     query = browsing.sites_query(here, heading_id=heading.id)
-    known = source_of(db, here).suggestions
     return render(
         request,
         "catalogue/of_heading.html",
         heading=heading,
         shown=listing.of_query(db, query, {"title": func.lower(Site.title)}, "title"),
-        likely=browsing.likely_sites(db, here, known, heading, IN_FRAGMENT) if known else [],
+        likely=browsing.likely_sites(db, here, heading, IN_FRAGMENT),
         most=IN_FRAGMENT,
     )

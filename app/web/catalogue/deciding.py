@@ -7,15 +7,15 @@ from fastapi import Depends, Form, Request, Response
 from app.accounts.models import User
 from app.cataloguing import decisions, steps, team
 from app.cataloguing.decisions import TYPED, Provenance
-from app.cataloguing.models import Verdict
+from app.cataloguing.models import Decision, Verdict
 from app.cataloguing.subdividing import add_string
+from app.collections.store import owned
 from app.errors import InputError
 from app.headings.models import Heading
 from app.sites.models import Site
 from app.subjects.checking import shown_fields
 from app.web.access import Db, Here, SignedIn, collection_router
 from app.web.catalogue.describing import its_record
-from app.web.catalogue.finding import source_of
 from app.web.catalogue.picking import PickedSubject
 from app.web.headings.picking import Picked
 from app.web.responses import redirect, render
@@ -49,17 +49,15 @@ def saved(
 ) -> Response:
     db.commit()
     shown = record_of(db, here, site, user)
-    response = render(request, "catalogue/record.html", touched=touched, **shown)
-    source_of(db, here, patience=0)  # sets the learning going while she reads on
-    return response
+    return render(request, "catalogue/record.html", touched=touched, **shown)
 
 
 def _provenance(
-    run: Annotated[int | None, Form(ge=1)] = None,
+    suggested: Annotated[bool, Form()] = False,
     confidence: Annotated[float | None, Form(ge=0, le=1)] = None,
 ) -> Provenance:
-    """A suggestion's `run` and `confidence` are those that she saw, which may since have moved."""
-    return Provenance.suggested(run, confidence) if run else TYPED
+    """A suggestion's `confidence` is the one that she saw, which may since have moved."""
+    return Provenance.suggested(None, confidence) if suggested else TYPED
 
 
 Seen = Annotated[Provenance, Depends(_provenance)]
@@ -99,9 +97,9 @@ def settle_clash(
     here: Here,
     user: SignedIn,
     site: ThisSite,
-    heading: Picked,
     decision: Annotated[int, Form()],
 ) -> Response:
+    heading = db.get_one(Heading, owned(db, here, Decision, decision).heading_id)
     team.side_with(db, here, site, heading, decision, user.name)
     return saved(request, db, here, site, user, heading)
 
@@ -131,7 +129,6 @@ def undo(
 ) -> Response:
     undone = steps.undo(db, here, step, user.name)
     db.commit()
-    source_of(db, here)  # a heading that is no longer rejected is to be suggested again
     is_one_site = len(undone.site_ids) == 1 and not stay
     where = f"/catalogue/sites/{undone.site_ids[0]}" if is_one_site else None
     return redirect(request, where, undone.message)

@@ -17,9 +17,9 @@ from app.cataloguing.verdicts import verdicts_of
 from app.collections.store import owned
 from app.errors import ConflictError
 from app.metadata.defaults import defaults_of
-from app.runs.store import current_run
 from app.sites.models import Site
 from app.web.access import Db, Here, collection_router
+from app.web.catalogue.finding import source_of
 from app.web.listing import Listing
 from app.web.responses import download, render
 
@@ -72,7 +72,7 @@ def choose_export(request: Request, db: Db, here: Here) -> Response:
         sample=list(map(displayed, sample)),
         doubts=doubts_in(verdicts_of(db, here)),
         defaults=defaults_of(db, here),
-        can_suggest=current_run(db, here) is not None,
+        can_suggest=source_of(db, here).suggester is not None,
     )
 
 

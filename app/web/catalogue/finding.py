@@ -5,43 +5,56 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from app.cataloguing.decisions import revision
-from app.cataloguing.learner import PATIENCE_SECONDS, recent_suggestions
+from app.cataloguing import upkeep
 from app.cataloguing.queue import ORDER_NAMES, Order
-from app.cataloguing.suggestions import Suggestions
+from app.cataloguing.suggesting import suggester
 from app.errors import AboutnessError
-from app.runs.models import Run
-from app.runs.store import current_run
+from app.jobs.models import Job
+from app.jobs.queue import active_jobs
+from app.jobs.recovery import live_workers
+from app.suggest import learning, state
+from app.suggest.scope import chosen_scope
+from app.suggest.service import Suggester
 from app.web.access import Db, Here
 
 ORDER_COOKIE = "aboutness_queue_order"
-MOST_DECISIONS_BEHIND = 25
+NO_WORKER = "No worker is running, so nothing is being read. Whoever runs Aboutness can start one."
 
 
 @dataclass(frozen=True)
 class Source:
     """Cataloguing goes on without suggestions, so their absence is no error."""
 
-    run: Run | None = None
-    suggestions: Suggestions | None = None
-    is_current: bool = True
-    problem: str = ""
+    suggester: Suggester | None = None
+    job: Job | None = None  # that is bringing them up to date
+    problem: str = ""  # why there are none, or why they are not being brought up to date
+    words_only: str = ""  # why there is no language model
+    is_learning: bool = False  # from the last decisions
 
     @property
     def is_coming(self) -> bool:
-        return self.suggestions is None and not self.is_current
+        return self.suggester is None and not self.problem
+
+    @property
+    def is_reading(self) -> bool:
+        return self.job is not None and self.job.kind == upkeep.READ
 
 
-def source_of(db: Db, here: Here, patience: float = PATIENCE_SECONDS) -> Source:
-    """Suggestions that lag by a few decisions will do, but not those from before an import."""
-    if (run := current_run(db, here)) is None:
-        return Source()
+def source_of(db: Db, here: Here) -> Source:
+    job = next((one for one in active_jobs(db, here) if one.kind in upkeep.TITLES), None)
+    problem = upkeep.hindrance(db, here)
     try:
-        known, is_current = recent_suggestions(db, run, patience)
+        known = suggester(db, here)
+    except state.NotReadyError:
+        if not state.inputs_of(db, here).sites:
+            return Source(problem="There are no sites to suggest headings for.")
+        return Source(job=job, problem=problem or ("" if live_workers(db) else NO_WORKER))
     except AboutnessError as error:
-        return Source(run, problem=str(error))
-    behind = 0 if is_current or not known else abs(revision(db, here).rows - known.revision.rows)
-    return Source(run, known if behind <= MOST_DECISIONS_BEHIND else None, is_current)
+        return Source(problem=str(error))
+    reading = state.reading_of(here)
+    is_behind = learning.decisions_behind(here, known.feedback, chosen_scope(db, here)) > 0
+    is_learning = is_behind and not problem and bool(live_workers(db))
+    return Source(known, job, problem, reading.problem if reading else "", is_learning)
 
 
 def _order(request: Request, order: Order | None = None) -> Order:

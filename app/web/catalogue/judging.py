@@ -7,8 +7,9 @@ from fastapi import Depends, Form, Query, Request, Response
 
 from app.cataloguing import in_bulk
 from app.cataloguing.models import StepKind
-from app.cataloguing.scoring import quality
 from app.cataloguing.steps import batches_of
+from app.suggest import evaluation
+from app.suggest.loading import rankings
 from app.web.access import Db, Here, SignedIn, collection_router, curator
 from app.web.catalogue.finding import source_of
 from app.web.listing import Listing
@@ -21,7 +22,7 @@ THRESHOLDS = (95, 90, 80, 70, 60, 50)
 
 @router.get("/quality")
 def show_quality(request: Request, db: Db, here: Here) -> Response:
-    return render(request, "catalogue/quality.html", source=source_of(db, here), limits=quality)
+    return render(request, "catalogue/quality.html", source=source_of(db, here), limits=evaluation)
 
 
 @router.get("/bulk", dependencies=[Depends(curator)])
@@ -34,8 +35,10 @@ def preview(
     least: Annotated[int, Query(ge=0, le=100)] = 90,
 ) -> Response:
     source = source_of(db, here)
-    known = source.suggestions
-    found = in_bulk.proposals(db, here, known, least / 100) if known and known.is_calibrated else []
+    known = source.suggester
+    found = []
+    if known and known.is_calibrated and rankings(here):
+        found = in_bulk.proposals(db, here, known, least / 100)
     sites = [list(ones) for _, ones in groupby(found, lambda one: one.site_id)]
     return render(
         request,
@@ -47,7 +50,7 @@ def preview(
         shown=listing.of_list(sites, {"title": lambda ones: ones[0].site_title.lower()}, "title"),
         previewed=in_bulk.fingerprint(found),
         batches=batches_of(db, here, user.name, StepKind.BULK),
-        limits=quality,
+        limits=evaluation,
     )
 
 
@@ -60,6 +63,5 @@ def accept_all(
     least: Annotated[int, Form(ge=0, le=100)],
     previewed: Annotated[str, Form()],
 ) -> Response:
-    suggestions = in_bulk.todays_suggestions(db, here)
-    count = in_bulk.accept_all(db, here, suggestions, least / 100, previewed, user.name)
+    count = in_bulk.accept_all(db, here, least / 100, previewed, user.name)
     return redirect(request, f"/catalogue/bulk?least={least}", f"Headings accepted: {count:,}.")

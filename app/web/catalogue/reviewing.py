@@ -5,7 +5,8 @@ from fastapi import Request, Response
 from app.cataloguing import team
 from app.cataloguing.browsing import site_after, standing
 from app.cataloguing.queue import ORDER_NAMES, pass_over, waiting_sites
-from app.cataloguing.reviewing import Advice, advice_for, first_pages
+from app.cataloguing.reviewing import advice_for, first_pages
+from app.runs.store import current_run
 from app.web.access import Db, Here, SignedIn, collection_router
 from app.web.catalogue.deciding import record_of
 from app.web.catalogue.finding import ORDER_COOKIE, QueueOrder, source_of
@@ -22,11 +23,13 @@ def first_in_queue(
     request: Request, db: Db, here: Here, user: SignedIn, order: QueueOrder
 ) -> Response:
     source = source_of(db, here)
-    if not source.is_coming and (waiting := waiting_sites(db, here, source.suggestions, order)):
+    if not source.is_coming and (waiting := waiting_sites(db, here, order)):
         first = team.first_for(db, here, waiting, user) or waiting[0]
         response = redirect(request, f"/catalogue/sites/{first}")
     else:
-        response = render(request, "catalogue/idle.html", standing=standing(db, here))
+        response = render(
+            request, "catalogue/idle.html", source=source, standing=standing(db, here)
+        )
     set_cookie(request, response, ORDER_COOKIE, order, A_YEAR)
     return response
 
@@ -35,13 +38,13 @@ def first_in_queue(
 def review(
     request: Request, db: Db, here: Here, user: SignedIn, site: ThisSite, order: QueueOrder
 ) -> Response:
-    source = source_of(db, here, patience=0)
-    run, suggestions = source.run, source.suggestions
+    source, run = source_of(db, here), current_run(db, here)
     return render(
         request,
         "catalogue/review.html",
         source=source,
-        advice=advice_for(db, run, suggestions, site) if run and suggestions else Advice(),
+        run=run,
+        advice=advice_for(db, source.suggester, run, site),
         opening=first_pages(db, here, site, 2),
         standing=standing(db, here),
         order=order,
@@ -54,7 +57,7 @@ def review(
 def next_site(
     request: Request, db: Db, here: Here, user: SignedIn, site: ThisSite, order: QueueOrder
 ) -> Response:
-    waiting = waiting_sites(db, here, source_of(db, here).suggestions, order)
+    waiting = waiting_sites(db, here, order)
     held, notice = team.held_by_others(db, here, user), ""
     if site.id in waiting and site.id not in held:
         pass_over(db, here, site)

@@ -7,6 +7,7 @@ from sqlalchemy import select
 from app.collections.models import Collection
 from app.jobs.models import ACTIVE, Job
 from app.jobs.queue import add_job, start
+from app.jobs.recovery import live_workers
 from app.operations import backing_up, status
 from app.web.access import Db, administrator
 from app.web.listing import Listing
@@ -23,7 +24,7 @@ def overview(request: Request, db: Db, listing: Listing) -> Response:
     return render(
         request,
         "operations/overview.html",
-        workers=status.live_workers(db),
+        workers=live_workers(db),
         active=db.scalars(select(Job).where(Job.state.in_(ACTIVE))).all(),
         disk=status.disk_use(db),
         shown=listing.of_query(db, jobs, orders, "-started"),

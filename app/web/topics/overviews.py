@@ -10,7 +10,7 @@ from app.runs import topic_map
 from app.runs.cloud_layout import shortened
 from app.runs.statistics import DEFAULT_THRESHOLD, assigned
 from app.runs.topics import Topic
-from app.runs.vectors import largest
+from app.vectors import largest
 from app.web.access import collection_router
 from app.web.listing import Listing
 from app.web.runs.finding import View, Viewed

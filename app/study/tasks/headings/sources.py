@@ -10,8 +10,8 @@ from sqlalchemy.orm import Session
 
 from app.cataloguing.decisions import accepted, in_order, strings_of
 from app.cataloguing.finding_sites import SiteFinder
-from app.cataloguing.learner import current_suggestions
 from app.cataloguing.models import Decision
+from app.cataloguing.suggesting import prepared_suggester, suggester
 from app.collections.models import Collection
 from app.errors import InputError
 from app.files.encodings import decoding_as
@@ -23,11 +23,11 @@ from app.headings.matching import HeadingIndex
 from app.headings.models import Heading
 from app.headings.record import HeadingRecord
 from app.plurals import counted
-from app.runs.store import current_run
 from app.sites.models import Site
 from app.study.design.plan import LONGEST_NAME, MOST_CONDITIONS, USUAL_SITES, Plan, check_range
 from app.study.tasks.headings.files import headings_in
 from app.study.tasks.task import Json
+from app.suggest.state import NotReadyError, site_ids
 
 SUGGESTIONS, ACCEPTED, FILE = "suggestions", "accepted", "file"
 NAMES = {SUGGESTIONS: "Our suggestions", ACCEPTED: "Accepted headings"}
@@ -66,13 +66,15 @@ def gather(db: Session, collection: Collection, plan: Plan) -> list[HeadingSourc
 
 
 def _suggested(db: Session, collection: Collection, limit: int) -> BySite:
-    if (run := current_run(db, collection)) is None:
-        return {}
-    suggestions = current_suggestions(db, run)
+    """A first reading will do, since the organiser is waiting."""
+    try:
+        known = suggester(db, collection)
+    except NotReadyError:
+        known = prepared_suggester(db, collection, whole=False)
     return {
         site: [HeadingRecord(each.heading.label, each.heading.uri) for each in found]
-        for site in suggestions.rows
-        if (found := suggestions.of_site(site, limit))
+        for site, found in known.of_sites(site_ids(db, collection), limit)
+        if found
     }
 
 

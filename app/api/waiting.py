@@ -1,0 +1,89 @@
+"""Requests wait for suggestions here, before they take a thread or a connection from any page."""
+
+import time
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from anyio import CapacityLimiter, Semaphore, sleep, to_thread
+from fastapi import Depends, Request
+from sqlalchemy.orm import Session
+
+from app.accounts.roles import annif_collections, role_of
+from app.cataloguing import upkeep
+from app.cataloguing.suggesting import is_complete, prepared_suggester, suggester
+from app.collections.models import Collection
+from app.collections.store import find_collection
+from app.db import session
+from app.errors import AboutnessError, UnavailableError
+from app.jobs.recovery import live_workers
+from app.suggest.scope import Scope, chosen_scope, default_scope
+from app.suggest.state import NotReadyError, inputs_of
+from app.web.access import optional_api_user
+
+SECONDS_FOR_ALL = 60  # after which a first look at a large archive will do
+SECONDS_FOR_ANY = 600
+SECONDS_BETWEEN_LOOKS = 0.25
+
+_looking = CapacityLimiter(2)
+_preparing = CapacityLimiter(1)
+_ranking = Semaphore(4)
+
+
+def scope_asked(db: Session, collection: Collection, request: Request) -> Scope:
+    asked = request.query_params.get("from", "")
+    return Scope(asked) if asked in list(Scope) else default_scope(db, collection)
+
+
+async def _wait(request: Request) -> AsyncIterator[None]:
+    began = time.monotonic()
+    while (waited := time.monotonic() - began) < SECONDS_FOR_ANY:
+        found = await to_thread.run_sync(_look, request, waited, limiter=_looking)
+        if isinstance(found, tuple):
+            await to_thread.run_sync(_prepare, *found, limiter=_preparing)
+        if found:
+            break
+        await sleep(SECONDS_BETWEEN_LOOKS)
+    async with _ranking:
+        yield
+
+
+def _look(request: Request, waited: float) -> bool | tuple[int, Scope]:
+    """Whether to go on. Or what to prepare here, where no worker is going to."""
+    with session() as db:
+        collection = _collection(db, request)
+        if collection is None or not inputs_of(db, collection).sites:
+            return True
+        scope, is_usable = scope_asked(db, collection, request), False
+        with suppress(NotReadyError):
+            known, is_usable = suggester(db, collection, scope), True
+            if waited > SECONDS_FOR_ALL or is_complete(known, scope):
+                return True
+        if not live_workers(db) or scope not in (Scope.COLLECTION, chosen_scope(db, collection)):
+            return collection.id, scope
+        if waited and (hindrance := upkeep.hindrance(db, collection)):
+            if is_usable:
+                return True
+            raise UnavailableError(f"There are no suggestions. {hindrance}")
+        return False
+
+
+def _collection(db: Session, request: Request) -> Collection | None:
+    """None unless the caller may read it. The route itself then says what is wrong."""
+    named = request.path_params
+    with suppress(AboutnessError):
+        user = optional_api_user(request, db, None)
+        if "project_id" in named:
+            found = find_collection(db, named["project_id"].partition("_")[0])
+            return found if found in annif_collections(db, user) else None
+        found = find_collection(db, named["collection"])
+        return found if user and role_of(db, user, found) else None
+    return None
+
+
+def _prepare(collection_id: int, scope: Scope) -> None:
+    with session() as db:
+        prepared_suggester(db, db.get_one(Collection, collection_id), scope)
+
+
+# It must come first among a route's dependencies.
+WAIT = Depends(_wait, scope="function")

@@ -1,0 +1,83 @@
+"""What librarians have decided, as it is passed down to the suggestions."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app.cataloguing import decisions
+from app.cataloguing.models import Decision, Origin, Verdict
+from app.collections.models import Collection
+from app.headings.models import Heading
+from app.runs.finished import open_run
+from app.runs.models import Run
+from app.runs.notes import topic_notes
+from app.runs.store import current_run
+from app.suggest.memory import remembered
+from app.suggest.sources.neighbours import Feedback
+from app.suggest.state import edits_of
+
+A_SUBJECT = 0.2  # of a work, in LC's rule for assigning a heading
+
+
+def feedback_revision(db: Session, collection: Collection) -> list[int]:
+    run = current_run(db, collection)
+    confirmed = _confirmed(db, run)
+    topics = (
+        [run.id, *(one for pair in confirmed.items() for one in pair)] if run and confirmed else []
+    )
+    return [*(one or 0 for one in decisions.revision(db, collection)), *topics]
+
+
+def feedback_of(db: Session, collection: Collection) -> Feedback:
+    """The same object, for as long as nothing changes."""
+    revision = feedback_revision(db, collection)
+    age = (revision, edits_of(db, collection))  # to merge headings moves their decisions
+    return remembered(collection, "feedback", age, lambda: _read(db, collection, revision))
+
+
+def _read(db: Session, collection: Collection, revision: list[int]) -> Feedback:
+    listed = select(Heading.uri, Heading.id).filter_by(collection_id=collection.id)
+    ids = {row.uri: row.id for row in db.execute(listed)}
+    kinds: list[defaultdict[int, set[Any]]] = [defaultdict(set) for _ in range(3)]
+    accepted, rejected, unchecked = kinds
+    newest: dict[int, None] = {}
+    query = select(Decision.site_id, Decision.heading_id, Decision.verdict, Decision.origin)
+    query = query.add_columns(Heading.collection_id, Heading.uri).join(Heading)
+    query = query.where(*decisions.in_force(collection)).order_by(Decision.id.desc())
+    for site_id, heading_id, verdict, origin, is_listed, uri in db.execute(query):
+        if not is_listed:
+            heading_id = ids.get(uri, uri)
+        if origin == Origin.BULK:
+            unchecked[site_id].add(heading_id)
+        else:
+            (accepted if verdict == Verdict.ACCEPTED else rejected)[site_id].add(heading_id)
+            newest[site_id] = None
+    frozen = [{site: frozenset(kind[site]) for site in sorted(kind)} for kind in kinds]
+    by_topic = _by_topic(db, current_run(db, collection))
+    return Feedback(frozen[0], frozen[1], frozen[2], by_topic, list(newest), revision)
+
+
+def _confirmed(db: Session, run: Run | None) -> dict[int, int]:
+    """The heading that she has given each topic."""
+    notes = topic_notes(db, run).items() if run else ()
+    return {
+        topic: one.heading_id for topic, one in notes if one.heading_id and one.verdict != "junk"
+    }
+
+
+def _by_topic(db: Session, run: Run | None) -> dict[int, dict[int, float]]:
+    found: defaultdict[int, dict[int, float]] = defaultdict(dict)
+    if not (run and (confirmed := _confirmed(db, run))):
+        return {}
+    finished = open_run(run)
+    for heading_id in set(confirmed.values()):
+        rows = [
+            row for row, topic in enumerate(finished.numbers) if confirmed.get(topic) == heading_id
+        ]
+        shares = finished.site_shares[:, rows].sum(axis=1)
+        for row in np.flatnonzero(shares >= A_SUBJECT).tolist():
+            found[int(finished.snapshot.site_ids[row])][heading_id] = min(float(shares[row]), 1)
+    return dict(found)

@@ -1,0 +1,56 @@
+"""What is usual in a collection, against which each site is read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from app.suggest.documents import Document
+from app.suggest.terms import TERMS
+from app.vectors import idf, unit, unit_rows
+
+SAMPLED_SITES = 1_000
+# A mean counts as if this many empty sites were in it, or it would cancel a lone site's own vector.
+SHRINKAGE = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Background:
+    idf: np.ndarray  # of each term, over passages
+    mean_words: np.ndarray  # the mean site's tf-idf, by term
+    mean_vector: np.ndarray  # of passages
+    site_vectors: np.ndarray  # of the sample
+
+    @classmethod
+    def of(cls, sample: Sequence[Document], dimensions: int) -> Self:
+        having = np.zeros(TERMS, np.int64)
+        for one in sample:
+            having[one.terms] += np.bincount(one.counts.indices, minlength=len(one.terms))
+        weights = idf(having, sum(one.counts.shape[0] for one in sample))
+        words, vector = np.zeros(TERMS, np.float32), np.zeros(dimensions, np.float32)
+        for one in sample:
+            words[one.terms] += one.passage_weights @ passage_words(one, weights) / len(sample)
+            vector += one.body_vector / (len(sample) + SHRINKAGE)
+        sites = np.array([one.vector for one in sample], np.float32)
+        return cls(weights, words, vector, sites.reshape(len(sample), dimensions))
+
+    def centred(self, vectors: np.ndarray) -> np.ndarray:
+        """Less what all of the collection's passages have in common."""
+        return unit(vectors - self.mean_vector)
+
+
+def passage_words(document: Document, idf: np.ndarray) -> sparse.csr_array:
+    """Every passage × the document's own terms, as tf-idf at length 1."""
+    return unit_rows(document.counts.log1p(), idf[document.terms])
+
+
+def centred_headings(vectors: np.ndarray) -> np.ndarray:
+    """Less what they have in common, which is much where all are questions or all are laws."""
+    return unit(vectors - vectors.sum(axis=0) / (len(vectors) + SHRINKAGE))
+
+
+def sampled(ids: Sequence[int]) -> list[int]:
+    """An even spread of the sites."""
+    return list(ids[:: len(ids) // SAMPLED_SITES + 1])

@@ -1,0 +1,127 @@
+"""The collection's own list of headings, with what its librarians have said of their words."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app.collections.models import Collection
+from app.corpus.heading_text import describing_sentences
+from app.corpus.rules import Choice, word_choices
+from app.headings.labels import label_key, main_heading
+from app.headings.models import Heading
+from app.pairs.curated import load_edits
+from app.suggest.queries import Concept, Query, name_of, query_for
+from app.suggest.reader import Reader
+from app.suggest.state import NotReadyError
+from app.suggest.terms import terms_of
+from app.vocabulary.builtin import prior_of_label
+from app.vocabulary.speech import spoken
+
+MOST_AT_ONCE = 100  # labels that are embedded while someone waits
+
+
+@dataclass(frozen=True, eq=False)
+class HeadingList:
+    queries: list[Query]
+    vectors: np.ndarray  # headings × dimensions
+    broader: dict[str, list[str]]  # by label, as far as their records say
+
+    @cached_property
+    def rows(self) -> dict[int | None, int]:
+        """By heading id."""
+        return {query.concept.id: row for row, query in enumerate(self.queries)}
+
+    @cached_property
+    def _rows_by_name(self) -> dict[str | None, int]:
+        concepts = [query.concept for query in self.queries]
+        by_label = {label_key(one.label): row for row, one in enumerate(concepts)}
+        return {one.uri: row for row, one in enumerate(concepts) if one.uri} | by_label
+
+    def row_of(self, concept: Concept, key: str) -> int | None:
+        """The list's own copy of a vocabulary's heading, whose `label_key` is given."""
+        return self._rows_by_name.get(concept.uri, self._rows_by_name.get(key))
+
+    def id_of(self, concept: Concept) -> int | None:
+        row = self.row_of(concept, label_key(concept.label))
+        return None if row is None else self.queries[row].concept.id
+
+
+def heading_list(db: Session, collection: Collection, reader: Reader) -> HeadingList:
+    """Without the deprecated headings. One that LCSH lacks gets the list's usual prior."""
+    columns = (Heading.variants, Heading.notes, Heading.description, Heading.broader)
+    query = select(Heading.id, Heading.label, Heading.uri, *columns)
+    query = query.filter_by(collection_id=collection.id, deprecated=False).order_by(Heading.id)
+    headings, language = db.execute(query).all(), collection.language
+    describing = [
+        [*(one for note in row.notes for one in describing_sentences(note)), row.description]
+        for row in headings
+    ]
+    weights, blocked, stopped = _curated(db, collection)
+    texts = [
+        _text_of(row.label, [*sentences, ", ".join(weights.get(row.id, ()))])
+        for row, sentences in zip(headings, describing, strict=True)
+    ]
+    if not reader.keeps and reader.missing(texts) > MOST_AT_ONCE:
+        raise NotReadyError
+    known = [prior_of_label(main_heading(row.label)) for row in headings]
+    usual = float(np.mean([one for one in known if one is not None] or [0]))
+    breadths = _breadths([set(terms_of(name_of(row.label), language)[::2]) for row in headings])
+    queries = [
+        query_for(
+            Concept(row.id, row.label, row.uri),
+            language,
+            0.0 if prior is None else prior - usual,
+            row.variants,
+            sentences,
+            weights.get(row.id),
+            stopped | blocked[row.id] if row.id in blocked else stopped,
+            breadth,
+        )
+        for row, sentences, prior, breadth in zip(
+            headings, describing, known, breadths, strict=True
+        )
+    ]
+    broader = {row.label: row.broader for row in headings if row.broader}
+    return HeadingList(queries, reader.vectors(texts), broader)
+
+
+def _text_of(label: str, sentences: list[str]) -> str:
+    return ". ".join(filter(None, [spoken(label), *(one.strip() for one in sentences)]))
+
+
+def _curated(
+    db: Session, collection: Collection
+) -> tuple[dict[int, dict[str, float]], dict[int, set[int]], set[int]]:
+    """By heading, the words that were added or pinned, and the blocked; then the stop words."""
+    weights: defaultdict[int, dict[str, float]] = defaultdict(dict)
+    blocked: defaultdict[int, set[int]] = defaultdict(set)
+
+    def lemma(word: str) -> list[int]:
+        """To block a phrase leaves its words."""
+        terms = terms_of(word, collection.language)
+        return terms[:1].tolist() if len(terms) == 2 else []
+
+    for edits in load_edits(db, collection).values():
+        for heading_id, edit in edits.items():
+            if edit.blocked:
+                blocked[heading_id].update(lemma(edit.word))
+            else:
+                weights[heading_id][edit.word] = 1.0 if edit.weight is None else edit.weight
+    stopped = (
+        word for word, choice in word_choices(db, collection).values() if choice == Choice.STOP
+    )
+    return weights, blocked, {term for word in stopped for term in lemma(word)}
+
+
+def _breadths(labels: list[set[int]]) -> list[float]:
+    """A list is finest around the collection's own subject, so many labels contain that one's."""
+    having = defaultdict(set)
+    for heading, words in enumerate(labels):
+        for word in words:
+            having[word].add(heading)
+    within = (set.intersection(*(having[w] for w in words)) if words else {0} for words in labels)
+    return [(len(headings) - 1) / len(labels) for headings in within]

@@ -1,0 +1,28 @@
+"""The parts that suggestions are put together from, each kept in memory until it ages."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from app.collections.models import Collection
+
+REMEMBERED = 20  # parts, of which a collection has five
+
+Part = TypeVar("Part")
+_parts: OrderedDict[Hashable, dict[str, Any]] = OrderedDict()
+_finding = threading.Lock()
+
+
+def remembered(collection: Collection, name: str, age: object, make: Callable[[], Part]) -> Part:
+    """Requests that want the same part wait for one of them to make it."""
+    with _finding:
+        key = (collection.folder(), name)
+        part = _parts[key] = _parts.pop(key, None) or {"making": threading.Lock()}
+        while len(_parts) > REMEMBERED:
+            _parts.popitem(last=False)
+    with part["making"]:
+        if "value" not in part or part["age"] != age:
+            part.pop("value", None)  # so that the old and the new are not both held
+            part.update(value=make(), age=age)
+        return part["value"]
