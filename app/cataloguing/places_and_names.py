@@ -1,5 +1,6 @@
 """The places, bodies and people that a site is about."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -27,7 +28,9 @@ PAGES_READ, LETTERS_READ = 30, 60_000
 SITES_SAMPLED = 60  # for the collection's usual countries: a share to within 13 points
 LISTED = 5
 IN_TITLE = 2  # mentions' worth
-LEAST_NAME_WEIGHT = 2  # so a name is in the title, or comes twice
+LEAST_NAME_WEIGHT = 2  # so a name is in the title or the opening, or comes twice
+OPENING = 300  # letters: about the first two sentences, in which a site says whose it is
+_INVERTED = re.compile(r"^([^\s,]+), ([^\s,]+(?: [^\s,]+)?)$")  # a title such as "Doe, Jane"
 _usual: dict[tuple[str, int], Weights] = {}
 
 
@@ -66,9 +69,10 @@ class Gazette:
         return [Place(place, score, place in named) for place, score in ranked]
 
     def names(self, site: Site, limit: int = LISTED) -> list[Name]:
-        phrases = Counter(_phrases(self.text(site)))
+        text = self.text(site)
+        phrases = _phrases(text) + capitalised_phrases(text[:OPENING].rpartition(" ")[0])
         for _ in range(IN_TITLE):
-            phrases.update(capitalised_phrases(site.title))
+            phrases.update(capitalised_phrases(_INVERTED.sub(r"\2 \1", site.title)))
         often = [pair for pair in phrases.most_common() if pair[1] >= LEAST_NAME_WEIGHT]
         paths = (one.path for one in self.places(site, 2))
         places = dict.fromkeys(one for path in paths for one in [path, *larger_places(path)])

@@ -22,6 +22,7 @@ from app.collections.models import Collection
 from app.collections.store import take_turn
 from app.errors import ConflictError
 from app.headings.models import Heading
+from app.plurals import counted
 
 BATCHES_LISTED = 10
 
@@ -96,16 +97,12 @@ def _undoable(db: Session, step: Step) -> Undoable:
     size = select(*counts).join_from(Decision, Heading).where(Decision.step == step.key)
     decisions, sites, label = db.execute(size).one()
     if step.title:
-        told = f"“{step.title}”: {_counted(decisions, 'decision')} on {_counted(sites, 'site')}"
+        told = f"“{step.title}”: {counted(decisions, 'decision')} on {counted(sites, 'site')}"
     elif decisions == 1:
         told = f"your decision on “{label}”"
     else:
         told = "your change to the order of the headings"
     return Undoable(step.key, told, bool(step.title), step.made_at)
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def undo(db: Session, collection: Collection, key: str, author: str) -> Undone:

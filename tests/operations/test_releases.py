@@ -6,6 +6,9 @@ import shutil
 import pytest
 
 from app import __version__
+from app.cataloguing import steps
+from app.cataloguing.models import StepKind
+from app.collections.store import find_collection
 from app.operations.upgrading import bring_up_to_date
 from app.web.access import SIGN_IN_COOKIE
 from tests.support.installation import PASSWORD, Installation
@@ -54,3 +57,12 @@ def test_it_opens_whole_and_the_work_goes_on(db, cli, stranger, routes, tmp_path
     assert cli("runs", "resume", known["stopped_run_id"]).status == 0
     assert cli("runs", "update", known["run_id"]).status == 0
     assert cli("export", "marc", "--out", tmp_path / "all.mrc", "--json").json["subjects"] > 0
+
+
+@needs_sqlite
+def test_its_import_of_subjects_keeps_its_undo(db):
+    collection = find_collection(db, "default")
+    [batch] = steps.batches_of(db, collection, "command line", StepKind.IMPORT)
+    assert batch.told == "“Import subjects”: 1 decision on 1 site"
+    steps.undo(db, collection, batch.key, "command line")
+    assert steps.last_step(db, collection, "command line") is None
