@@ -116,6 +116,8 @@ def _still_linked(db: Session, table: Table, rows: list[Row]) -> list[Row]:
     for key in table.foreign_keys:
         name = key.parent.name
         wanted = {row.get(name) for row in rows} - {None}
+        if key.column.table is table:  # it may point at a row that comes back with it
+            wanted -= {row.get(key.column.name) for row in rows}
         gone = wanted - set(db.scalars(select(key.column).where(key.column.in_(wanted))))
         if key.ondelete == "SET NULL":
             rows = [row | {name: None} if row.get(name) in gone else row for row in rows]

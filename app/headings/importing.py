@@ -73,7 +73,7 @@ def try_matching(
     records = read_records(Reader(language=collection.language, column=column), paths)
     with authority_file() as authority:
         reconciler = Reconciler(all_headings(db, collection), authority)
-        outcomes = [(record.label, reconciler.reconcile(record)) for record in records]
+        outcomes = [(record.label, reconciler.fit_of(record)) for record in records]
     return [
         {"text": text, "verdict": outcome.verdict.value}
         | {name: outcome.best.get(name) for name in ("fit", "label", "uri")}

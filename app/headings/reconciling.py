@@ -61,6 +61,14 @@ class Reconciler:
             return Outcome(Verdict.KNOWN, given)
         return self._by_uri(given, given.uri) if given.uri else self.look_up(given)
 
+    def fit_of(self, given: HeadingRecord) -> Outcome:
+        """How its name fits the records, even if it is a local heading here already."""
+        if settled := self._settled_on(given):
+            return Outcome(Verdict.KNOWN, given, _candidates([Match(settled, Fit.VARIANT)]))
+        if given.uri and given.uri not in self._stored:
+            return self._by_uri(replace(given, label=given.uri), given.uri)
+        return self._by_uri(given, given.uri) if given.uri else self.look_up(given)
+
     def look_up(self, given: HeadingRecord) -> Outcome:
         """By its label."""
         allowed = _vocabularies_for(given)

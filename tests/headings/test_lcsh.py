@@ -67,3 +67,13 @@ def test_a_programs_own_spelling_of_a_label_is_kept(db, collection, bring):
     assert [(one.label, one.uri) for one in all_headings(db, collection)] == [
         ("Human Rights", RIGHTS)
     ]
+
+
+def test_matching_shows_the_fit_of_a_string_that_is_here_already(cli, write):
+    strings = write("l.txt", f"Minorites\n{RIGHTS}")
+    cli("headings", "import", write("first.txt", "Minorites"))
+    rows = cli("headings", "match", strings, "--json").json
+    assert [(row["verdict"], row["label"]) for row in rows] == [
+        ("doubtful", "Minorities"),
+        ("matched", "Human rights"),
+    ]
