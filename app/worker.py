@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 from app.cataloguing import jobs as cataloguing
 from app.cataloguing.upkeep import keep_up
 from app.files.encodings import decoding_as
+from app.heading_list import jobs as heading_list
 from app.headings import jobs as headings
 from app.jobs.models import Job
 from app.jobs.progress import Progress
@@ -41,7 +42,17 @@ def _reporting_encodings(do: Work) -> Work:
     return reporting
 
 
-for package in (sites, headings, pairs, runs, study, cataloguing, languages, operations):
+for package in (
+    sites,
+    headings,
+    pairs,
+    runs,
+    study,
+    cataloguing,
+    heading_list,
+    languages,
+    operations,
+):
     WORK.update({kind: _reporting_encodings(job) for kind, job in package.JOBS.items()})
 
 

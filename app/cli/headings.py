@@ -114,6 +114,26 @@ def add(
     show_report({"added": added, "updated": 0, "skipped": []}, as_json)
 
 
+@headings.command("propose")
+def propose(
+    limit: Annotated[int, typer.Option(min=1, max=10_000, help="How many to propose.")] = 100,
+    collection: CollectionName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Propose headings from LCSH for what the list does not cover, and change nothing."""
+    from app.heading_list.jobs import add_proposing_job
+    from app.heading_list.proposals.choosing import proposals
+    from app.heading_list.proposals.tally import latest_tally
+
+    with opened(collection) as (db, here):
+        run_with_progress(db, add_proposing_job(db, here, whole=True))
+        tally = latest_tally(here)
+        rows = [one.described() for one in proposals(db, here, tally, limit)] if tally else []
+    if tally and tally.problem:
+        typer.echo(f"These come from the sites’ words alone. {tally.problem}", err=True)
+    show_rows(rows, as_json, ["label", "sites", "uri"], "There is nothing more to propose.")
+
+
 @headings.command("merge")
 def merge(
     keep: Annotated[str, typer.Argument(help="The label or URI of the heading that stays.")],

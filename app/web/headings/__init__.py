@@ -2,8 +2,17 @@
 
 from fastapi import APIRouter
 
-from app.web.headings import adding, authority, heading, index, merging, picking, reviewing
+from app.web.headings import (
+    adding,
+    authority,
+    heading,
+    index,
+    merging,
+    picking,
+    proposing,
+    reviewing,
+)
 
 router = APIRouter()
-for pages in (index, adding, merging, picking, reviewing, heading, authority):
+for pages in (index, adding, merging, picking, proposing, reviewing, heading, authority):
     router.include_router(pages.router)
