@@ -1,13 +1,16 @@
 """Annif's suggestions, untuned, after training on each set of catalogued sites.
 
-The Python of Annif's own environment runs this: peer.py COLLECTION LESSONS.json OUT.json
+The Python of Annif's own environment runs this: peer.py COLLECTION LESSONS.json [OUT.json]
+Without OUT.json it prints how long its quickest back end, tfidf, takes on the first lesson.
 """
 
 import gzip
 import json
 import os
+import resource
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -63,9 +66,10 @@ def read_each_text_once() -> None:
     Analyzer.tokenize_sentences = cache(Analyzer.tokenize_sentences)
 
 
-def rankings(
+def untrained(
     folder: Path, labels: list[str], texts: dict[str, str], lesson: dict[str, list[str]]
-) -> Iterator[tuple[str, Ranking]]:
+) -> tuple[Any, Any]:
+    """A registry with a project for each back end, and the lesson as a corpus."""
     from annif.corpus import Document, DocumentList, SubjectSet
     from annif.registry import AnnifRegistry
     from annif.vocab import VocabFileTSV
@@ -77,13 +81,22 @@ def rankings(
     registry = AnnifRegistry(str(folder / "projects.cfg"), str(folder), False)
     registry.get_vocab("headings").load_vocabulary(VocabFileTSV(str(folder / "headings.tsv"), "en"))
     taught = [Document(texts[s], SubjectSet(list(map(labels.index, lesson[s])))) for s in lesson]
+    return registry, DocumentList(taught)
+
+
+def rankings(
+    folder: Path, labels: list[str], texts: dict[str, str], lesson: dict[str, list[str]]
+) -> Iterator[tuple[str, Ranking]]:
+    from annif.corpus import Document
+
+    registry, taught = untrained(folder, labels, texts, lesson)
     others = [site for site in texts if site not in lesson]
     mean: Ranking = {site: defaultdict(float) for site in others}
     # MLLM looks for labels in the text. It cannot be trained where they are codes, such as "A1".
     backends = [one for one in BACKENDS if one != "mllm" or max(map(len, labels)) > 2]
     for backend in backends:
         project = registry.get_project(backend)
-        project.train(DocumentList(taught), jobs=1)
+        project.train(taught, jobs=1)
         results = project.suggest([Document(texts[site]) for site in others])
         ranking = {
             site: {labels[one.subject_id]: one.score for one in result}
@@ -96,18 +109,36 @@ def rankings(
     yield "mean", mean
 
 
-def main(collection: Path, lessons: Path, out: Path) -> None:
+def timed(folder: Path, labels: list[str], texts: dict[str, str], lesson: dict[str, list[str]]) -> None:
+    from annif.corpus import Document
+
+    registry, taught = untrained(folder, labels, texts, lesson)
+    project, began = registry.get_project("tfidf"), time.perf_counter()
+    project.train(taught, jobs=1)
+    trained, pieces = time.perf_counter(), list(texts.values())
+    for at in range(0, 45, 3):
+        project.suggest([Document(" ".join(pieces[at : at + 3]))])
+    each = (time.perf_counter() - trained) / 15
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    print(f"Annif's tfidf: trained in {trained - began:.1f} s, {1000 * each:.0f} ms a text, {peak} MB")
+
+
+def main(collection: Path, lessons: Path, out: Path | None = None) -> None:
     texts = site_texts(collection)
     labels = [json.loads(line)["label"] for line in (collection / "headings.jsonl").open("rb")]
     with tempfile.TemporaryDirectory() as folder:
         os.environ["NLTK_DATA"] = folder
         train_sentence_splitter(texts, Path(folder))
+        if out is None:
+            [lesson, *_] = json.loads(lessons.read_text()).values()
+            return timed(Path(folder, "timed"), labels, texts, lesson)
         read_each_text_once()
         found = {
             size: dict(rankings(Path(folder, size), labels, texts, lesson))
             for size, lesson in json.loads(lessons.read_text()).items()
         }
     out.write_text(json.dumps(found))
+    return None
 
 
 if __name__ == "__main__":
