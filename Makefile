@@ -14,6 +14,7 @@ serve: .venv/has-demo
 
 test: .venv/has-dev
 	@sh .ci/install-browser
+	$(BIN)/aboutness prepare --multilingual
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/has-dev

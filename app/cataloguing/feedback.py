@@ -25,9 +25,9 @@ A_SUBJECT = 0.2  # of a work, in LC's rule for assigning a heading
 def feedback_revision(db: Session, collection: Collection) -> list[int]:
     run = current_run(db, collection)
     confirmed = _confirmed(db, run)
-    topics = (
-        [run.id, *(one for pair in confirmed.items() for one in pair)] if run and confirmed else []
-    )
+    topics = [one for topic, said in confirmed.items() for one in (topic, *said)]
+    if run and topics:
+        topics.append(run.id)
     return [*(one or 0 for one in decisions.revision(db, collection)), *topics]
 
 
@@ -60,12 +60,11 @@ def _read(db: Session, collection: Collection, revision: list[int]) -> Feedback:
     return Feedback(frozen[0], frozen[1], frozen[2], by_topic, list(newest), revision)
 
 
-def _confirmed(db: Session, run: Run | None) -> dict[int, int]:
-    """The heading that she has given each topic."""
+def _confirmed(db: Session, run: Run | None) -> dict[int, tuple[int, int]]:
+    """The heading that she has given each topic, and how many halves of the topic count for it."""
     notes = topic_notes(db, run).items() if run else ()
-    return {
-        topic: one.heading_id for topic, one in notes if one.heading_id and one.verdict != "junk"
-    }
+    halves = {"junk": 0, "mixed": 1}
+    return {at: (one.heading_id, halves.get(one.verdict, 2)) for at, one in notes if one.heading_id}
 
 
 def _by_topic(db: Session, run: Run | None) -> dict[int, dict[int, float]]:
@@ -73,11 +72,9 @@ def _by_topic(db: Session, run: Run | None) -> dict[int, dict[int, float]]:
     if not (run and (confirmed := _confirmed(db, run))):
         return {}
     finished = open_run(run)
-    for heading_id in set(confirmed.values()):
-        rows = [
-            row for row, topic in enumerate(finished.numbers) if confirmed.get(topic) == heading_id
-        ]
-        shares = finished.site_shares[:, rows].sum(axis=1)
+    said = np.array([confirmed.get(topic, (0, 0)) for topic in finished.numbers])
+    for heading_id in {heading_id for heading_id, _ in confirmed.values()}:
+        shares = finished.site_shares @ ((said[:, 0] == heading_id) * said[:, 1] / 2)
         for row in np.flatnonzero(shares >= A_SUBJECT).tolist():
             found[int(finished.snapshot.site_ids[row])][heading_id] = min(float(shares[row]), 1)
     return dict(found)

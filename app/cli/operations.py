@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from app.cli.options import AsJson, database
-from app.cli.output import show_fields
+from app.cli.output import show_fields, shown_progress
 from app.cli.users import users
 
 commands = typer.Typer()
@@ -37,6 +37,29 @@ def worker(until_input_ends: Annotated[bool, typer.Option(hidden=True)] = False)
 
     bring_up_to_date()
     work_forever(until_input_ends=until_input_ends)
+
+
+@commands.command()
+def prepare(
+    multilingual: Annotated[
+        bool, typer.Option("--multilingual", help="Also the model for other languages.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Fetch the language model and read LCSH now, and not when they are first needed."""
+    from app.embeddings.encoder import encoder
+    from app.headings.authority.lcsh import built_in_lcsh
+    from app.settings import cache_folder
+    from app.suggest.scope import LCSH
+    from app.suggest.unlisted import vocabulary
+    from app.vocabulary.alignment import aligned_encoder
+
+    with shown_progress("Prepare the language model and LCSH") as progress:
+        built_in_lcsh()
+        vocabulary(LCSH, encoder(progress), "en").prepare(progress)
+        if multilingual:
+            aligned_encoder(progress)
+    show_fields({"cache": str(cache_folder())}, as_json)
 
 
 @commands.command()

@@ -5,12 +5,14 @@ from __future__ import annotations
 import json
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from app.errors import InputError
 from app.files.report import skips_by_reason
+from app.jobs.progress import Progress
 
 if TYPE_CHECKING:
     from sqlalchemy.orm import Session
@@ -89,22 +91,28 @@ def save(path: Path, content: bytes) -> None:
 
 def run_with_progress(db: Session, job: Job) -> dict[str, Any]:
     """Do a job now, with its progress on standard error."""
+    from app.worker import run_here
+
+    with shown_progress(job.title) as progress:
+        return run_here(db, job, progress)
+
+
+@contextmanager
+def shown_progress(title: str) -> Iterator[Progress]:
     from rich.console import Console
     from rich.live import Live
     from rich.text import Text
-
-    from app.jobs.progress import Progress
-    from app.worker import run_here
 
     progress = Progress()
 
     def line() -> Text:
         done = "" if progress.fraction is None else f" {progress.fraction:.0%}"
         left = "" if progress.seconds_left is None else f", {progress.seconds_left:.0f} s left"
-        return Text(f"{progress.stage or job.title}{done}{left}")
+        return Text(f"{progress.stage or title}{done}{left}")
 
-    if not sys.stderr.isatty():
-        print(f"{job.title}…", file=sys.stderr)
-        return run_here(db, job, progress)
-    with Live(console=Console(stderr=True), get_renderable=line, transient=True):
-        return run_here(db, job, progress)
+    if sys.stderr.isatty():
+        with Live(console=Console(stderr=True), get_renderable=line, transient=True):
+            yield progress
+    else:
+        print(f"{title}…", file=sys.stderr)
+        yield progress

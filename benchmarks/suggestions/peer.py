@@ -109,7 +109,9 @@ def rankings(
     yield "mean", mean
 
 
-def timed(folder: Path, labels: list[str], texts: dict[str, str], lesson: dict[str, list[str]]) -> None:
+def timed(
+    folder: Path, labels: list[str], texts: dict[str, str], lesson: dict[str, list[str]]
+) -> None:
     from annif.corpus import Document
 
     registry, taught = untrained(folder, labels, texts, lesson)
@@ -120,7 +122,9 @@ def timed(folder: Path, labels: list[str], texts: dict[str, str], lesson: dict[s
         project.suggest([Document(" ".join(pieces[at : at + 3]))])
     each = (time.perf_counter() - trained) / 15
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-    print(f"Annif's tfidf: trained in {trained - began:.1f} s, {1000 * each:.0f} ms a text, {peak} MB")
+    print(
+        f"Annif's tfidf: trained in {trained - began:.1f} s, {1000 * each:.0f} ms a text, {peak} MB"
+    )
 
 
 def main(collection: Path, lessons: Path, out: Path | None = None) -> None:

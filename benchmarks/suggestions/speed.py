@@ -77,7 +77,9 @@ def make_large(keep: Path, folder: Path, sites: int) -> list[str]:
     for name in ("narratives", "theses"):
         with workspace(name, keep) as (db, collection, ids):
             found = site_passages(db, collection, ids.values())
-            passages += [one.text for _, own in found for one in own if len(one.text.split()) <= 100]
+            passages += [
+                one.text for _, own in found for one in own if len(one.text.split()) <= 100
+            ]
             titles += db.scalars(select(Site.title))
     passages = passages[-4_000:]
     with gzip.open(folder / "pages.jsonl.gz", "wt", compresslevel=1) as pages:
@@ -89,7 +91,9 @@ def make_large(keep: Path, folder: Path, sites: int) -> list[str]:
     main = main_headings()
     records = [{"label": main.labels[row], "uri": main.uri(row)} for row in range(HEADINGS)]
     (folder / "headings.jsonl").write_text("\n".join(map(json.dumps, records)))
-    subjects = {f"site-{site}": draw.sample(main.labels[:HEADINGS], 2) for site in range(0, sites, 4)}
+    subjects = {
+        f"site-{site}": draw.sample(main.labels[:HEADINGS], 2) for site in range(0, sites, 4)
+    }
     write_subjects(subjects, folder / "subjects.csv")
     (folder / "lessons.json").write_text(json.dumps({"quarter": subjects}))
     use(folder / "data")
@@ -113,13 +117,19 @@ def large(keep: Path, folder: Path, sites: int, annif: str | None) -> None:
         ready = seconds(lambda: until(lambda: state.load(collection, "survey")))
         ranked = ready + seconds(lambda: until(lambda: _is_idle(collection)))
         cpu = sum(processes["worker"].cpu_times()[:2])
-        print(f"{sites:,} sites: suggestions in {ready:.0f} s; all ranked in {ranked:.0f} s, {cpu:.0f} s of CPU")
+        print(
+            f"{sites:,} sites: suggestions in {ready:.0f} s; all ranked in {ranked:.0f} s, {cpu:.0f} s of CPU"
+        )
         for scope in ("collection", "all"):
-            route = f"{API}/suggest?from={scope}" if scope == "all" else "/v1/projects/default/suggest"
+            route = (
+                f"{API}/suggest?from={scope}" if scope == "all" else "/v1/projects/default/suggest"
+            )
             body = "json" if scope == "all" else "data"
             asks = [lambda t=t, r=route, b=body: visitor.post(r, **{b: {"text": t}}) for t in texts]
             times = list(map(seconds, asks))
-            print(f"A new text, from {scope}: {1000 * median(times[1:]):.0f} ms (first {times[0]:.1f} s)")
+            print(
+                f"A new text, from {scope}: {1000 * median(times[1:]):.0f} ms (first {times[0]:.1f} s)"
+            )
         heading = db.scalar(select(Heading.id))
         _report("A retitled site", [_retitled(visitor, db.get(Site, n + 2)) for n in range(5)])
         _report("A decision", [_decided(visitor, 4 * n + 2, heading) for n in range(5)])
@@ -127,7 +137,9 @@ def large(keep: Path, folder: Path, sites: int, annif: str | None) -> None:
         for name, process in processes.items():
             status = Path(f"/proc/{process.pid}/status").read_text()
             print(f"The {name}'s peak: {int(status.split('VmHWM:')[1].split()[0]) // 1024} MB")
-    shutil.copytree(collection.folder("cache"), keep / "large", dirs_exist_ok=True, ignore=_not_vectors)
+    shutil.copytree(
+        collection.folder("cache"), keep / "large", dirs_exist_ok=True, ignore=_not_vectors
+    )
     if annif:
         peer = Path(__file__).with_name("peer.py")
         subprocess.run([annif, peer, folder, folder / "lessons.json"], check=True)
@@ -145,7 +157,7 @@ def _is_idle(collection) -> bool:
 def _retitled(visitor: Visitor, site: Site) -> float:
     def retitle() -> None:
         wording = {"title": f"Keeping honeybees, part {site.id}", "description": ""}
-        visitor.post(f"/c/default/sites/{site.id}/edit", data=wording | {"url": site.url})
+        visitor.post(f"/c/default/sites/{site.id}", data=wording)
         assert "Honeybee" in visitor.get(f"{DESK}/sites/{site.id}").text
 
     return seconds(retitle)
@@ -153,7 +165,11 @@ def _retitled(visitor: Visitor, site: Site) -> float:
 
 def _decided(visitor: Visitor, site_id: int, heading_id: int | None) -> float:
     """From the key to the next site's page, which is ranked with that decision."""
-    named = {"heading_id": heading_id} if heading_id else {"uri": main_headings().uri(HEADINGS + site_id)}
+    named = (
+        {"heading_id": heading_id}
+        if heading_id
+        else {"uri": main_headings().uri(HEADINGS + site_id)}
+    )
 
     def decide() -> None:
         visitor.post(f"{DESK}/sites/{site_id}/decide", data=named)

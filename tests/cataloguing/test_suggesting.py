@@ -121,6 +121,10 @@ def test_giving_a_topic_a_heading_suggests_it_for_the_topics_sites(catalogue, db
     edit = topic_editor(catalogue, "loom").set_heading(catalogue.heading("Class Q7"))
     assert best(catalogue, "weaving-1") == "Class Q7"
     assert best(catalogue, "bees-1") == "Bees"
+    whole = scores(catalogue, "weaving-1")["Class Q7"]
+    verdict = topic_editor(catalogue, "loom").judge("mixed")
+    assert scores(catalogue, "weaving-1")["Class Q7"] == pytest.approx(whole / 2, abs=0.1)
+    undo_edit(db, catalogue.run, verdict.id, "ana")
     undo_edit(db, catalogue.run, edit.id, "ana")
     assert scores(catalogue, "weaving-1") == before
 

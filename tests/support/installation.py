@@ -33,7 +33,7 @@ PASSWORD = "a long test password"
 def pytest_configure(config):
     config.addinivalue_line("markers", "database: touches the database, so runs on PostgreSQL too")
     # Whoever runs the tests may have a real installation set up in their shell.
-    for name in Settings.model_fields.keys() - {"spacy_model"}:
+    for name in Settings.model_fields.keys() - {"spacy_model", "cache"}:
         os.environ.pop(f"ABOUTNESS_{name.upper()}", None)
 
 

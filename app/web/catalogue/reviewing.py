@@ -7,6 +7,8 @@ from app.cataloguing.browsing import site_after, standing
 from app.cataloguing.queue import ORDER_NAMES, pass_over, waiting_sites
 from app.cataloguing.reviewing import advice_for, first_pages
 from app.runs.store import current_run
+from app.suggest.loading import rankings
+from app.suggest.state import site_ids
 from app.web.access import Db, Here, SignedIn, collection_router
 from app.web.catalogue.deciding import record_of
 from app.web.catalogue.finding import ORDER_COOKIE, QueueOrder, source_of
@@ -15,6 +17,7 @@ from app.web.sites.site import ThisSite
 
 router = collection_router("/catalogue")
 
+SOON_RANKED = 1_000  # sites
 A_YEAR = 365 * 24 * 3600
 
 
@@ -23,7 +26,9 @@ def first_in_queue(
     request: Request, db: Db, here: Here, user: SignedIn, order: QueueOrder
 ) -> Response:
     source = source_of(db, here)
-    if not source.is_coming and (waiting := waiting_sites(db, here, order)):
+    # A small collection is soon ranked, and her first site should be the queue's first.
+    is_soon_ranked = source.job and not rankings(here) and len(site_ids(db, here)) <= SOON_RANKED
+    if not (source.is_coming or is_soon_ranked) and (waiting := waiting_sites(db, here, order)):
         first = team.first_for(db, here, waiting, user) or waiting[0]
         response = redirect(request, f"/catalogue/sites/{first}")
     else:
