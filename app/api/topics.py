@@ -17,6 +17,12 @@ class Word(BaseModel):
     probability: float
 
 
+class Offer(BaseModel):
+    label: str
+    uri: str | None
+    score: float = Field(description="Higher is better. It is no probability.")
+
+
 class Topic(BaseModel):
     topic: int
     share: float = Field(description="Of the collection's words.")
@@ -25,6 +31,8 @@ class Topic(BaseModel):
     name: str | None
     verdict: str | None = Field(description="good, mixed or junk.")
     coherence: float
+    kind: str = Field(description="subject, place or boilerplate.")
+    offers: list[Offer] = Field(description="Up to five headings, from the list and from LCSH.")
 
 
 class Share(BaseModel):

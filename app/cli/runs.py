@@ -1,13 +1,18 @@
 """`aboutness train`, `runs`, `topics`, `stats` and `infer`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from app.cli.options import AsJson, CollectionName, RunName, opened
 from app.cli.output import run_with_progress, show_fields, show_rows
 from app.errors import InputError
+
+if TYPE_CHECKING:
+    from sqlalchemy.orm import Session
+
+    from app.runs.models import Run
 
 commands = typer.Typer()
 runs = typer.Typer(
@@ -41,13 +46,27 @@ def train(
 ) -> None:
     """Find the collection's topics."""
     from app.runs.launching import plan_run
-    from app.runs.store import outcome
 
     settings = {"seed": seed} | dict(map(_setting, changes or []))
     with opened(collection) as (db, here):
         run, job = plan_run(db, here, preset.lower(), iterations, threads, settings)
         run_with_progress(db, job)
-        show_fields(outcome(run), as_json)
+        _trained(db, run, as_json)
+
+
+def _trained(db: "Session", run: "Run", as_json: bool) -> None:
+    """Its topics are named by `aboutness topics`, or as soon as a server is there to do it."""
+    from app.jobs.queue import active_jobs, cancel
+    from app.runs.finished import open_run
+    from app.runs.naming.job import JOB_KIND, name_later
+    from app.runs.store import current_run, outcome
+
+    if run is current_run(db, run.collection) and not open_run(run).naming.is_done:
+        for waiting in active_jobs(db, run.collection, JOB_KIND):
+            if waiting.state == "queued":
+                cancel(db, waiting)
+        name_later(db, [run])
+    show_fields(outcome(run), as_json)
 
 
 def _setting(typed: str) -> tuple[str, str]:
@@ -72,13 +91,13 @@ def list_runs(collection: CollectionName = None, as_json: AsJson = False) -> Non
 def resume(run: RunName, collection: CollectionName = None, as_json: AsJson = False) -> None:
     """Finish a run that was cancelled or killed, just as if it had never stopped."""
     from app.runs.launching import plan_resumption
-    from app.runs.store import find_run, outcome
+    from app.runs.store import find_run
 
     with opened(collection) as (db, here):
         found = find_run(db, here, run)
         if not found.finished_at:
             run_with_progress(db, plan_resumption(db, found))
-        show_fields(outcome(found), as_json)
+        _trained(db, found, as_json)
 
 
 @runs.command()
@@ -90,24 +109,24 @@ def extend(
 ) -> None:
     """Take a finished run further, as a new run on the same snapshot."""
     from app.runs.launching import plan_extension
-    from app.runs.store import find_run, outcome
+    from app.runs.store import find_run
 
     with opened(collection) as (db, here):
         longer, job = plan_extension(db, find_run(db, here, run), iterations)
         run_with_progress(db, job)
-        show_fields(outcome(longer), as_json)
+        _trained(db, longer, as_json)
 
 
 @runs.command()
 def update(run: RunName, collection: CollectionName = None, as_json: AsJson = False) -> None:
     """Carry a run's topics over to today's sites, headings and edits, as a new run."""
     from app.runs.launching import plan_update
-    from app.runs.store import find_run, outcome
+    from app.runs.store import find_run
 
     with opened(collection) as (db, here):
         updated, job = plan_update(db, find_run(db, here, run))
         run_with_progress(db, job)
-        show_fields(outcome(updated), as_json)
+        _trained(db, updated, as_json)
 
 
 @runs.command()
@@ -164,12 +183,19 @@ def delete(
 
 @commands.command()
 def topics(run: RunName, collection: CollectionName = None, as_json: AsJson = False) -> None:
-    """List a run's topics, the largest first."""
+    """List a run's topics, the largest first, with the headings on offer for each."""
+    from app.runs.finished import open_run
+    from app.runs.naming.job import add_naming
     from app.runs.store import find_run
     from app.runs.topics import described_topics
 
     with opened(collection) as (db, here):
-        rows = described_topics(db, find_run(db, here, run))
+        found = find_run(db, here, run)
+        if not open_run(found).naming.is_done:
+            run_with_progress(db, add_naming(db, found))
+        if problem := open_run(found).naming.problem:
+            typer.echo(f"Headings are offered by their words alone. {problem}", err=True)
+        rows = described_topics(db, found)
     _show_topics(rows, as_json, "")
 
 

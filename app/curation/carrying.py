@@ -134,7 +134,7 @@ def _copy(db: Session, edit: TopicEdit, run: Run, topic: int, absorbed: int | No
         topic=topic,
         absorbed=absorbed,
         source_id=edit.origin,
-        seen=sight_of(open_run(run), topic, (edit.seen or {}).get("heading"), word),
+        seen=sight_of(open_run(run), topic, (edit.seen or {}).get("suggestion"), word),
         **{name: getattr(edit, name) for name in _COPIED},
     )
     db.add(copy)

@@ -166,7 +166,7 @@ class TopicEditor:
             author=self.author,
             **values,
         )
-        shown = self.topic.heading.id if self.topic.heading else None
+        shown = self.topic.suggestion
         sight = sight_of(
             self.finished, self.number, shown, edit.text if kind == EditKind.PUSH else ""
         )

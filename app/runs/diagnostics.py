@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from app.runs.finished import FinishedRun
-from app.runs.statistics import evenness
+from app.runs.naming.kinds import is_furniture
+from app.runs.naming.offers import Kind
 from app.runs.topics import Topic
 from app.sampler.model import Trace
 
@@ -15,14 +16,6 @@ STILL_RISING = 0.005  # of the likelihood, over the last quarter of the run
 STILL_DRIFTING = 0.1  # of the number of topics, likewise
 SWAMPING = 0.3
 TWINS = 0.8
-EVERYWHERE = 0.6  # see `statistics.evenness`
-FEWEST_SITES = 10
-# What web pages say about themselves. Only a topic made largely of these is flagged.
-PAGE_FURNITURE = frozenset({
-    "browser", "click", "contact", "cookie", "copyright", "donate", "download", "email",
-    "facebook", "javascript", "login", "menu", "newsletter", "password", "privacy", "reserve",
-    "search", "share", "sitemap", "subscribe", "twitter", "website",
-})  # fmt: skip
 
 
 class Finding(NamedTuple):
@@ -33,11 +26,10 @@ class Finding(NamedTuple):
 
 def diagnose(finished: FinishedRun, topics: dict[int, Topic], is_update: bool) -> list[Finding]:
     """An update starts from settled topics, so its few iterations are no fault."""
-    kept = [topic for topic in topics.values() if not topic.is_junk]
     findings = (
         None if is_update else unsettled(finished.model.trace),
         swamping(finished.shares, finished.numbers),
-        boilerplate(kept, dict(zip(finished.numbers, _spread(finished), strict=True))),
+        boilerplate(topics.values()),
         twins(finished.measures.similarity, finished.numbers),
     )
     return [finding for finding in findings if finding]
@@ -72,21 +64,16 @@ def swamping(shares: np.ndarray, numbers: Sequence[int]) -> Finding | None:
     return Finding("swamping", message, [(numbers[int(shares.argmax())],)])
 
 
-def _spread(finished: FinishedRun) -> np.ndarray:
-    shares = finished.site_shares
-    return evenness(shares) if len(shares) >= FEWEST_SITES else np.zeros(shares.shape[1])
-
-
-def boilerplate(topics: Iterable[Topic], spread: dict[int, float]) -> Finding | None:
+def boilerplate(topics: Iterable[Topic]) -> Finding | None:
     found = [
         (topic.number,)
         for topic in topics
-        if len(PAGE_FURNITURE.intersection(topic.words[:10])) >= 4
-        or (spread[topic.number] >= EVERYWHERE and not topic.note.verdict)
+        if (topic.named.kind == Kind.BOILERPLATE or is_furniture(topic.words[:10]))
+        and not topic.note.is_review
     ]
     message = (
-        "These look like boilerplate: wording that nearly every site has alike, or the menus and "
-        "notices of web pages. Mark them as junk, and they will not count towards suggestions."
+        "These look like procedure or boilerplate, such as the menus and notices of web pages. "
+        "If they are, mark them as junk."
     )
     return Finding("boilerplate", message, found) if found else None
 

@@ -27,7 +27,7 @@ def topic_rows(topics: dict[int, Topic]) -> Iterator[Sequence[object]]:
         confirmed = "yes" if topic.note.confirmed else "no"
         figures = (round(value, 6) for value in (topic.share, topic.coherence, topic.distinctness))
         names = topic.number, topic.note.name, label, uri, confirmed, topic.note.verdict
-        yield *names, *figures, "; ".join(topic.words)
+        yield *names, *figures, "; ".join(topic.words).lower()
 
 
 def share_rows(finished: FinishedRun, topics: dict[int, Topic]) -> Iterator[Sequence[object]]:

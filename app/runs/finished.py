@@ -10,9 +10,9 @@ from scipy import sparse
 from app.errors import LimitError, NotFoundError
 from app.files.storing import load_arrays, save_arrays
 from app.runs import statistics, topic_map
-from app.runs.linking import linked_headings
 from app.runs.measuring import Measures, as_shares, site_topic_tokens
 from app.runs.models import MODEL_FILE, SNAPSHOT_FILE, Run
+from app.runs.naming.offers import NAMING_FILE, Named, load_naming
 from app.runs.snapshot import FORMAT, load_counts, load_snapshot
 from app.runs.store import require_finished
 from app.sampler.model import Model
@@ -42,6 +42,7 @@ class FinishedRun:
         arrays = load_arrays(folder / MODEL_FILE, FORMAT)
         self.model = Model.from_arrays(arrays)
         self.measures = Measures(*(arrays[name] for name in Measures._fields))
+        self.naming = load_naming(folder)
         self.analyser = self.snapshot.analyser
         self.vocabulary = self.analyser.vocabulary
         self.numbers: list[int] = self.model.numbers.tolist()
@@ -78,14 +79,17 @@ class FinishedRun:
         return load_counts(self.folder)
 
     @cached_property
-    def linked(self) -> np.ndarray:
-        """Each topic's heading as a place in `snapshot.headings`, or -1."""
-        return linked_headings(self.measures.links)
+    def named(self) -> dict[int, Named]:
+        """By topic number: the headings on offer for it, and what kind of topic it is."""
+        by_meaning, links = self.naming.topics, self.measures.links
+        return {
+            number: by_meaning.get(number) or Named.by_words(self.snapshot, links[row])
+            for number, row in self.rows.items()
+        }
 
-    def suggested(self, topic: int) -> int | None:
-        """The id of the heading that the run found for a topic."""
-        column = self.linked[self.row(topic)]
-        return self.snapshot.headings[column].id if column >= 0 else None
+    def written(self, word: str) -> str:
+        """With the capitals that it usually has."""
+        return self.naming.spellings.get(word, word)
 
     @cached_property
     def nearest(self) -> Nearest:
@@ -154,7 +158,7 @@ class FinishedRun:
 
 def open_run(run: Run) -> FinishedRun:
     require_finished(run)
-    files = (run.folder / name for name in (SNAPSHOT_FILE, MODEL_FILE))
+    files = (run.folder / name for name in (SNAPSHOT_FILE, MODEL_FILE, NAMING_FILE))
     written = tuple(file.stat().st_mtime_ns for file in files if file.exists())
     return _opened(run.id, run.folder, run.settings.document, written)
 

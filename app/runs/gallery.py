@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from app.runs.finished import FinishedRun
+from app.runs.naming.offers import Kind
 from app.runs.topics import Topic
 
 ORDERS = {
-    # The largest topics are often pools of ordinary prose, which make a poor first screen.
-    "subject": lambda topic: (topic.linked, topic.share),
+    # The largest topics are often procedure or ordinary prose, which make a poor first screen.
+    "subject": lambda topic: (topic.named.kind == Kind.SUBJECT, topic.named.fits, topic.share),
     "size": lambda topic: topic.share,
     "coherence": lambda topic: topic.coherence,
     "distinctness": lambda topic: topic.distinctness,
@@ -36,7 +37,7 @@ def matching_topics(
     """`heading` is a heading's id, "any" or "none"; `verdict` is one, "none" or "doubt"."""
     typed = typed.strip().casefold()
     column = finished.analyser.find(typed) if typed else None
-    word = "" if column is None else finished.vocabulary[column]
+    word = "" if column is None else finished.written(finished.vocabulary[column])
     return [
         topic
         for topic in topics
@@ -48,5 +49,11 @@ def matching_topics(
 
 def _mentions(topic: Topic, typed: str) -> bool:
     """Whether its name, its heading or a top word has a word that starts so."""
-    names = [topic.note.name, topic.heading.label if topic.heading else "", str(topic.number)]
+    heading = topic.heading or topic.suggestion
+    names = [
+        topic.note.name,
+        heading.label if heading else "",
+        topic.named.place,
+        str(topic.number),
+    ]
     return f" {typed}" in " ".join(["", *names, *topic.words]).replace("--", " ").casefold()

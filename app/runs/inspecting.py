@@ -12,7 +12,7 @@ from app.corpus.passages import Passage, best_passages
 from app.runs.finished import FinishedRun
 from app.runs.snapshot import FrozenHeading, FrozenSite
 from app.runs.statistics import relevance
-from app.runs.topics import todays_headings
+from app.runs.topics import TodaysHeadings
 from app.sites.models import Site
 from app.sites.texts import first_texts
 from app.vectors import largest
@@ -66,14 +66,13 @@ class Mixture(NamedTuple):
     none: float
 
 
-def heading_mixture(db: Session, finished: FinishedRun, topic: int) -> Mixture:
+def heading_mixture(today: TodaysHeadings, finished: FinishedRun, topic: int) -> Mixture:
     """A heading that has been removed counts among the others."""
     row = finished.row(topic)
     shares = finished.model.label_topics[:, [row]].toarray()[:, 0] / finished.model.sizes[row]
     ids = {at: finished.snapshot.headings[at].id for at in largest(shares, MIXED_HEADINGS)}
-    today = todays_headings(db, ids.values())
-    best = [column for column, heading_id in ids.items() if heading_id in today]
-    headings = [(today[ids[column]], float(shares[column])) for column in best]
+    best = [column for column, heading_id in ids.items() if heading_id in today.by_id]
+    headings = [(today.by_id[ids[column]], float(shares[column])) for column in best]
     return Mixture(headings, float(np.delete(shares, best).sum()), float(1 - shares.sum()))
 
 
@@ -137,16 +136,20 @@ def word_weights(finished: FinishedRun, topic: int) -> dict[int, float]:
     return dict(zip(top.tolist(), weighted.tolist(), strict=True))
 
 
+def typical_pages(finished: FinishedRun, topic: int, count: int) -> list[int]:
+    """Their places. They are from different sites where there are several."""
+    row, page_sites = finished.row(topic), finished.snapshot.page_sites
+    typical = [page for page in finished.measures.typical_pages[row].tolist() if page >= 0]
+    first_of_site = {page_sites[page]: page for page in reversed(typical)}.values()
+    return sorted(typical, key=lambda page: page not in first_of_site)[:count]
+
+
 def passages(
     db: Session, collection: Collection, finished: FinishedRun, topic: int, count: int = 3
 ) -> list[Passage]:
-    """From the topic's most typical pages, and from different sites where there are several."""
-    snapshot, row = finished.snapshot, finished.row(topic)
-    typical = [page for page in finished.measures.typical_pages[row].tolist() if page >= 0]
-    first_of_site = {snapshot.page_sites[page]: page for page in reversed(typical)}.values()
-    pages = sorted(typical, key=lambda page: page not in first_of_site)[: count + 1]
-    weights = word_weights(finished, topic)
+    snapshot, weights = finished.snapshot, word_weights(finished, topic)
     places = [
-        (snapshot.site_ids[snapshot.page_sites[at]], snapshot.page_digests[at]) for at in pages
+        (snapshot.site_ids[snapshot.page_sites[at]], snapshot.page_digests[at])
+        for at in typical_pages(finished, topic, count + 1)
     ]
     return best_passages(db, collection, finished.analyser, weights, places, count)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from app.runs import statistics
-from app.runs.linking import linked_headings, resemblance
+from app.runs.naming.resemblance import linked_headings, resemblance
 from app.runs.snapshot import Snapshot
 from app.sampler.model import Model
 from app.vectors import cosines, dense_rows, largest, top_columns, unit_rows

@@ -1,7 +1,7 @@
 """What librarians have said of a topic: the sum of their edits."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from sqlalchemy.orm import Session
@@ -25,12 +25,37 @@ class Note:
 
 
 def topic_notes(db: Session, run: Run) -> dict[int, Note]:
-    """By topic number. This opens no file, so it knows nothing of merges: see `reviews_of`."""
-    by_topic = defaultdict(list)
-    for edit in edits_of(db, run):
-        by_topic[edit.topic].append(edit)
+    """By topic number, without opening the run's files."""
+    standing = [edit for edit in edits_of(db, run) if not edit.undone]
+    by_topic = edits_by_topic(standing, lambda merge: merge.id in run.applied)
     notes = {number: note_from(edits) for number, edits in by_topic.items()}
     return {number: note for number, note in notes.items() if note != Note()}
+
+
+def edits_by_topic(
+    edits: Sequence[TopicEdit], is_made: Callable[[TopicEdit], bool]
+) -> dict[int, list[TopicEdit]]:
+    """Each topic's edits, the later holding. An absorbed topic's fill the gaps in its survivor's,
+    unless they came after the merge. That a part was junk says nothing of the whole."""
+    by_topic = defaultdict(list)
+    for edit in edits:
+        by_topic[edit.topic].append(edit)
+    into: dict[int, int] = {}
+    for merge in edits:
+        if merge.absorbed and is_made(merge):
+            survivor = merge.topic
+            while survivor in into:
+                survivor = into[survivor]
+            if survivor == merge.absorbed:
+                continue
+            into[merge.absorbed] = survivor
+            passed = by_topic.pop(merge.absorbed, [])
+            if note_from(passed).verdict == "junk":
+                passed = [edit for edit in passed if edit.kind != EditKind.VERDICT]
+            own = by_topic[survivor] + [edit for edit in passed if edit.id > merge.id]
+            before = [edit for edit in passed if edit.id < merge.id]
+            by_topic[survivor] = before + sorted(own, key=lambda edit: edit.id)
+    return by_topic
 
 
 def note_from(edits: Iterable[TopicEdit]) -> Note:

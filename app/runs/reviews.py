@@ -12,7 +12,8 @@ from app.runs.cloud_layout import MOST_WORDS
 from app.runs.finished import FinishedRun, open_run
 from app.runs.lines import edits_of
 from app.runs.models import EditKind, Run, TopicEdit
-from app.runs.notes import Note, note_from
+from app.runs.naming.offers import Named, Offer
+from app.runs.notes import Note, edits_by_topic, note_from
 
 LEADING_WORDS = 10
 
@@ -37,22 +38,21 @@ class Review:
     def words_seen(self) -> list[str]:
         return (_last_judged(self.edits) or {}).get("words", [])
 
-    def heading_id(self, suggested: int | None) -> int | None:
+    def suggestion(self, found: Offer | None) -> Offer | None:
         """Once she has worked on a topic, it keeps the suggestion that she saw."""
-        if self.note.confirmed:
-            return self.note.heading_id
-        seen = _last_judged(self.edits)
-        if seen is None or self.changed:
-            return suggested
-        return seen["heading"] if seen["heading"] or self.note.is_review else suggested
+        if (seen := _last_judged(self.edits)) is None or self.changed:
+            return found
+        if seen["suggestion"]:
+            return Offer(*seen["suggestion"])
+        return None if self.note.is_review else found
 
 
 def sight_of(
-    finished: FinishedRun, topic: int, heading_id: int | None, word: str = ""
+    finished: FinishedRun, topic: int, suggestion: Sequence[Any] | None, word: str = ""
 ) -> dict[str, Any]:
-    """What `TopicEdit.seen` keeps: the topic's cloud and heading, and its share of a word."""
+    """What `TopicEdit.seen` keeps: the topic's cloud and suggestion, and its share of a word."""
     words = [finished.vocabulary[column] for column in finished.leading(topic, MOST_WORDS)]
-    seen: dict[str, Any] = {"words": words, "heading": heading_id}
+    seen: dict[str, Any] = {"words": words, "suggestion": suggestion}
     if word:
         seen["share"] = float(finished.word_shares(word)[finished.row(topic)])
     return seen
@@ -64,14 +64,17 @@ def recall_sights(db: Session, earlier: Run) -> None:
         for run in (db.get(Run, edit.run_id), earlier):
             if run and run.has_files and edit.topic in (finished := open_run(run)).rows:
                 word = edit.text if edit.kind == EditKind.PUSH else ""
-                edit.seen = sight_of(finished, edit.topic, finished.suggested(edit.topic), word)
+                shown = Named.by_words(
+                    finished.snapshot, finished.measures.links[finished.row(edit.topic)]
+                )
+                edit.seen = sight_of(finished, edit.topic, shown.suggestion, word)
                 break
 
 
 def reviews_of(run: Run, edits: Sequence[TopicEdit]) -> dict[int, Review]:
     """By topic number, for the run's topics that any edit bears on."""
     finished, standing = open_run(run), [edit for edit in edits if not edit.undone]
-    by_topic = _after_merges(finished, standing)
+    by_topic = edits_by_topic(standing, lambda merge: merge.absorbed not in finished.rows)
     gone = _dissolved(run, finished, by_topic)
     waiting = {edit.absorbed: edit.topic for edit in standing if edit.absorbed}
     reviews = {}
@@ -81,30 +84,6 @@ def reviews_of(run: Run, edits: Sequence[TopicEdit]) -> dict[int, Review]:
         changed = note != Note() and _has_changed(finished, number, own)
         reviews[number] = Review(note, own, changed, gone.get(number, {}), waiting.get(number))
     return reviews
-
-
-def _after_merges(finished: FinishedRun, edits: Sequence[TopicEdit]) -> dict[int, list[TopicEdit]]:
-    """Each topic's edits, the later holding. An absorbed topic's fill the gaps in its survivor's,
-    unless they came after the merge. That a part was junk says nothing of the whole."""
-    by_topic = defaultdict(list)
-    for edit in edits:
-        by_topic[edit.topic].append(edit)
-    into: dict[int, int] = {}
-    for merge in edits:
-        if merge.absorbed and merge.absorbed not in finished.rows:
-            survivor = merge.topic
-            while survivor in into:
-                survivor = into[survivor]
-            if survivor == merge.absorbed:
-                continue
-            into[merge.absorbed] = survivor
-            passed = by_topic.pop(merge.absorbed, [])
-            if note_from(passed).verdict == "junk":
-                passed = [edit for edit in passed if edit.kind != EditKind.VERDICT]
-            own = by_topic[survivor] + [edit for edit in passed if edit.id > merge.id]
-            before = [edit for edit in passed if edit.id < merge.id]
-            by_topic[survivor] = before + sorted(own, key=lambda edit: edit.id)
-    return by_topic
 
 
 def _last_judged(edits: Sequence[TopicEdit]) -> dict[str, Any] | None:

@@ -78,10 +78,3 @@ def relevance(probabilities: np.ndarray, overall: np.ndarray, distinctiveness: f
     This is Sievert and Shirley's measure, without the logarithm.
     """
     return probabilities / overall**distinctiveness
-
-
-def evenness(shares: np.ndarray) -> np.ndarray:
-    """For each topic of sites × topics: 1 if all sites have the same share, 1/n if one has it."""
-    spread = shares / np.maximum(shares.sum(axis=0), 1e-30)
-    entropy = -(spread * np.log(np.where(spread > 0, spread, 1))).sum(axis=0)
-    return np.exp(entropy) / len(shares)

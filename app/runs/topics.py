@@ -1,6 +1,5 @@
 """A run's topics as people see them: the model's words and links, under the librarian's notes."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,10 +7,13 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.collections.models import Collection
 from app.headings.models import Heading
+from app.headings.store import merged_into
 from app.runs.finished import FinishedRun, open_run
 from app.runs.lines import edits_of
 from app.runs.models import Run
+from app.runs.naming.offers import MOST_OFFERS, Named, Offer
 from app.runs.notes import Note
 from app.runs.reviews import Review, reviews_of
 from app.runs.snapshot import FrozenHeading
@@ -25,9 +27,11 @@ LEAST_SHARE = 0.01  # of a text, for a topic to be listed as one of its own
 class Topic:
     number: int
     share: float
-    words: list[str]  # the top twenty
-    heading: FrozenHeading | None
-    linked: bool  # the run itself found it a heading
+    words: list[str]  # the top twenty, with their usual capitals
+    heading: FrozenHeading | None  # of her list: the one confirmed, or else the one suggested
+    suggestion: Offer | None  # from her list or from LCSH; none once she has confirmed
+    offers: list[Offer]
+    named: Named  # what the run found, before any edit
     review: Review
     coherence: float
     distinctness: float  # 1 less its cosine with the nearest topic
@@ -38,12 +42,13 @@ class Topic:
 
     @property
     def title(self) -> str:
-        return self.note.name or (self.heading.label if self.heading else self.gist)
+        """Only what a person has said can be a title."""
+        confirmed = self.heading.label if self.heading and self.note.confirmed else ""
+        return self.note.name or confirmed or self.gist
 
     @property
     def is_named(self) -> bool:
-        """By a person: with a name, or a confirmed heading."""
-        return bool(self.note.name or (self.note.confirmed and self.heading))
+        return self.title != self.gist
 
     @property
     def is_junk(self) -> bool:
@@ -54,35 +59,57 @@ class Topic:
         return ", ".join(self.words[:3])
 
 
+class TodaysHeadings:
+    """Headings under their present labels: none if removed, and another if merged into it."""
+
+    def __init__(self, db: Session, collection: Collection) -> None:
+        columns = select(Heading.id, Heading.label, Heading.uri)
+        rows = db.execute(columns.filter_by(collection_id=collection.id))
+        self.by_id = {row.id: FrozenHeading(*row) for row in rows}
+        self.by_uri = {heading.uri: heading for heading in self.by_id.values() if heading.uri}
+        for former, kept in merged_into(db, collection).items():
+            self.by_id[former] = FrozenHeading(kept.id, kept.label, kept.uri)
+
+    def get(self, heading_id: int | None) -> FrozenHeading | None:
+        return self.by_id.get(heading_id or 0)
+
+    def offer(self, offer: Offer | None) -> Offer | None:
+        """One from LCSH may have joined the list."""
+        if offer is None:
+            return None
+        if heading := self.get(offer.heading_id) or self.by_uri.get(offer.uri or ""):
+            return Offer(*heading, offer.score)
+        return None if offer.heading_id else offer
+
+
 def topics_of(db: Session, run: Run) -> dict[int, Topic]:
     """By number, the largest topic first."""
     finished, reviews = open_run(run), reviews_of(run, edits_of(db, run))
-    heading_ids = {
-        number: reviews.get(number, UNREVIEWED).heading_id(finished.suggested(number))
-        for number in finished.numbers
-    }
-    headings = todays_headings(db, heading_ids.values())
-    topics = {}
+    today, topics = TodaysHeadings(db, run.collection), {}
     for row in np.argsort(-finished.shares, kind="stable").tolist():
         number = finished.numbers[row]
+        named, review = finished.named[number], reviews.get(number, UNREVIEWED)
+        note = review.note
+        suggestion = None if note.confirmed else today.offer(review.suggestion(named.suggestion))
+        offers: dict[str, Offer] = {}
+        for offer in filter(None, [suggestion, *map(today.offer, named.offers)]):
+            offers.setdefault(offer.label, offer)
         topics[number] = Topic(
             number,
             float(finished.shares[row]),
-            [finished.vocabulary[word] for word in finished.top_columns[row][:LISTED_WORDS]],
-            headings.get(heading_ids[number]),
-            bool(finished.linked[row] >= 0),
-            reviews.get(number, UNREVIEWED),
+            [
+                finished.written(finished.vocabulary[w])
+                for w in finished.leading(number, LISTED_WORDS)
+            ],
+            today.get(suggestion.heading_id if suggestion else note.heading_id),
+            suggestion,
+            list(offers.values())[:MOST_OFFERS],
+            named,
+            review,
             float(finished.measures.coherence[row]),
             1 - float(finished.nearest.similarity[row]),
         )
     return topics
-
-
-def todays_headings(db: Session, ids: Iterable[int | None]) -> dict[int | None, FrozenHeading]:
-    """Under their present labels, and without those that have been removed."""
-    wanted = Heading.id.in_(set(filter(None, ids)))
-    rows = db.execute(select(Heading.id, Heading.label, Heading.uri).where(wanted))
-    return {row.id: FrozenHeading(*row) for row in rows}
 
 
 def described_topics(db: Session, run: Run) -> list[dict[str, Any]]:
@@ -95,6 +122,11 @@ def described_topics(db: Session, run: Run) -> list[dict[str, Any]]:
             "confirmed": topic.note.confirmed,
             "coherence": topic.coherence,
             "distinctness": topic.distinctness,
+            "kind": topic.named.kind,
+            "offers": [
+                {"label": offer.label, "uri": offer.uri, "score": offer.score}
+                for offer in topic.offers
+            ],
         }
         for topic in topics_of(db, run).values()
     ]

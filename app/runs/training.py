@@ -21,6 +21,7 @@ from app.runs.finished import save_model
 from app.runs.freezing import freeze
 from app.runs.measuring import figures_of, measure
 from app.runs.models import Origin, Run
+from app.runs.naming.job import inherit_naming, name_later
 from app.runs.snapshot import FORMAT, Snapshot, load_counts, load_snapshot, save_snapshot
 from app.runs.updating import guarded, updated_chain
 
@@ -52,6 +53,8 @@ def train_runs(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
         chain = _chain(db, run, snapshot, snapshot.documents(counts, run.settings.document))
         _sample(db, run, chain, report)
         _finish(db, run, snapshot, counts, chain.model())
+    if job.for_workers:
+        name_later(db, runs)
     return {"runs": [run.id for run in runs]}
 
 
@@ -122,6 +125,8 @@ def _finish(
 ) -> None:
     measures = measure(snapshot, counts, model, run.settings.document)
     save_model(run.folder, model, measures)
+    if run.earlier_id:
+        inherit_naming(db.get_one(Run, run.earlier_id), run)
     run.figures = figures_of(snapshot, model, measures, run.settings.document)
     run.finished_at = now()
     db.commit()

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from app.errors import UnavailableError
 from app.runs.finished import open_run
+from app.runs.gallery import in_gallery_order
 from app.runs.models import Run
 from app.runs.topics import topics_of
 from app.standing import standing_of
@@ -28,10 +29,10 @@ def home(request: Request, db: Db, here: Here) -> Response:
 
 
 def _glimpse(db: Session, run: Run | None) -> dict[str, Any]:
-    """A few large topics, those with a heading first. A damaged run must not take the page down."""
+    """A few large topics, subjects first. A damaged run must not take the page down."""
     with suppress(UnavailableError):
         if run:
             topics = (each for each in topics_of(db, run).values() if not each.is_junk)
-            shown = islice(sorted(topics, key=lambda topic: not topic.heading), TOPICS_SHOWN)
+            shown = islice(in_gallery_order(topics), TOPICS_SHOWN)
             return {"shown": list(shown), "finished": open_run(run), "cloud": clouds_in_time()}
     return {"shown": []}

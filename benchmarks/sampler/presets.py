@@ -7,7 +7,7 @@ from unittest.mock import patch
 import numpy as np
 from scipy import sparse
 
-from app.runs.linking import linked_headings, resemblance
+from app.runs.naming.resemblance import linked_headings, resemblance
 from app.sampler import PRESETS, sweeping, train
 from app.vectors import cosines, unit_rows
 from benchmarks.sampler.bench import THREADS, Bench

@@ -159,10 +159,7 @@ def test_a_heading_made_from_a_discovery_gets_its_words_and_keeps_it(db, run, th
     give_heading(weaving, heading)
 
     assert {"loom", "yarn"} <= load_edits(db, themed).keys()
-    finished = open_run(updated(db, run))
-    assert (
-        finished.snapshot.headings[finished.linked[finished.row(weaving.number)]].id == heading.id
-    )
+    assert topics_of(db, updated(db, run))[weaving.number].named.suggestion.heading_id == heading.id
 
 
 def test_edits_that_make_no_sense_are_refused(db, run, editor):

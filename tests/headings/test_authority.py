@@ -11,7 +11,6 @@ from app.headings.authority import loaded
 from app.headings.authority.file import authority_file
 from app.headings.authority.loaded import authority_path
 from app.headings.authority.loading import empty_authority_file, load_records, remove_vocabulary
-from app.headings.offers import headings_for_words
 from app.headings.record import HeadingRecord
 from app.headings.search import search_authority, search_headings
 from app.headings.store import add_heading, all_headings
@@ -57,15 +56,6 @@ def test_the_collections_own_headings_come_first_and_once(db, collection, vocabu
     own = add_heading(db, collection, HeadingRecord("Defenders", variants=["Humane people"]))
     hits = [(hit.label, hit.id) for hit in search_headings(db, collection, "hum")]
     assert hits[:3] == [(workers.label, workers.id), ("Defenders", own.id), ("Human rights", None)]
-
-
-def test_headings_for_a_topics_words(vocabulary):
-    def offered(*words):
-        return [hit.label for hit in headings_for_words(words, 50) if hit.vocabulary != "LCSH"]
-
-    assert offered("death penalty", "execution", "prison") == ["Capital punishment", "Prisons"]
-    assert offered("minority", "gaol", "language") == ["Minorities"]
-    assert offered() == []
 
 
 def test_a_heading_is_added_with_its_narrower_terms(db, collection, vocabulary):

@@ -52,7 +52,8 @@ def test_from_an_empty_installation_to_a_topics_cloud(server, new_page, tmp_path
     page.get_by_label("Recommended").check()
     page.get_by_role("button", name="Start the run").click()
 
-    page.get_by_role("link", name="Astronomy").first.click()
+    expect(page.get_by_text("Suggested from LCSH").first).to_be_visible()
+    page.locator(".topic-card", has_text="Suggested: Astronomy").get_by_role("link").first.click()
     cloud = page.locator("#picture svg")
     largest, smallest = cloud.locator("text").first, cloud.locator("text").last
     expect(cloud.get_by_text("telescope", exact=True)).to_be_visible()
@@ -76,7 +77,7 @@ def test_a_word_pushed_out_leaves_its_topic_and_the_others_stay(page, db, themed
 
     expect(page.locator("#match-1")).to_contain_text("Lost: honey")
     assert_accessible(page)
-    page.locator("#match-1").get_by_role("link", name="Bees").last.click()
+    page.locator("#match-1").locator("h3 a").last.click()
     expect(page.get_by_role("link", name=f"Topics of run {run.id + 1}")).to_be_visible()
     listed = page.locator("#word-table tbody th a").all_inner_texts()
     assert (len(listed), "honey" in listed, "hive" in listed) == (20, False, True)

@@ -1,6 +1,7 @@
 import numpy as np
 
 from app.runs import diagnostics
+from app.runs.naming.offers import Named
 from app.runs.notes import Note
 from app.runs.reviews import Review
 from app.runs.topics import Topic
@@ -33,13 +34,16 @@ def test_twins_come_closest_first():
     assert diagnostics.twins(np.eye(3), [3, 5, 8]) is None
 
 
-def test_boilerplate_is_web_furniture_or_is_everywhere_alike():
-    words = ["cookie privacy login subscribe", "report visit", "bee honey privacy", "law court"]
-    notes = [Note(), Note(), Note(), Note(verdict="good")]
+def test_boilerplate_is_told_by_its_words_and_not_by_being_in_every_site():
+    cases = [
+        ("cookie privacy login subscribe", Named(), Note()),
+        ("session agenda", Named(kind="boilerplate"), Note()),
+        ("due process trial court", Named(), Note()),
+        ("session agenda", Named(kind="boilerplate"), Note(verdict="good")),
+    ]
     topics = [
-        Topic(n, 0.1, words[n].split(), None, False, Review(notes[n]), 0, 1) for n in range(4)
+        Topic(number, 0.1, words.split(), None, None, [], named, Review(note), 0, 1)
+        for number, (words, named, note) in enumerate(cases)
     ]
 
-    found = diagnostics.boilerplate(topics, {0: 0.1, 1: 0.9, 2: 0.2, 3: 0.9})
-
-    assert found.topics == [(0,), (1,)]
+    assert diagnostics.boilerplate(topics).topics == [(0,), (1,)]

@@ -11,6 +11,7 @@ from app.collections.store import create_collection
 from app.headings.store import heading_labelled
 from app.runs.finished import open_run
 from app.runs.store import all_runs
+from app.runs.topics import topics_of
 from app.sampler.settings import PRESETS, Settings
 from app.sites.listing import find_site
 from app.web.runs import clouds, wording
@@ -18,11 +19,15 @@ from tests.sites.support import add_site
 from tests.support.themes import theme_text, topic_about, train
 
 HOME = "/c/default"
+SUGGESTED = r'<span class="under suggested">Suggested: <span class="guess" dir="auto">([^<]*)'
 MARKUP = "=<script>alert(1)</script>"
 
 
 def titles(response):
-    return re.findall(r'<h[23]><a href="[^"]*/topics/\d+" dir="auto">([^<]*)', response.text)
+    """Of each card: its suggested heading, or else its title."""
+    card = r'<h[23]><a href="[^"]*/topics/\d+" dir="auto">([^<]*)</a></h[23]>\s*'
+    found = re.findall(card + f"(?:{SUGGESTED})?", response.text)
+    return [suggested or title for title, suggested in found]
 
 
 def rows_of(response):
@@ -84,7 +89,8 @@ def test_the_gallery_searches_filters_and_sorts(client, db, run, themed, bees):
     assert any("loom" in title for title in found(heading="none"))
     assert found(heading="any") + found(heading="none") == found()
     assert found(verdict="good") == ["Bees"]
-    assert found(sort="title") == sorted(found(), key=str.casefold)
+    by_title = re.findall(r"<h2><a [^>]*>([^<]*)", client.get(f"{HOME}/topics?sort=title").text)
+    assert by_title == sorted(topic.title for topic in topics_of(db, run).values())
     for measure in ("coherence", "distinctness"):
         page = client.get(f"{HOME}/topics?sort=-{measure}").text
         values = [float(value) for value in re.findall(rf"· {measure} ([-\d.]+)", page)]
@@ -122,7 +128,7 @@ def test_sites_headings_and_words_have_their_topics(client, db, run, themed):
 
     def first_topic(path):
         page = client.get(f"{HOME}/fragments/{path}").text
-        return re.search(r'/topics/\d+" dir="auto">([^<]*)', page)[1]
+        return re.search(SUGGESTED, page)[1]
 
     assert first_topic(f"site/{site.id}/topics") == "Bees"
     assert first_topic(f"site/{late.id}/topics") == "Astronomy"
@@ -136,17 +142,18 @@ def test_a_sites_text_is_whole_and_coloured_by_topic(client, db, themed, preset)
     run = train(db, themed, preset)
     address = f"{HOME}/runs/{run.id}/sites/{find_site(db, themed, 'bees-1').id}"
 
-    for page, theme, title in ((1, "bees", "Bees"), (5, "railways", "Railways")):
+    for page, theme, word in ((1, "bees", "bee"), (5, "railways", "train")):
+        title = topics_of(db, run)[topic_about(open_run(run), word)].title
         shown = client.get(f"{address}?page={page}").text
         prose = re.search(r'class="prose coloured" dir="auto">(.*?)</div>', shown, re.DOTALL)[1]
         assert re.sub("<[^>]+>", "", prose) == theme_text(theme, ("bees-1", page - 1))
         assert prose.count(f'title="{title}"') > 28
 
 
-def test_a_new_text_is_read_against_the_run(client, run):
+def test_a_new_text_is_read_against_the_run(client, db, run):
     page = client.post(f"{HOME}/runs/{run.id}/try", data={"text": theme_text("baking", 9)}).text
 
-    assert 'title="Bread"' in page
+    assert f'title="{topics_of(db, run)[topic_about(open_run(run), "bread")].title}"' in page
 
 
 def test_a_run_of_one_topic_has_every_page(client, db, themed):

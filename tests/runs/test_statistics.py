@@ -75,12 +75,6 @@ def test_relevance_runs_from_probability_to_lift():
     assert statistics.relevance(in_topic, overall, 1) == pytest.approx([1.6, 10])
 
 
-def test_evenness_is_the_share_of_sites_that_a_topic_is_spread_over():
-    shares = np.array([[0.1, 0.9, 0.3], [0.1, 0, 0.3], [0.1, 0, 0], [0.1, 0, 0]])
-
-    assert statistics.evenness(shares) == pytest.approx([1, 1 / 4, 2 / 4])
-
-
 def test_idf_goes_by_pages():
     counts = sparse.csr_array([[7, 1], [2, 0], [1, 0]])
 

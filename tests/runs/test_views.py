@@ -69,7 +69,7 @@ def test_removed_and_renamed_headings_and_sites_are_shown_as_they_are_today(
     db.delete(gone)
     db.commit()
 
-    topics = [f"topics/{number}{more}" for number in topics_of(db, run) for more in ("", "/offers")]
+    topics = [f"topics/{number}" for number in topics_of(db, run)]
     paths = ["topics", "heat-map", "report.html", *topics]
     pages = "".join(client.get(f"{HOME}/runs/{run.id}/{path}").text for path in paths)
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Form, Request, Response
 
 from app.curation import carrying
+from app.plurals import counted
 from app.runs.models import Run
 from app.runs.store import require_finished
 from app.runs.topics import topics_of
@@ -40,5 +41,5 @@ def carry(
 ) -> Response:
     require_finished(run)
     count = carrying.carry(db, run, set(offer or ()), up_to)
-    notice = f"Reviews were carried to {count:,} topic{'' if count == 1 else 's'}."
+    notice = f"Reviews were carried to {counted(count, 'topic')}."
     return redirect(request, f"/runs/{run.id}/topics", notice if count else "Nothing was carried.")

@@ -15,7 +15,8 @@ PATIENCE_SECONDS = 0.1
 
 
 def cloud_words(finished: FinishedRun, topic: int) -> list[tuple[str, float]]:
-    return finished.top_words(topic, MOST_WORDS)
+    words = finished.top_words(topic, MOST_WORDS)
+    return [(finished.written(word), probability) for word, probability in words]
 
 
 def clouds_in_time() -> Callable[[FinishedRun, int], Markup | None]:

@@ -11,10 +11,12 @@ from sqlalchemy.orm import Session
 
 from app.collections.store import owned
 from app.curation.carrying import has_news
+from app.jobs.models import Job
 from app.runs.finished import FinishedRun, open_run
 from app.runs.inspecting import present_sites
 from app.runs.lines import edits_of, head_of, under_way
 from app.runs.models import Run, TopicEdit
+from app.runs.naming.job import naming_job
 from app.runs.snapshot import FrozenSite
 from app.runs.store import current_run, why_no_topics
 from app.runs.topics import Topic, ranked, topics_of
@@ -69,6 +71,10 @@ class View:
     @cached_property
     def under_way(self) -> Run | None:
         return under_way(self.db, self.run)
+
+    @cached_property
+    def naming_job(self) -> Job | None:
+        return naming_job(self.db, self.run)
 
     @property
     def may_carry(self) -> bool:

@@ -9,6 +9,7 @@ from app.errors import InputError
 from app.headings.store import count_headings
 from app.jobs.queue import start
 from app.runs import launching
+from app.runs.naming.job import plan_naming
 from app.runs.store import delete_run
 from app.sampler.settings import PRESETS
 from app.web.access import Db, Here, collection_router, curator
@@ -85,6 +86,11 @@ def update(request: Request, db: Db, run: ThisRun) -> Response:
     updated, job = launching.plan_update(db, run)
     start(db, job)
     return redirect(request, f"/runs/{updated.id}/changes")
+
+
+@router.post("/{run_id}/naming")
+def name_topics(request: Request, db: Db, run: ThisRun) -> Response:
+    return redirect(request, start(db, plan_naming(db, run)).next_page)
 
 
 @router.post("/{run_id}/delete")

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from app.web.topics import editing, fragments, gallery, overviews, sites, topic
+from app.web.topics import cataloguing, editing, fragments, gallery, overviews, sites, topic
 
 router = APIRouter()
-for part in (gallery, overviews, topic, editing, sites, fragments):
+for part in (gallery, overviews, topic, editing, cataloguing, sites, fragments):
     router.include_router(part.router)

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Depends, Form, Request, Response
 from sqlalchemy import func, select
 
+from app.curation import by_topic
 from app.curation.discoveries import give_heading
 from app.curation.editing import TopicEditor, undo_edit
 from app.headings.models import Heading
@@ -32,7 +33,9 @@ Editor = Annotated[TopicEditor, Depends(_editor)]
 NewestHeading = Annotated[int, Depends(_newest_heading)]
 
 
-def _done(request: Request, editor: TopicEditor, edit: TopicEdit, notice: str) -> Response:
+def _done(
+    request: Request, editor: TopicEditor, edit: TopicEdit, notice: str, path: str | None = None
+) -> Response:
     """Says too whose edit it replaced, and where it went if not to the topic on her page."""
     if other := editor.replaced(edit):
         said = other.heading.label if other.heading else other.text
@@ -41,7 +44,7 @@ def _done(request: Request, editor: TopicEditor, edit: TopicEdit, notice: str) -
         notice += " It is not in the current topics until you carry it over."
     elif reached != editor.number:
         notice += f" In the current topics, it goes to topic {reached}."
-    return redirect(request, notice=notice)
+    return redirect(request, path, notice)
 
 
 @router.post("/topics/{number}/name")
@@ -62,7 +65,10 @@ def set_heading(
     request: Request, editor: Editor, newest: NewestHeading, heading: Picked
 ) -> Response:
     edit = give_heading(editor, heading, added=heading.id > newest)
-    return _done(request, editor, edit, f"Topic {editor.number} has the heading “{heading.label}”.")
+    notice = f"Topic {editor.number} has the heading “{heading.label}”."
+    has_sites = by_topic.candidates(editor.db, editor.run, editor.topic)[0]
+    sites = f"/runs/{editor.run.id}/topics/{editor.number}/sites"
+    return _done(request, editor, edit, notice, sites if has_sites else None)
 
 
 @router.post("/topics/{number}/no-heading")

@@ -2,7 +2,6 @@
 
 from fastapi import Request, Response
 
-from app.curation.discoveries import closest_other_headings, offers_for
 from app.runs.gallery import ORDERS, matching_topics, unreviewed
 from app.runs.notes import VERDICTS
 from app.runs.store import all_runs, current_run
@@ -64,17 +63,6 @@ def discoveries(view: Viewed, listing: Listing) -> Response:
     return view.render(
         "topics/discoveries.html",
         finished=view.finished,
-        shown=listing.of_list(found, ORDERS, "-size", DISCOVERIES_A_PAGE),
+        shown=listing.of_list(found, ORDERS, "-subject", DISCOVERIES_A_PAGE),
         cloud=clouds_in_time(),
-    )
-
-
-@router.get("/runs/{run_id}/topics/{number}/offers")
-def offers(view: Viewed, here: Here, number: int) -> Response:
-    topic = view.topic(number)
-    return view.render(
-        "topics/offers.html",
-        topic=topic,
-        closest=closest_other_headings(view.db, view.finished, topic),
-        offers=offers_for(view.db, here, topic),
     )

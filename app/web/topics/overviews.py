@@ -78,7 +78,7 @@ def _discs(view: View) -> list[Disc]:
 
 
 def _label(topic: Topic) -> list[str]:
-    if topic.title == topic.gist:
+    if not topic.is_named:
         return [shortened(word, LABEL_LETTERS + 4) for word in topic.words[:2]]
     return wrap(topic.title, LABEL_LETTERS, max_lines=LABEL_LINES, placeholder="…")
 

@@ -12,7 +12,7 @@ from app.runs.finished import open_run
 from app.runs.gallery import in_gallery_order, unreviewed
 from app.runs.models import TopicEdit
 from app.runs.notes import VERDICTS, word_edits
-from app.runs.topics import Topic, todays_headings
+from app.runs.topics import TodaysHeadings, Topic
 from app.web.access import Here, collection_router
 from app.web.responses import download, home
 from app.web.runs.clouds import cloud_words
@@ -31,6 +31,7 @@ def show(
 ) -> Response:
     finished, topic = view.finished, view.topic(number)
     order = [one.number for one in in_gallery_order(view.topics.values())]
+    today = TodaysHeadings(view.db, here)
     row, place = finished.row(number), order.index(number)
     heading_id = topic.heading.id if topic.heading else None
     nearest = view.ranked(finished.measures.similarity[row], 0.01)
@@ -41,19 +42,19 @@ def show(
         following=next(iter(order[place + 1 :]), None),
         cloud=cloud_svg(
             cloud_words(finished, number),
-            marked=inspecting.heading_words(finished, heading_id),
-            link=lambda word: f"{home(view.request)}/words/{quote(word, safe='')}",
+            marked=set(map(finished.written, inspecting.heading_words(finished, heading_id))),
+            link=lambda word: f"{home(view.request)}/words/{quote(word.lower(), safe='')}",
         ),
         distinctive=distinctive,
         words=inspecting.ranked_words(finished, number, heading_id, distinctive / 100, WORDS_SHOWN),
         word_edits=word_edits(topic.review.edits),
-        mixture=inspecting.heading_mixture(view.db, finished, number),
+        mixture=inspecting.heading_mixture(today, finished, number),
         sites=inspecting.top_sites(finished, view.sites, number, SITES_SHOWN),
         assigned=int(finished.assigned()[list(view.sites), row].sum()),
         passages=inspecting.passages(view.db, here, finished, number),
         nearest=[pair for pair in nearest if pair[0] is not topic][:NEAREST_SHOWN],
         history=_history(view, topic),
-        gone_headings=todays_headings(view.db, (n.heading_id for n in topic.review.gone.values())),
+        todays_headings=today,
         verdicts=VERDICTS,
         waiting=unreviewed(view.topics.values()),
     )

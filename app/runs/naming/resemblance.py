@@ -1,6 +1,8 @@
-"""How much each topic resembles each heading, and so which heading it has, if any."""
+"""How much each topic resembles each heading by its words alone, which needs no sentence model."""
 
 import re
+from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
@@ -18,29 +20,60 @@ FEW_WORDS, ENOUGH_WORDS = 1.5, 3  # shared with a heading's record: no proof yet
 ELSEWHERE = 0.6  # what is left of it if the heading's words are nearly all in other topics
 
 
+class Lexicon:
+    """A run's vocabulary, for comparing topics and headings by the words themselves."""
+
+    def __init__(self, analyser: Analyser, idf: np.ndarray) -> None:
+        self.analyser, self.idf, self.parts = analyser, idf, phrase_parts(analyser)
+
+    def label_words(self, labels: Sequence[str]) -> sparse.csr_array:
+        return label_words(labels, self.analyser, self.idf)
+
+    def counts(self, texts: Sequence[str]) -> sparse.csr_array:
+        """Short texts × words, with each phrase shared out."""
+        words = [[span.word for span in self.analyser.spans(text)] for text in texts]
+        starts = np.cumsum([0, *map(len, words)])
+        columns = np.fromiter(chain.from_iterable(words), np.int64)
+        shape = len(texts), len(self.idf)
+        return sparse.csr_array((np.ones(len(columns)), columns, starts), shape) @ self.parts
+
+    def resemblance(
+        self,
+        all_topics: sparse.csr_array,
+        strengths: sparse.csr_array,
+        labels: sparse.csr_array,
+        rows: np.ndarray | slice = slice(None),
+    ) -> np.ndarray:
+        """These topics × headings, from 0 to 1: their words' cosine, as far as it is borne out."""
+        idf, weights = self.idf, all_topics[rows]
+        topics, headings = weights @ self.parts, strengths @ self.parts
+        # Lest a rare narrower term outweigh the label, idf counts less and the label's words twice.
+        headings += headings * (labels > 0)
+        cosine = cosines(unit_rows(topics, idf), unit_rows(headings, np.sqrt(idf)))
+        # On the cosine alone, any topic about victims would get the heading “Murder victims”.
+        named = (presence(topics) @ labels.T).toarray()
+        # A label that the sites never use, such as a code, leaves it to the rest of its record.
+        named = np.where(labels.sum(axis=1) > 0, named, np.minimum(strengths.sum(axis=1), 1))
+        shared = shared_words(unit_rows(weights, idf), unit_rows(strengths, np.sqrt(idf)))
+        confirmed = np.maximum(named**3, np.interp(shared, (FEW_WORDS, ENOUGH_WORDS), (0, 1)))
+        cosine *= UNCONFIRMED + (1 - UNCONFIRMED) * confirmed
+        cosine *= ELSEWHERE + share_held(
+            weights / np.maximum(all_topics.sum(axis=0), 1), strengths, idf
+        )
+        return np.minimum(cosine, 1)
+
+
 def resemblance(snapshot: Snapshot, word_weights: sparse.csr_array) -> np.ndarray:
-    """Topics × headings, from 0 to 1: the cosine of their words, as far as it is borne out."""
-    parts, idf = phrase_parts(snapshot.analyser), snapshot.idf
-    topics, headings = word_weights @ parts, snapshot.strengths @ parts
-    labels = label_words([heading.label for heading in snapshot.headings], snapshot.analyser, idf)
-    # Lest a rare narrower term outweigh the label, idf counts less and the label's words twice.
-    headings += headings * (labels > 0)
-    cosine = cosines(unit_rows(topics, idf), unit_rows(headings, np.sqrt(idf)))
-    # On the cosine alone, any topic about victims would get the heading “Murder victims”.
-    named = (presence(topics) @ labels.T).toarray()
-    # A label that the sites never use, such as a code, leaves it to the rest of its record.
-    named = np.where(labels.sum(axis=1) > 0, named, np.minimum(snapshot.strengths.sum(axis=1), 1))
-    shared = shared_words(unit_rows(word_weights, idf), unit_rows(snapshot.strengths, np.sqrt(idf)))
-    confirmed = np.maximum(named**3, np.interp(shared, (FEW_WORDS, ENOUGH_WORDS), (0, 1)))
-    cosine *= UNCONFIRMED + (1 - UNCONFIRMED) * confirmed
-    cosine *= ELSEWHERE + share_held(word_weights, snapshot.strengths, idf)
-    return np.minimum(cosine, 1)
+    """Topics × the snapshot's headings."""
+    lexicon = Lexicon(snapshot.analyser, snapshot.idf)
+    labels = lexicon.label_words([heading.label for heading in snapshot.headings])
+    return lexicon.resemblance(word_weights, snapshot.strengths, labels)
 
 
-def share_held(topics: sparse.csr_array, headings: sparse.csr_array, idf: np.ndarray) -> np.ndarray:
+def share_held(shares: sparse.csr_array, headings: sparse.csr_array, idf: np.ndarray) -> np.ndarray:
     """Topics × headings: a topic's share of the tokens of a heading's words, the rarer first."""
     weights = sparse.csr_array(headings * idf**2)
-    held = sparse.csr_array(topics / np.maximum(topics.sum(axis=0), 1)) @ weights.T
+    held = sparse.csr_array(shares) @ weights.T
     return held.toarray() / np.maximum(weights.sum(axis=1), 1e-30)
 
 
@@ -71,7 +104,7 @@ def presence(topics: sparse.csr_array) -> sparse.csr_array:
     return present
 
 
-def label_words(labels: list[str], analyser: Analyser, idf: np.ndarray) -> sparse.csr_array:
+def label_words(labels: Sequence[str], analyser: Analyser, idf: np.ndarray) -> sparse.csr_array:
     """Labels × words: each word's share of the label. A rarer word has more, and one that the
     sites never use keeps its share, so that the rest cannot pass for the whole."""
     shares, rarest = sparse.lil_array((len(labels), len(idf)), dtype=np.float32), idf.max()

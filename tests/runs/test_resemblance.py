@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from app.runs.linking import label_words, linked_headings, phrase_parts, resemblance
+from app.runs.naming.resemblance import label_words, linked_headings, phrase_parts, resemblance
 from app.runs.snapshot import FrozenHeading
 from app.text.analyser import Analyser
 
