@@ -15,7 +15,6 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from app.runs.linking import linked_headings, resemblance
 from sqlalchemy.orm import Session
 
 from app import sampler
@@ -34,6 +33,7 @@ from app.pairs.meaning.findings import MOST_SURE, SURE, FindingsFile
 from app.pairs.meaning.pairing import Amended, amended
 from app.runs.freezing import freeze
 from app.runs.measuring import as_shares, site_topic_tokens
+from app.runs.naming.resemblance import linked_headings, resemblance
 from app.runs.snapshot import Snapshot
 from app.sampler.model import Model
 from app.sites.importing import import_sites

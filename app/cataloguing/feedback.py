@@ -50,7 +50,7 @@ def _read(db: Session, collection: Collection, revision: list[int]) -> Feedback:
     for site_id, heading_id, verdict, origin, is_listed, uri in db.execute(query):
         if not is_listed:
             heading_id = ids.get(uri, uri)
-        if origin == Origin.BULK:
+        if origin == Origin.BULK and verdict == Verdict.ACCEPTED:
             unchecked[site_id].add(heading_id)
         else:
             (accepted if verdict == Verdict.ACCEPTED else rejected)[site_id].add(heading_id)

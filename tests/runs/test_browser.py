@@ -92,7 +92,7 @@ def test_a_discovery_gets_a_heading_in_a_step_and_the_pictures_are_clickable(pag
     page.goto(f"{at}/discoveries")
     assert_accessible(page)
     page.get_by_label(f"heading for topic {weaving}", exact=False).first.fill("Handicraft")
-    page.get_by_role("option", name="Handicraft").click()
+    page.get_by_role("option", name="Handicraft").first.click()
     page.keyboard.press("Enter")
     expect(page.get_by_role("status").last).to_contain_text("has the heading “Handicraft”")
 
