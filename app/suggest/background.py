@@ -1,7 +1,8 @@
 """What is usual in a collection, against which each site is read."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -20,8 +21,9 @@ SHRINKAGE = 5
 class Background:
     idf: np.ndarray  # of each term, over passages
     mean_words: np.ndarray  # the mean site's tf-idf, by term
-    mean_vector: np.ndarray  # of passages
+    mean_vector: np.ndarray  # of the passages in English
     site_vectors: np.ndarray  # of the sample
+    multilingual_mean: np.ndarray  # of the others, since each model has a bent of its own
 
     @classmethod
     def of(cls, sample: Sequence[Document], dimensions: int) -> Self:
@@ -29,12 +31,20 @@ class Background:
         for one in sample:
             having[one.terms] += np.bincount(one.counts.indices, minlength=len(one.terms))
         weights = idf(having, sum(one.counts.shape[0] for one in sample))
-        words, vector = np.zeros(TERMS, np.float32), np.zeros(dimensions, np.float32)
+        words, means = np.zeros(TERMS, np.float32), np.zeros((2, dimensions), np.float32)
+        counts = Counter(one.is_multilingual for one in sample)
         for one in sample:
-            words[one.terms] += one.passage_weights @ passage_words(one, weights) / len(sample)
-            vector += one.body_vector / (len(sample) + SHRINKAGE)
+            alike = counts[one.is_multilingual]
+            words[one.terms] += one.passage_weights @ passage_words(one, weights) / alike
+            means[int(one.is_multilingual)] += one.body_vector / (alike + SHRINKAGE)
         sites = np.array([one.vector for one in sample], np.float32)
-        return cls(weights, words, vector, sites.reshape(len(sample), dimensions))
+        return cls(weights, words, means[0], sites.reshape(len(sample), dimensions), means[1])
+
+    def around(self, document: Document) -> Self:
+        """What is usual among the sites that the same model has read."""
+        if document.is_multilingual:
+            return replace(self, mean_vector=self.multilingual_mean)
+        return self
 
     def centred(self, vectors: np.ndarray) -> np.ndarray:
         """Less what all of the collection's passages have in common."""

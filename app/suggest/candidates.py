@@ -115,16 +115,15 @@ class Retriever:
                 yield Candidates(document, [one for one in groups if one.queries], around, usage)
 
     def _listed(self, document: Document, around: Neighbourhood, hidden: set[int]) -> Comparison:
-        listed = self.listed
+        listed, background = self.listed, self.background.around(document)
+        vectors = listed.vectors_for(document)
         chosen = list(range(len(listed.queries)))
         if len(chosen) > BY_MEANING + BY_WORDS:
             words = np.zeros(TERMS, np.float32)
             in_passages = document.passage_weights @ passage_words(document, self.background.idf)
             words[document.terms] = in_passages + document.title_counts * in_passages.max(initial=0)
             by_words = self._list_words.times(words)
-            by_meaning = listed.vectors @ (
-                document.vector + self.background.centred(document.vector)
-            )
+            by_meaning = vectors @ (document.vector + background.centred(document.vector))
             proposed = (listed.rows.get(one) for one in around.proposals(BY_NEIGHBOURS))
             chosen = [
                 *largest(by_meaning, BY_MEANING).tolist(),
@@ -136,9 +135,7 @@ class Retriever:
         rows = sorted(set(chosen) - hidden)
         queries = [listed.queries[row] for row in rows]
         scarcity = len(listed.rows) / (len(listed.rows) + len(self.background.site_vectors))
-        return Comparison(
-            document, queries, listed.vectors[rows], self.background, self.expansions, scarcity
-        )
+        return Comparison(document, queries, vectors[rows], background, self.expansions, scarcity)
 
     def _unlisted(
         self, document: Document, vocabulary: Vocabulary, rows: list[int], hidden: set[int]
@@ -149,7 +146,8 @@ class Retriever:
             if (own := self.listed.row_of(query.concept, key)) is None or own in hidden:
                 queries[row] = query
         vectors = vocabulary.vectors(list(queries))
-        return Comparison(document, list(queries.values()), vectors, self.background, {})
+        background = self.background.around(document)
+        return Comparison(document, list(queries.values()), vectors, background, {})
 
     @cached_property
     def _usage(self) -> Usage:

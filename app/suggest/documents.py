@@ -60,6 +60,7 @@ class Document:
     title_terms: np.ndarray  # of the title and the description
     title_vector: np.ndarray  # zeros if it has neither
     site_id: int | None = None
+    is_multilingual: bool = False  # read by the model for languages other than English
 
     @cached_property
     def passage_vectors(self) -> np.ndarray:

@@ -11,7 +11,7 @@ from app.jobs.progress import Progress
 from app.locks import holding
 from app.sites.models import Site
 from app.sites.passages import WORDS_A_SITE
-from app.suggest import state
+from app.suggest import multilingual, state
 from app.suggest.loading import current_list
 from app.suggest.reader import FIRST_WORDS, Reader, title_of
 from app.suggest.state import Reading
@@ -31,6 +31,8 @@ def read_collection(
         model, problem = encoder(progress), ""
     except ModelUnavailableError as error:
         model, problem = None, str(error)
+    if model:
+        multilingual.prepare(db, collection, progress)
     reader = Reader(collection, model, keeps=True, progress=progress)
     reading = _read_sites(
         db, collection, reader, WORDS_A_SITE if whole else FIRST_WORDS, problem, progress
@@ -59,11 +61,11 @@ def _read_sites(
             is_read = False
         current_list(db, collection, reader)
         if is_read:
-            wording = select(Site.key, Site.title, Site.description)
+            wording = select(Site.key, Site.title, Site.description, Site.language)
             for sites in batches(
                 db.execute(wording.where(state.is_suggested_for(collection))), 5_000
             ):
-                reader.vectors([title_of(site) for site in sites])
+                reader.vectors(list(map(title_of, sites)), list(map(reader.language_of, sites)))
         else:
             stage = "Reading the sites" if words == FIRST_WORDS else "Reading more of each site"
             quiet = Reader(collection, reader.encoder, keeps=True)

@@ -14,6 +14,8 @@ from app.corpus.rules import Choice, word_choices
 from app.headings.labels import label_key, main_heading
 from app.headings.models import Heading
 from app.pairs.curated import load_edits
+from app.suggest.documents import Document
+from app.suggest.multilingual import ANY
 from app.suggest.queries import Concept, Query, name_of, query_for
 from app.suggest.reader import Reader
 from app.suggest.state import NotReadyError
@@ -29,6 +31,12 @@ class HeadingList:
     queries: list[Query]
     vectors: np.ndarray  # headings × dimensions
     broader: dict[str, list[str]]  # by label, as far as their records say
+    # As the multilingual model reads them. Its own labels suit its sites better than the other's.
+    multilingual_vectors: np.ndarray | None = None
+
+    def vectors_for(self, document: Document) -> np.ndarray:
+        own = self.multilingual_vectors if document.is_multilingual else None
+        return self.vectors if own is None else own
 
     @cached_property
     def rows(self) -> dict[int | None, int]:
@@ -86,7 +94,8 @@ def heading_list(db: Session, collection: Collection, reader: Reader) -> Heading
         )
     ]
     broader = {row.label: row.broader for row in headings if row.broader}
-    return HeadingList(queries, reader.vectors(texts), broader)
+    others = reader.vectors(texts, [ANY] * len(texts)) if reader.multilingual else None
+    return HeadingList(queries, reader.vectors(texts), broader, others)
 
 
 def _text_of(label: str, sentences: list[str]) -> str:

@@ -64,7 +64,7 @@ def rankings(collection: Collection) -> Rankings | None:
 
 
 def current_list(db: Session, collection: Collection, reader: Reader) -> HeadingList:
-    age = (state.edits_of(db, collection), reader.language, reader.encoder)
+    age = (state.edits_of(db, collection), reader.language, reader.encoder, reader.multilingual)
     return remembered(collection, "list", age, lambda: heading_list(db, collection, reader))
 
 

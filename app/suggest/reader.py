@@ -12,12 +12,15 @@ from sqlalchemy.orm import Session
 from app.batching import batches
 from app.collections.models import Collection
 from app.embeddings.encoder import Encoder
+from app.embeddings.multilingual import ENGLISH
 from app.embeddings.passages import passage, spread
 from app.embeddings.store import VectorStore
 from app.files.cache import Cache
 from app.jobs.progress import Progress
+from app.sites.cleaning.language import detect_language
 from app.sites.models import Page, Site
 from app.sites.passages import WORDS_A_SITE, SitePassage, site_passages
+from app.suggest import multilingual
 from app.suggest.documents import Body, Document
 from app.suggest.terms import terms_of
 from app.text import VERSION
@@ -44,31 +47,46 @@ class Reader:
         self.language, self.encoder, self.keeps = collection.language, encoder, keeps
         self.cache = Cache(collection.folder("cache") / "sites.sqlite")
         self._store = encoder and VectorStore(collection, encoder, keeps=keeps)
-        self._way = f"{VERSION} {self.language} {encoder and encoder.name}"
+        self.multilingual = encoder and multilingual.encoder_of(collection)
+        self._other_store = self.multilingual and VectorStore(
+            collection, self.multilingual, keeps=keeps
+        )
 
-    def vectors(self, texts: Sequence[str]) -> np.ndarray:
-        """An empty text gives zeros."""
+    def vectors(self, texts: Sequence[str], languages: Sequence[str] = ()) -> np.ndarray:
+        """They are in English unless `languages` says. A text that no model reads gives zeros."""
         vectors = np.zeros((len(texts), self.encoder.dimensions if self.encoder else 0), np.float32)
-        if self._store and (filled := [row for row, text in enumerate(texts) if text]):
-            vectors[filled] = self._store.vectors(
-                [texts[row] for row in filled], self._progress, "Reading the headings and titles"
-            )
+        rows = defaultdict(list)
+        for row, text in enumerate(texts):
+            if text and (store := self._store_for(languages[row] if languages else ENGLISH)):
+                rows[store].append(row)
+        for store, own in rows.items():
+            stage = "Reading the headings and titles"
+            vectors[own] = store.vectors([texts[row] for row in own], self._progress, stage)
         return vectors
 
+    def _store_for(self, language: str) -> VectorStore | None:
+        return self._store if language == ENGLISH else self._other_store
+
     def missing(self, texts: Sequence[str]) -> int:
-        return self._store.missing(texts) if self._store else 0
+        """How many vectors of headings are yet to be made, by either model."""
+        return sum(store.missing(texts) for store in (self._store, self._other_store) if store)
+
+    def language_of(self, site: Any) -> str:
+        return site.language or self.language
 
     def documents(
         self, db: Session, collection: Collection, ids: Iterable[int], words: int = FIRST_WORDS
     ) -> Iterator[Document]:
         """Meaning reads at least so many `words` of each. A site that has gone is passed over."""
         for batch in batches(ids, BATCH_SITES):
-            wording = select(Site.id, Site.key, Site.title, Site.description)
+            wording = select(Site.id, Site.key, Site.title, Site.description, Site.language)
             sites = db.execute(wording.where(Site.id.in_(batch)).order_by(Site.id)).all()
             titles = [title_of(site) for site in sites]
-            bodies = self._bodies(db, collection, [site.id for site in sites], words)
-            for site, title, vector in zip(sites, titles, self.vectors(titles), strict=True):
-                yield self._document(bodies[site.id], title, vector, site.id)
+            languages = {site.id: self.language_of(site) for site in sites}
+            bodies = self._bodies(db, collection, languages, words)
+            vectors = self.vectors(titles, list(languages.values()))
+            for site, title, vector in zip(sites, titles, vectors, strict=True):
+                yield self._document(bodies[site.id], title, vector, site.id, languages[site.id])
 
     def document_of(self, text: str, title: str = "") -> Document:
         text, title = text[:LONGEST_TEXT], title[:LONGEST_TITLE].strip()
@@ -76,8 +94,10 @@ class Reader:
         cuts = [(part, parts) for _, part, parts in spread([words], MOST_WORDS)]
         passages = [SitePassage(0, passage(text, *cut), words / cut[1], "") for cut in cuts]
         chosen = _within(passages, FIRST_WORDS)
-        vectors = self.vectors([title, *(one.text for one in chosen)])
-        return self._document(self._body(passages, vectors[1:]), title, vectors[0], None)
+        language = (self.multilingual and detect_language(text, self.language)) or self.language
+        texts = [title, *(one.text for one in chosen)]
+        vectors = self.vectors(texts, [language] * len(texts))
+        return self._document(self._body(passages, vectors[1:]), title, vectors[0], None, language)
 
     def passages(self, db: Session, collection: Collection, document: Document) -> list[str]:
         """The texts of a site's embedded passages."""
@@ -85,21 +105,23 @@ class Reader:
         return [one.text for one in found[: len(document.shares)]]
 
     def _document(
-        self, body: Body, title: str, vector: np.ndarray, site_id: int | None
+        self, body: Body, title: str, vector: np.ndarray, site_id: int | None, language: str
     ) -> Document:
         if title and not len(body.words):  # a seed that has not been crawled still says something
             body = self._body([SitePassage(0, title, len(title.split()), "")], vector[None, :])
-        return Document(body, terms_of(title, self.language), vector, site_id)
+        is_multilingual = language != ENGLISH and self.multilingual is not None
+        return Document(body, terms_of(title, self.language), vector, site_id, is_multilingual)
 
     def _body(self, passages: Sequence[SitePassage], vectors: np.ndarray) -> Body:
         texts, words = [one.text for one in passages], [one.words for one in passages]
         return Body.read(texts, words, vectors, self.language)
 
     def _bodies(
-        self, db: Session, collection: Collection, ids: list[int], words: int
+        self, db: Session, collection: Collection, languages: dict[int, str], words: int
     ) -> dict[int, Body]:
         """A kept body is headed by what it was made from, and by how many words meaning read."""
-        stamps, keys = self._stamps(db, ids), {one: b"body %d" % one for one in ids}
+        ids = list(languages)
+        stamps, keys = self._stamps(db, languages), {one: b"body %d" % one for one in ids}
         kept, bodies = self.cache.get(list(keys.values())), {}
         for site_id in ids:
             packed = kept.get(keys[site_id], b"")
@@ -108,7 +130,10 @@ class Reader:
         wanted = [one for one in ids if one not in bodies]
         found = dict(site_passages(db, collection, wanted, MOST_WORDS))
         chosen = {one: _within(found[one], words) for one in wanted}
-        vectors = self.vectors([each.text for one in wanted for each in chosen[one]])
+        vectors = self.vectors(
+            [each.text for one in wanted for each in chosen[one]],
+            [languages[one] for one in wanted for _ in chosen[one]],
+        )
         fresh = {}
         for site_id in wanted:
             own, vectors = np.split(vectors, [len(chosen[site_id])])
@@ -119,12 +144,19 @@ class Reader:
             self.cache.put(fresh)
         return bodies
 
-    def _stamps(self, db: Session, ids: list[int]) -> dict[int, bytes]:
-        pages = select(Page.site_id, Page.digest).where(Page.site_id.in_(ids), Page.included)
+    def _stamps(self, db: Session, languages: dict[int, str]) -> dict[int, bytes]:
+        pages = select(Page.site_id, Page.digest).where(Page.site_id.in_(languages), Page.included)
         digests = defaultdict(list)
         for site_id, digest in db.execute(pages.order_by(Page.id)):
             digests[site_id].append(digest)
-        return {one: hashlib.sha256(f"{self._way} {digests[one]}".encode()).digest() for one in ids}
+        return {
+            one: hashlib.sha256(f"{self._way(language)} {digests[one]}".encode()).digest()
+            for one, language in languages.items()
+        }
+
+    def _way(self, language: str) -> str:
+        store = self._store_for(language)
+        return f"{VERSION} {self.language} {store and store.encoder.name}"
 
 
 def title_of(site: Any) -> str:

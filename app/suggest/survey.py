@@ -34,7 +34,10 @@ class Survey:
         background = Background.of(sample, listed.vectors.shape[1])
         total = sum(np.concatenate(traits(one, background)) for one in sample)
         usual = np.asarray(total / (len(sample) + SHRINKAGE), np.float32)
-        expansions = expand(sample, listed.queries, listed.vectors, background)
+        # A heading gains the words of one language, or it would have few of any.
+        alike = [one for one in sample if not one.is_multilingual] or sample
+        vectors, around = listed.vectors_for(alike[0]), background.around(alike[0])
+        expansions = expand(alike, listed.queries, vectors, around)
         ids, portraits = [], np.zeros((sites, usual.size), np.float16)
         for row, document in enumerate(every):
             ids.append(document.site_id)

@@ -1,0 +1,43 @@
+from app.cataloguing.suggesting import prepared_suggester
+from app.headings.record import HeadingRecord
+from app.headings.store import add_headings
+from app.suggest import multilingual
+from app.suggest.scope import Scope
+from tests.sites.lives import ARABIC, KITCHENS
+from tests.sites.support import add_site
+
+LABELS = ["Torture", "Kitchens", "Glasnost", "Romanies", "Bees"]
+
+
+def prepared(db, collection):
+    add_headings(db, collection, list(map(HeadingRecord, LABELS)))
+    db.commit()
+    return prepared_suggester(db, collection, Scope.COLLECTION)
+
+
+def test_an_arabic_site_gets_english_headings_with_its_own_words(db, collection):
+    site = add_site(db, collection, "arabic", [ARABIC])
+    known = prepared(db, collection)
+    [best] = known.explain(site.id)
+    assert (site.included, site.in_scope, best.suggestion.heading.label) == (False, True, "Torture")
+    assert "التعذيب" in "".join(text for text, _ in best.passage)
+    assert known.of_text(ARABIC)[0].heading.label == "Torture"
+
+
+def test_an_english_collection_needs_no_second_model(db, collection, configure, tmp_path):
+    configure(multilingual_model=str(tmp_path))
+    site = add_site(db, collection, "english", [KITCHENS[1]])
+    assert prepared(db, collection).of_site(site.id)[0].heading.label == "Kitchens"
+    assert multilingual.problem_of(collection) == ""
+
+
+def test_without_that_model_english_goes_on_and_the_desk_says_why(
+    client, db, collection, configure, tmp_path
+):
+    configure(multilingual_model=str(tmp_path))
+    english = add_site(db, collection, "english", [KITCHENS[1]])
+    arabic = add_site(db, collection, "arabic", [ARABIC])
+    known = prepared(db, collection)
+    assert known.of_site(english.id)[0].heading.label == "Kitchens"
+    assert known.of_site(arabic.id) == []
+    assert "that folder has no tokenizer.json" in client.get("/c/default/catalogue").text
