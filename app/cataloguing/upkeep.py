@@ -131,10 +131,13 @@ def _learn(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
 
 def _prepare(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
     from app.cataloguing.suggesting import prepared_suggester
+    from app.suggest.multilingual import problem_of
 
     collection = db.get_one(Collection, job.collection_id)
     scope = Scope(job.arguments["scope"] or chosen_scope(db, collection))
     prepared_suggester(db, collection, scope, progress, whole=job.arguments["whole"])
+    if problem := problem_of(collection):
+        return {"notes": [f"Sites that are not in English get few suggestions or none. {problem}"]}
     problem = (reading := state.reading_of(collection)) and reading.problem
     return {"notes": [f"Headings are suggested by their words alone. {problem}"] if problem else []}
 

@@ -12,7 +12,7 @@ from app.errors import AboutnessError
 from app.jobs.models import Job
 from app.jobs.queue import active_jobs
 from app.jobs.recovery import live_workers
-from app.suggest import learning, state
+from app.suggest import learning, multilingual, state
 from app.suggest.scope import chosen_scope
 from app.suggest.service import Suggester
 from app.web.access import Db, Here
@@ -30,6 +30,7 @@ class Source:
     problem: str = ""  # why there are none, or why they are not being brought up to date
     words_only: str = ""  # why there is no language model
     is_learning: bool = False  # from the last decisions
+    english_only: str = ""  # why there is no model for its other languages
 
     @property
     def is_coming(self) -> bool:
@@ -54,7 +55,8 @@ def source_of(db: Db, here: Here) -> Source:
     reading = state.reading_of(here)
     is_behind = learning.decisions_behind(here, known.feedback, chosen_scope(db, here)) > 0
     is_learning = is_behind and not problem and bool(live_workers(db))
-    return Source(known, job, problem, reading.problem if reading else "", is_learning)
+    words_only = reading.problem if reading else ""
+    return Source(known, job, problem, words_only, is_learning, multilingual.problem_of(here))
 
 
 def _order(request: Request, order: Order | None = None) -> Order:
