@@ -1,5 +1,6 @@
 """`aboutness study`."""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -52,12 +53,14 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Make a study, open all its sittings, and print the participants' private links."""
+    from app.cataloguing.upkeep import preparation
     from app.errors import InputError
     from app.files.sources import Source
     from app.settings import settings
     from app.study.design.creating import create_study
     from app.study.design.plan import Plan, read_group
     from app.study.store import described, open_study
+    from app.study.tasks.headings.sources import SUGGESTIONS
     from app.study.tasks.registry import find_task
 
     wording = find_task(task).wording
@@ -79,6 +82,9 @@ def create(
         wording=wording if title is None else replace(wording, title=title),
     )
     with opened(collection) as (db, here):
+        if find_task(task).arm == "source" and SUGGESTIONS in (source or [SUGGESTIONS]):
+            for note in run_with_progress(db, preparation(db, here, None))["notes"]:
+                print(note, file=sys.stderr)
         made = create_study(db, here, plan)
         open_study(made)
         # A script knows its server's port, and this command does not.

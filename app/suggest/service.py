@@ -87,6 +87,11 @@ class Suggester:
         for found in self.candidates(site_ids):
             yield found.document.site_id or 0, [one for _, one in self.ranked(found, limit)]
 
+    def as_if_new(self, site_id: int, limit: int = LISTED) -> list[Suggestion]:
+        """What the site would get had nobody decided anything on it, for a fair test."""
+        candidates = self.candidates([site_id], as_if_new=True)
+        return [one for found in candidates for _, one in self.ranked(found, limit, True)]
+
     def of_site(self, site_id: int, limit: int = LISTED) -> list[Suggestion]:
         return next((found for _, found in self.of_sites([site_id], limit)), [])
 
@@ -108,11 +113,13 @@ class Suggester:
         portrayed = self.survey.portrayed(documents)
         return self.retriever.candidates(portrayed, self.outside, as_if_new=as_if_new)
 
-    def ranked(self, found: Candidates, limit: int) -> list[tuple[int, Suggestion]]:
+    def ranked(
+        self, found: Candidates, limit: int, as_if_new: bool = False
+    ) -> list[tuple[int, Suggestion]]:
         """Each with its row among the candidates."""
         if not found.groups:
             return []
-        site_id, feedback = found.document.site_id or 0, self.feedback
+        site_id, feedback = 0 if as_if_new else found.document.site_id or 0, self.feedback
         shortlist = Shortlist.of(found, self.ranker.names)
         chances = shortlist.chances(self.ranker)
         if confirmed := feedback.by_topic.get(site_id):

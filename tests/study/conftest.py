@@ -5,6 +5,7 @@ from app.study.design.plan import Plan
 from app.study.store import open_study
 from app.study.taking.participants import participants_of, path_of
 from tests.support.themes import train
+from tests.support.upkeep import catch_up
 
 
 @pytest.fixture
@@ -19,6 +20,8 @@ def make_study(db, themed, runs):
     def make(**changes):
         groups = [("librarian", 2), ("student", 1)]
         plan = {"runs": [str(run.id) for run in runs], "groups": groups, "sites": 3, "topics": 4}
+        if changes.get("task") == "headings":
+            catch_up(db)
         made = create_study(db, themed, Plan(**plan | {"seed": 0} | changes))
         db.commit()
         return made

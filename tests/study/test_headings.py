@@ -11,6 +11,7 @@ from app.cataloguing.models import Decision
 from app.errors import InputError
 from app.files.report import ImportReport
 from app.files.sources import Source
+from app.headings.store import all_headings
 from app.study.design.creating import create_study
 from app.study.design.plan import Plan
 from app.study.results.report import results
@@ -19,6 +20,7 @@ from app.study.taking.paper import import_answers
 from app.study.taking.participants import participants_of, path_of, record_consent
 from app.study.tasks.headings.files import headings_in
 from app.study.tasks.headings.taking_over import in_the_catalogue
+from tests.support.upkeep import catch_up
 
 ONE = (
     "site,heading\nbees-1,Bees\nbees-1,Honey\nbees-2,Bees\nbees-2,Wasps\nbees-3,Bees\nnowhere,Ants"
@@ -148,7 +150,7 @@ def test_other_systems_files_give_the_same_ranking(db, themed):
         assert refusal.value.field == "files"
 
 
-def test_the_command_pools_our_suggestions_and_any_accepted_headings(cli, run, tmp_path):
+def test_the_command_pools_our_suggestions_and_any_accepted_headings(cli, themed, tmp_path):
     def sources(*more):
         made = cli("study", "create", "--task", "headings", "--group", "a=2", *more, "--json").json
         return {each["source"]: len(each["sites"]) for each in made["conditions"]}
@@ -160,3 +162,25 @@ def test_the_command_pools_our_suggestions_and_any_accepted_headings(cli, run, t
     with_a_file = sources("--source", "accepted", "--file", tmp_path / "one.csv")
     assert with_a_file == {"Accepted headings": 3, "one.csv": 3}
     assert "not enough data" in cli("study", "results", "latest").out
+
+
+def test_our_suggestions_are_tested_as_if_nothing_had_been_decided(db, themed, client):
+    form = {"task": "headings", "sources": "suggestions", "group": "a", "size": 2, "seed": 0}
+    assert "still being worked out" in client.post("/c/default/studies", data=form).text
+    catch_up(db)
+    plan = Plan([], [("a", 2)], sites=1, task="headings", headings=10, seed=0)
+    study = create_study(db, themed, plan)
+    db.commit()
+    [item] = study.conditions[0].items
+    listed = {heading.label for heading in all_headings(db, themed)}
+    outside = next(each["label"] for each in item.content["pool"] if each["label"] not in listed)
+
+    def take(verdict):
+        fields = {"site": item.key, "heading": outside, "verdict": verdict}
+        return client.post(f"/c/default/studies/{study.id}/take-over", data=fields).status_code
+
+    assert (take("rejected"), take("accepted")) == (200, 409)
+    assert len(all_headings(db, themed)) == len(listed)
+    assert db.scalar(select(Decision.origin)) == "suggested"
+    [again] = create_study(db, themed, plan).conditions[0].items
+    assert outside in [each["label"] for each in again.content["pool"]]

@@ -1,8 +1,10 @@
 """Where the headings of a study come from, and the pool that they make for each site."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
 from random import Random
 
 from sqlalchemy import select
@@ -11,9 +13,9 @@ from sqlalchemy.orm import Session
 from app.cataloguing.decisions import accepted, in_order, strings_of
 from app.cataloguing.finding_sites import SiteFinder
 from app.cataloguing.models import Decision
-from app.cataloguing.suggesting import prepared_suggester, suggester
+from app.cataloguing.suggesting import is_complete, suggester
 from app.collections.models import Collection
-from app.errors import InputError
+from app.errors import ConflictError, InputError
 from app.files.encodings import decoding_as
 from app.files.report import ImportReport
 from app.files.sources import Source
@@ -23,24 +25,24 @@ from app.headings.matching import HeadingIndex
 from app.headings.models import Heading
 from app.headings.record import HeadingRecord
 from app.plurals import counted
-from app.sites.models import Site
+from app.sites.models import Page, Site
 from app.study.design.plan import LONGEST_NAME, MOST_CONDITIONS, USUAL_SITES, Plan, check_range
 from app.study.tasks.headings.files import headings_in
 from app.study.tasks.task import Json
-from app.suggest.state import NotReadyError, site_ids
+from app.suggest.scope import chosen_scope
+from app.suggest.state import NotReadyError, is_suggested_for
 
 SUGGESTIONS, ACCEPTED, FILE = "suggestions", "accepted", "file"
 NAMES = {SUGGESTIONS: "Our suggestions", ACCEPTED: "Accepted headings"}
 SKIPS_NOTED = 5
-
-BySite = dict[int, list[HeadingRecord]]  # the best first
+UNFINISHED = "They were drawn before all the sites had been read and learnt from, and may improve."
 
 
 @dataclass
 class HeadingSource:
     name: str
     kind: str
-    headings: BySite
+    headings: Callable[[int], list[HeadingRecord] | None]  # of a site, the best first
     notes: list[str] = field(default_factory=list)  # for the organiser
 
 
@@ -52,10 +54,9 @@ def gather(db: Session, collection: Collection, plan: Plan) -> list[HeadingSourc
         raise InputError(f"“{unknown[0][:40]}” is no source. Choose {choices}.", field="sources")
     sources = []
     if SUGGESTIONS in wanted:
-        suggested = _suggested(db, collection, plan.headings)
-        sources.append(HeadingSource(NAMES[SUGGESTIONS], SUGGESTIONS, suggested))
+        sources.append(_suggestions(db, collection, plan.headings))
     if ACCEPTED in wanted and (has_accepted(db, collection) or plan.sources):
-        sources.append(HeadingSource(NAMES[ACCEPTED], ACCEPTED, _accepted(db, collection)))
+        sources.append(HeadingSource(NAMES[ACCEPTED], ACCEPTED, _accepted(db, collection).get))
     check_range(
         len(sources) + len(plan.files), 1, MOST_CONDITIONS, "The number of sources", "sources"
     )
@@ -65,24 +66,26 @@ def gather(db: Session, collection: Collection, plan: Plan) -> list[HeadingSourc
     return sources
 
 
-def _suggested(db: Session, collection: Collection, limit: int) -> BySite:
-    """A first reading will do, since the organiser is waiting."""
+def _suggestions(db: Session, collection: Collection, limit: int) -> HeadingSource:
     try:
         known = suggester(db, collection)
-    except NotReadyError:
-        known = prepared_suggester(db, collection, whole=False)
-    return {
-        site: [HeadingRecord(each.heading.label, each.heading.uri) for each in found]
-        for site, found in known.of_sites(site_ids(db, collection), limit)
-        if found
-    }
+    except (NotReadyError, ConflictError) as error:
+        raise ConflictError(str(error), field="sources") from error
+
+    @cache
+    def headings(site: int) -> list[HeadingRecord]:
+        found = known.as_if_new(site, limit)
+        return [HeadingRecord(each.heading.label, each.heading.uri) for each in found]
+
+    notes = [] if is_complete(known, chosen_scope(db, collection)) else [UNFINISHED]
+    return HeadingSource(NAMES[SUGGESTIONS], SUGGESTIONS, headings, notes)
 
 
 def has_accepted(db: Session, collection: Collection) -> bool:
     return db.scalar(select(Decision.id).where(*accepted(collection)).limit(1)) is not None
 
 
-def _accepted(db: Session, collection: Collection) -> BySite:
+def _accepted(db: Session, collection: Collection) -> dict[int, list[HeadingRecord]]:
     found = defaultdict(list)
     decided = select(Decision, Heading).join(Heading).where(*accepted(collection))
     for decision, heading in db.execute(in_order(decided)):
@@ -107,7 +110,7 @@ def _from_file(db: Session, collection: Collection, file: Source) -> HeadingSour
         raise InputError(" ".join([cause, *skips[:1]]), field="files")
     notes = [f"{counted(len(skips), 'entry', 'entries')} could not be used."] if skips else []
     name = clean_text(file.name)[-LONGEST_NAME:]
-    return HeadingSource(name, FILE, found, notes + skips[:SKIPS_NOTED] + decodings.notes())
+    return HeadingSource(name, FILE, found.get, notes + skips[:SKIPS_NOTED] + decodings.notes())
 
 
 def _labelled(
@@ -131,21 +134,23 @@ def draw_sites(
     random: Random,
 ) -> list[int]:
     """At random, but first those that the most sources have headings for."""
-    included = select(Site.id).filter_by(collection_id=collection.id, included=True)
-    sites = list(db.scalars(included.order_by(Site.id)))
-    for source in sources:
-        if not any(map(source.headings.get, sites)):
-            cause = (
-                f"“{source.name}” has no heading for any site with text, so it cannot be tested."
-            )
-            raise InputError(cause, field="files" if source.kind == FILE else "sources")
-    covering = {site: sum(bool(each.headings.get(site)) for each in sources) for site in sites}
-    sites = [site for site in sites if covering[site]]
-    if (plan.sites or 0) > len(sites):
-        cause = f"There are headings for only {counted(len(sites), 'site')}. Ask for fewer."
-        raise InputError(cause, field="sites")
+    readable = select(Page.id).where(Page.site_id == Site.id, Page.included).exists()
+    eligible = select(Site.id).where(is_suggested_for(collection), readable)
+    sites, wanted = list(db.scalars(eligible.order_by(Site.id))), plan.sites or USUAL_SITES
     random.shuffle(sites)
-    return sorted(sites, key=lambda site: -covering[site])[: plan.sites or USUAL_SITES]
+    # Suggesting takes time, and nearly always succeeds, so it is asked only for the sites drawn.
+    listed = [each for each in sources if each.kind != SUGGESTIONS]
+    sites.sort(key=lambda site: -sum(bool(each.headings(site)) for each in listed))
+    with_headings = (site for site in sites if any(each.headings(site) for each in sources))
+    drawn = list(islice(with_headings, wanted))
+    for source in sources:
+        if not any(map(source.headings, drawn)):
+            cause = f"“{source.name}” has no heading for any site that could be drawn."
+            raise InputError(cause, field="files" if source.kind == FILE else "sources")
+    if len(drawn) < (plan.sites or 0):
+        cause = f"There are headings for only {counted(len(drawn), 'site')}. Ask for fewer."
+        raise InputError(cause, field="sites")
+    return drawn
 
 
 def pool_of(site: int, sources: Sequence[HeadingSource], limit: int) -> list[Json]:
@@ -153,7 +158,7 @@ def pool_of(site: int, sources: Sequence[HeadingSource], limit: int) -> list[Jso
     pool: list[Json] = []
     for source in sources:
         room = limit
-        for record in source.headings.get(site, []):
+        for record in source.headings(site) or []:
             entry = next((each for each in pool if _is_same(each, record)), None)
             if entry is None:
                 pool.append(

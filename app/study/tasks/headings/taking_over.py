@@ -5,14 +5,16 @@ from typing import NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app import __version__
-from app.cataloguing.decisions import TYPED, Provenance, in_force
+from app.cataloguing.decisions import TYPED, Provenance, decide, in_force
 from app.cataloguing.importing import import_subjects
 from app.cataloguing.models import Decision, Origin, Verdict
+from app.cataloguing.outsiders import outsider
 from app.cataloguing.statements import Resolver, Statement
 from app.collections.models import Collection
 from app.errors import ConflictError, NotFoundError
 from app.files.report import ImportReport
+from app.headings.identifiers import is_lc_uri
+from app.headings.models import Heading
 from app.headings.record import HeadingRecord
 from app.sites.models import Site
 from app.study.models import Item, Study
@@ -23,7 +25,7 @@ from app.subjects.strings import covers
 
 class Standing(NamedTuple):
     verdict: str | None  # a person's; what was accepted in bulk still awaits one
-    can_be_rejected: bool  # only a heading of the list can, and not for one of its subdivisions
+    can_be_rejected: bool  # a heading of the list or of LCSH can, but not for one subdivision
 
 
 def in_the_catalogue(
@@ -35,16 +37,23 @@ def in_the_catalogue(
     sites = Decision.site_id.in_({item.site_id for item, _ in pooled.values()})
     decided = select(Decision).where(*in_force(collection), sites, Decision.origin != Origin.BULK)
     held = {(each.site_id, each.heading_id): each for each in db.scalars(decided)}
+    outside = select(Heading.uri, Heading.id).where(
+        Heading.collection_id.is_(None), Heading.id.in_({heading for _, heading in held})
+    )
+    outsiders = {row.uri: row.id for row in db.execute(outside)}
     resolver, standing = Resolver(db, collection), {}
     for name, (item, entry) in pooled.items():
         found = resolver.resolve(HeadingRecord(entry["label"], entry["uri"]))
-        decision = held.get((item.site_id or 0, found.heading.id)) if found else None
+        ids = [outsiders.get(entry["uri"]), found.heading.id if found else None]
+        decision = next(
+            filter(None, (held.get((item.site_id or 0, each or 0)) for each in ids)), None
+        )
         chain = (found.chain if found else None) or ()
         holds = decision and (
             decision.verdict == Verdict.REJECTED or covers(decision.subdivisions, [chain])
         )
         verdict = decision.verdict if decision and holds else None
-        standing[name] = Standing(verdict, bool(found) and not chain)
+        standing[name] = Standing(verdict, not chain if found else is_lc_uri(entry["uri"]))
     return standing
 
 
@@ -66,10 +75,13 @@ def take_over(
         raise ConflictError(f"“{label}” has been {standing} for this site meanwhile.")
     provenance = TYPED
     if NAMES[SUGGESTIONS] in entry["sources"]:
-        provenance = Provenance(
-            Origin.SUGGESTED, f"aboutness {__version__}", study.created_at.date()
-        )
-    said = Statement(study.title, site.key, HeadingRecord(label, entry["uri"]), verdict, provenance)
+        provenance = Provenance.suggested(None, None)._replace(suggested_on=study.created_at.date())
+    record = HeadingRecord(label, entry["uri"])
+    if verdict == Verdict.REJECTED and record.uri and not Resolver(db, collection).resolve(record):
+        heading = outsider(db, collection, record.uri)
+        decide(db, collection, site, heading, verdict, author, provenance, seen=Verdict.CLEARED)
+        return
+    said = Statement(study.title, site.key, record, verdict, provenance)
     report = ImportReport()
     import_subjects(db, collection, [said], report, author, True, title="Take a rating over")
     if report.skipped:

@@ -196,8 +196,8 @@ class Headings(Task):
                 )
         if {sources.SUGGESTIONS, sources.ACCEPTED} <= {each["kind"] for each in study.sources}:
             yield (
-                "Our suggestions learn from the catalogue, and a cataloguer may have accepted "
-                "headings from them, so the two are not independent."
+                "Our suggestions did not use a site’s own decisions. But a cataloguer may have "
+                "accepted headings from them, so the two are not independent."
             )
         yield (
             f"The study covers {counted(study.site_count, 'site')}, and at most "
