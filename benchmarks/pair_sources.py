@@ -18,19 +18,21 @@ import numpy as np
 from sqlalchemy.orm import Session
 
 from app import sampler
+from app.cataloguing.candidates import offer_words
+from app.cataloguing.importing import import_subjects, statements_in
 from app.cli.options import opened
 from app.collections.models import Collection
 from app.corpus.corpus import Corpus
 from app.corpus.current import current_corpus
+from app.files.report import ImportReport
 from app.headings.importing import import_headings
 from app.headings.store import count_headings
 from app.jobs.progress import Progress
-from app.pairs.association import association
 from app.pairs.curated import Curated, as_matrices, curated_pairs
-from app.pairs.derivation import Derived
 from app.pairs.meaning import findings as limits
-from app.pairs.meaning.findings import MOST_SURE, SURE, FindingsFile
-from app.pairs.meaning.pairing import Amended, amended
+from app.pairs.meaning.findings import FindingsFile
+from app.pairs.meaning.pairing import amended, catalogued_words
+from app.runs.candidates import OFFERED_WORDS
 from app.runs.freezing import freeze
 from app.runs.measuring import as_shares, site_topic_tokens
 from app.runs.naming.resemblance import linked_headings, resemblance
@@ -38,10 +40,7 @@ from app.runs.snapshot import Snapshot
 from app.sampler.model import Model
 from app.sites.importing import import_sites
 from app.vectors import cosines, largest, top_columns, unit_rows
-from benchmarks.suggestions.collection import SHARED, catalogued, ndcg
-
-# A word from a topic or from catalogued sites counts as a typical word by meaning does.
-LENT_STRENGTH = 1.5 * SURE
+from benchmarks.suggestions.collection import SHARED, ndcg
 
 
 class Trial:
@@ -51,26 +50,31 @@ class Trial:
         self.corpus: Corpus = current_corpus(db, collection)
         self.records = curated_pairs(db, collection, self.corpus)
         self.findings = FindingsFile(collection).of_headings(self.records.derived.headings)
+        offer_words(db, collection, self.corpus)
+        self.catalogued = catalogued_words(db, collection)
         self._models: dict[tuple[Curated, int], Model] = {}
 
     def sources(self) -> Iterator[tuple[str, Curated]]:
-        derived, meaning = self.records.derived, amended(self.records, self.findings, {})
-        labels = {h: {"label": counts.get("label", {})} for h, counts in derived.counts.items()}
-        wordless = Derived(derived.headings, {h: {} for h in labels}, derived.field_weights)
-        if labels != derived.counts:
-            yield "labels", Curated(replace(derived, counts=labels), {})
-        yield "records", self.records
-        yield "meaning alone", amended(Curated(wordless, {}), self.findings, {})
-        yield "records and topics' words", self._lent(self._topic_words())
-        yield "records and catalogued sites' words", self._lent(self._catalogued_words())
-        yield "records and meaning", replace(meaning, misused={})
-        yield "records and meaning, less other senses", meaning
+        records, derived = self.records, self.records.derived
+        wordless = replace(derived, counts={heading: {} for heading in derived.counts})
+        meaning = amended(records, self.findings, {}, {})
+        yield "records", records
+        yield "meaning alone", amended(Curated(wordless, {}), self.findings, {}, {})
+        yield "records, topics' words", amended(records, {}, self._topic_words(), {})
+        yield "records, meaning, with other senses", replace(meaning, misused={})
+        yield "records, meaning", meaning
+        yield "records, catalogued sites", amended(records, {}, self.catalogued, {})
+        yield (
+            "records, meaning, catalogued sites",
+            amended(records, self.findings, self.catalogued, {}),
+        )
 
     def limits(self) -> Iterator[tuple[str, Curated]]:
-        for name, values in {"SURE": (0.1, 0.15, 0.25, 0.3), "MOST_SURE": (4, 16)}.items():
+        for name, values in {"SURE": (0.1, 0.3), "MOST_SURE": (4, 16)}.items():
             for value in values:
                 with patch.object(limits, name, value):
-                    yield f"  with {name} at {value}", amended(self.records, self.findings, {})
+                    title = f"records, meaning, with {name} at {value}"
+                    yield title, amended(self.records, self.findings, {}, {})
 
     def by_words(self, curated: Curated) -> float:
         sites = unit_rows(self.corpus.site_counts.log1p(), self.corpus.idf)
@@ -103,33 +107,15 @@ class Trial:
         best_first = {site: sorted(own, key=own.get, reverse=True) for site, own in ranking.items()}
         return ndcg(self.source.name, best_first)
 
-    def _topic_words(self) -> Iterator[tuple[int, np.ndarray]]:
-        words = self._model(self.records, 0).word_weights
-        linked = linked_headings(resemblance(self._with(self.records), words))
-        for column, top in zip(linked, top_columns(words, MOST_SURE), strict=True):
+    def _topic_words(self) -> dict[int, list[str]]:
+        """Of the topics that the records alone lead to."""
+        weights, words = self._model(self.records, 0).word_weights, {}
+        linked = linked_headings(resemblance(self._with(self.records), weights))
+        for column, top in zip(linked, top_columns(weights, OFFERED_WORDS), strict=True):
             if column >= 0:
-                yield self.snapshot.headings[column].id, top
-
-    def _catalogued_words(self) -> Iterator[tuple[int, np.ndarray]]:
-        """From the quarter of the sites that are catalogued, which are not among those scored."""
-        subjects = catalogued(self.source.name)
-        rows = [row for row, site in enumerate(self.snapshot.sites) if site.key in subjects]
-        has = self.corpus.site_counts[rows] > 0
-        for heading in self.snapshot.headings:
-            about = np.array([heading.label in subjects[self.snapshot.sites[r].key] for r in rows])
-            together, having = about.astype(float) @ has, has.sum(axis=0)
-            yield (
-                heading.id,
-                largest(association(together, about.sum(), having, len(rows)), MOST_SURE),
-            )
-
-    def _lent(self, words: Iterator[tuple[int, np.ndarray]]) -> Amended:
-        lent, derived = Amended(self.records.derived, {}), self.records.derived
-        for heading, columns in words:
-            keys = {self.corpus.analyser.keys[column] for column in columns}
-            for key in keys - derived.by_heading[heading].keys():
-                lent.found.setdefault(key, {})[heading] = LENT_STRENGTH * derived.strongest[heading]
-        return lent
+                keys = [self.corpus.analyser.keys[word] for word in top]
+                words.setdefault(self.snapshot.headings[column].id, keys)
+        return words
 
 
 def report(name: str, sweeps: int, seeds: int) -> None:
@@ -138,6 +124,10 @@ def report(name: str, sweeps: int, seeds: int) -> None:
         if not count_headings(db, collection):
             import_sites(db, collection, [source / "pages.jsonl.gz"])
             import_headings(db, collection, [source / "headings.jsonl"])
+        # The quarter of the sites that is catalogued is not among those that are scored.
+        report = ImportReport()
+        statements = statements_in([source / "catalogued.csv"], report, Progress())
+        import_subjects(db, collection, statements, report, "benchmark")
         trial = Trial(db, collection, source, sweeps)
     print(f"{name + ', nDCG@5':42} by words  by topics, for each seed")
     for title, curated in trial.sources():

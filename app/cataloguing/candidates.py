@@ -1,4 +1,4 @@
-"""Words that go with the accepted headings. They wait in the pair editor for approval."""
+"""Words that go with the accepted headings. A recommended run takes the best of them."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,9 +12,9 @@ from app.cataloguing.models import Decision, Origin
 from app.collections.models import Collection
 from app.corpus.corpus import Corpus
 from app.pairs.candidates import Offer, offer
+from app.pairs.fields import CATALOGUED
 from app.vectors import largest
 
-SOURCE = "cataloguing"
 WORDS_A_HEADING = 10
 MOST_HEADINGS = 300  # the most used, which keeps the write short
 LEAST_SITES = 2
@@ -30,7 +30,7 @@ def offer_words(db: Session, collection: Collection, corpus: Corpus) -> None:
             sites[heading_id].append(rows[site_id])
     most_used = sorted(sites.items(), key=lambda item: -len(item[1]))[:MOST_HEADINGS]
     enough = {heading: found for heading, found in most_used if len(found) >= LEAST_SITES}
-    offer(db, collection, SOURCE, list(_offers(corpus, enough)))
+    offer(db, collection, CATALOGUED, list(_offers(corpus, enough)))
 
 
 def _offers(corpus: Corpus, sites: dict[int, list[int]]) -> Iterator[Offer]:

@@ -40,7 +40,7 @@ def list_candidates(
     collection: CollectionName = None,
     as_json: AsJson = False,
 ) -> None:
-    """List the words that may belong to a heading, with those that are paired by meaning."""
+    """List the words that may belong to a heading, with those that are paired automatically."""
     from app.corpus.current import current_corpus
     from app.headings.store import heading_named
     from app.jobs.queue import add_job

@@ -18,13 +18,12 @@ from app.collections.models import Collection
 from app.corpus.corpus import Corpus
 from app.headings.models import Heading
 from app.history.models import Change
-from app.pairs.association import score
-from app.pairs.candidates import VOUCHED
+from app.pairs.candidates import vouched_score
 from app.pairs.coverage import Coverage
 from app.pairs.curated import as_matrices, curated_pairs
 from app.pairs.history import Editor, make_change
 from app.pairs.meaning.findings import NOTHING, SURE, Findings, FindingsFile
-from app.pairs.meaning.pairing import Amended, amended, dismissed_words
+from app.pairs.meaning.pairing import Amended, amended, catalogued_words, dismissed_words
 from app.pairs.models import Candidate
 from app.pairs.states import Kind, Target
 from app.sampler.settings import PRESETS
@@ -63,7 +62,9 @@ def needs_attention(db: Session, collection: Collection, corpus: Corpus) -> list
     curated, dismissed = curated_pairs(db, collection, corpus), dismissed_words(db, collection)
     findings = FindingsFile(collection).of_headings(curated.derived.headings)
     offers = select(Candidate.heading_id, Candidate.key).filter_by(collection_id=collection.id)
-    survey = _Survey(corpus, amended(curated, findings, dismissed), findings)
+    survey = _Survey(
+        corpus, amended(curated, findings, catalogued_words(db, collection), dismissed), findings
+    )
     items = [
         *survey.of_words(),
         *survey.missing_words([(h, key) for h, key in db.execute(offers)], dismissed),
@@ -127,10 +128,7 @@ class _Survey:
         self, offers: list[tuple[int, str]], dismissed: Mapping[int, set[str]]
     ) -> Iterator[Item]:
         """A word's occurrences count as far as it is sure to belong."""
-        scores = {
-            (heading, key): score(VOUCHED, self.findings.get(heading, NOTHING).likeness.get(key, 0))
-            for heading, key in offers
-        }
+        scores = {(h, key): vouched_score(self.findings.get(h, NOTHING), key) for h, key in offers}
         for heading, findings in self.findings.items():
             scores |= {(heading, key): found.score for key, found in findings.words.items()}
         wordless, columns = set(self.coverage.headings_with(0)), self.corpus.analyser.columns

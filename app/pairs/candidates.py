@@ -97,7 +97,14 @@ def candidates(
 
 
 def reason_by_meaning(findings: Findings, found: Found) -> str:
-    return f"in {found.passages} of the {len(findings.passages)} passages closest to this heading"
+    return f"by meaning: in {found.passages} of the {len(findings.passages)} closest passages"
+
+
+def vouched_score(findings: Findings, key: str) -> float:
+    """That of a word that a topic or the catalogued sites offer."""
+    if found := findings.words.get(key):
+        return score(max(found.association, VOUCHED), found.likeness)
+    return score(VOUCHED, findings.likeness.get(key, UNKNOWN_LIKENESS))
 
 
 def _ranked(
@@ -109,26 +116,23 @@ def _ranked(
     from_pages: int,
 ) -> list[Ranked]:
     """A word that several sources offer is shown with the most telling of their reasons."""
-    analyser, close, told = corpus.analyser, {}, {}
+    analyser = corpus.analyser
+    told: dict[str, tuple[float, str, str]] = {}
     for column in largest(on_pages, 2 * from_pages).tolist():
-        told[analyser.keys[column]] = RECORDS, "often on the pages that have this heading’s words"
+        key, reason = analyser.keys[column], "often on the pages that have this heading’s words"
+        likeness = findings.likeness.get(key, UNKNOWN_LIKENESS)
+        told[key] = score(on_pages[column], likeness), RECORDS, reason
+    # Passages about the heading know better than whole pages that have its words.
     for key, found in findings.words.items():
-        close[key], told[key] = found.association, (MEANING, reason_by_meaning(findings, found))
+        told[key] = found.score, MEANING, reason_by_meaning(findings, found)
     for row in db.scalars(
         select(Candidate).filter_by(heading_id=heading.id).order_by(Candidate.id)
     ):
-        close[row.key], told[row.key] = (
-            max(close.get(row.key, 0), VOUCHED),
-            (row.source, row.reason),
-        )
-    likeness = findings.likeness | {key: found.likeness for key, found in findings.words.items()}
-    ranked = []
-    for key in told.keys() & analyser.columns.keys():
-        # Passages about the heading know better than whole pages that have its words.
-        by_pages = 0 if key in findings.words else on_pages[analyser.columns[key]]
-        merit = score(max(by_pages, close.get(key, 0)), likeness.get(key, UNKNOWN_LIKENESS))
-        ranked.append(Ranked(key, analyser.term(key), merit, *told[key]))
-    return sorted((one for one in ranked if one.score), key=lambda one: (-one.score, one.key))
+        otherwise = told[row.key][0] if row.key in told else 0
+        told[row.key] = max(vouched_score(findings, row.key), otherwise), row.source, row.reason
+    modelled = (key for key in told if key in analyser.columns and told[key][0])
+    ranked = (Ranked(key, analyser.term(key), *told[key]) for key in modelled)
+    return sorted(ranked, key=lambda one: (-one.score, one.key))
 
 
 def _richest_pages(corpus: Corpus, vector: Mapping[int, float]) -> np.ndarray:

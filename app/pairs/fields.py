@@ -13,7 +13,8 @@ from app.pairs.models import FieldWeights
 
 HEAVIEST = 10
 PARTS = "parts"
-MEANING = "meaning"  # no field of a record, but weighed like one
+# No fields of a record, but sources of words that are weighed like them.
+MEANING, CATALOGUED = "meaning", "cataloguing"
 
 FieldCounts = Mapping[str, Mapping[str, int]]  # field → key → count
 
@@ -40,6 +41,11 @@ FIELDS = {
         "From the passages that are about a heading, in recommended runs only. At 0 none is "
         "paired unasked, and a word that the sites use in another sense keeps its pull.",
     ),
+    CATALOGUED: Field(
+        "words from catalogued sites",
+        1,
+        "Those that set apart the sites that you have given a heading, in recommended runs only.",
+    ),
 }
 STANDARD_WEIGHTS = {field: about.weight for field, about in FIELDS.items()}
 
@@ -55,7 +61,7 @@ def checked_weights(weights: Mapping[str, float]) -> dict[str, float]:
             raise InputError(f"There is no field “{field}”. Choose from {', '.join(FIELDS)}.")
         if not 0 <= weight <= HEAVIEST:
             raise InputError(f"Give a number from 0 to {HEAVIEST}.", field=field)
-    if not any(weight for field, weight in weights.items() if field != MEANING):
+    if not any(weight for field, weight in weights.items() if field not in (MEANING, CATALOGUED)):
         raise InputError("At least one field has to count.", field="label")
     return dict(weights)
 

@@ -13,8 +13,8 @@ from app.headings.models import Heading
 from app.pairs.curated import Curated, curated_pairs, load_edits
 from app.pairs.derivation import derived_pairs
 from app.pairs.fields import FIELDS
-from app.pairs.meaning.findings import FindingsFile
-from app.pairs.meaning.pairing import amended, dismissed_words
+from app.pairs.meaning.findings import NOTHING, FindingsFile
+from app.pairs.meaning.pairing import amended, catalogued_words, dismissed_words
 from app.pairs.models import PairEdit
 from app.pairs.weights import Edit, share_of_none
 
@@ -96,10 +96,11 @@ def leading_words(
     for heading, key in db.execute(edited):
         keys[heading].add(key)
     findings = FindingsFile(collection).of_headings(keys.keys() & derived.headings.keys())
-    for heading, found in findings.items():
-        keys[heading].update(found.words)
+    catalogued = catalogued_words(db, collection)
+    for heading in keys:
+        keys[heading].update(findings.get(heading, NOTHING).words, catalogued.get(heading, ()))
     curated = Curated(derived, load_edits(db, collection, set().union(*keys.values())))
-    curated = amended(curated, findings, dismissed_words(db, collection))
+    curated = amended(curated, findings, catalogued, dismissed_words(db, collection))
 
     def ranked(heading: int) -> list[str]:
         found = [

@@ -26,7 +26,7 @@ def tally(vocabulary):
     chances = {
         "Human rights": [0.8, 0.9, 0.7, 0, 0, 0],
         "Human rights workers": [0, 0, 0, 0, 0, 0.9],
-        "Right to food": [0.6, 0.6, 0.6, 0, 0, 0],
+        "Right to food": [0.4, 0.4, 0.4, 0, 0, 0],
         "Prisons": [0, 0, 0, 0.5, 0.6, 0],
     }
     concepts = [Concept(None, label, vocabulary[label]) for label in chances]

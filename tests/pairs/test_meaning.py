@@ -66,13 +66,24 @@ def test_meaning_adds_words_and_takes_the_pull_of_one_in_another_sense(
     assert guiding(by_meaning=False) == [set(), set(), {"san"}]
     page = client.get(f"/c/default/headings/{listed[2].id}").text
     assert "of san vicente" in page.partition("Another sense")[2]
-    assert "Paired by meaning" in client.get(f"/c/default/headings/{listed[0].id}").text
+    assert "Paired automatically" in client.get(f"/c/default/headings/{listed[0].id}").text
 
     block_words(db, collection, listed[0], ["execution"], ADA)
     add_words(db, collection, listed[2], ["san"], ADA)
     assert guiding() == [death - {"execution"}, migration, {"san"}]
     set_field_weights(db, collection, {"meaning": 0}, ADA)
     assert guiding() == guiding(by_meaning=False)
+
+
+def test_words_from_catalogued_sites_are_paired_until_they_are_turned_off(
+    db, collection, listed, guiding
+):
+    set_field_weights(db, collection, {"meaning": 0}, ADA)
+    offer(db, collection, "cataloguing", [Offer("oven", listed[0].id, 1, "")])
+    offer(db, collection, "topics", [Offer("rose", listed[0].id, 1, "")])
+    assert (guiding()[0], guiding(by_meaning=False)[0]) == ({"oven"}, set())
+    set_field_weights(db, collection, {"cataloguing": 0}, ADA)
+    assert guiding()[0] == set()
 
 
 def test_only_the_recommended_preset_takes_them(db, collection, listed):
@@ -108,7 +119,11 @@ def test_without_the_model_the_records_guide_and_the_editor_says_why(
 def test_field_weights_from_before_meaning_can_be_undone(db, collection):
     change = set_field_weights(db, collection, {"notes": 2}, ADA)
     step = db.query(Step).filter_by(change_id=change.id).one()
-    earlier = {name: weight for name, weight in STANDARD_WEIGHTS.items() if name != "meaning"}
+    earlier = {
+        name: weight
+        for name, weight in STANDARD_WEIGHTS.items()
+        if name not in ("meaning", "cataloguing")
+    }
     step.before, step.after = earlier, earlier | {"notes": 2}
     undo(db, collection, change.id, "Ada")
     assert change.undone_by == "Ada"

@@ -17,6 +17,10 @@ from app.vectors import held
 EXAMPLES = 2
 # What is left of a heading's worth once the list has one that says the same.
 BESIDE_A_SYNONYM = 0.25
+# Both were chosen on the catalogued quarters of the proposals benchmark's collections. A site takes
+# several headings, so one proposal covers it only in part; and many fair chances beat a few sure.
+COVERED_BY_A_PROPOSAL = 0.25
+CHANCE_POWER = 0.75
 
 
 class Proposal(NamedTuple):
@@ -51,17 +55,18 @@ def _greedily(tally: Tally, listed: Iterable[int], open_rows: list[int]) -> Iter
     lacking, worth = np.ones(len(tally.site_ids)), np.zeros(len(tally.concepts))
     worth[open_rows] = 1
 
-    def take(row: int) -> None:
+    def take(row: int, covered: float) -> None:
         sites, chances = held(tally.chances, row)
-        lacking[sites] *= 1 - chances
+        lacking[sites] *= (1 - chances) ** covered
         worth[tally.synonyms_of(row)] *= BESIDE_A_SYNONYM
         worth[row] = 0
 
     for row in listed:
-        take(row)
-    while (gains := worth * (tally.chances @ lacking)).any():
+        take(row, 1)
+    weights = tally.chances.power(CHANCE_POWER)
+    while (gains := worth * (weights @ lacking)).any():
         yield (row := int(gains.argmax()))
-        take(row)
+        take(row, COVERED_BY_A_PROPOSAL)
 
 
 def _proposal(tally: Tally, row: int) -> Proposal:

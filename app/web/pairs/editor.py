@@ -63,7 +63,7 @@ def editor_context(
         "words": listing.of_list(listed, orders, "origin"),
         "absent": [pair.word for pair, word in rows if not word.occurrences and pair.edit.is_empty],
         "candidates": found.candidates,
-        "by_meaning": [(one, vocabulary.word(one.key, one.word)) for one in found.by_meaning],
+        "automatic": [(one, vocabulary.word(one.key, one.word)) for one in found.automatic],
         "other_senses": found.other_senses,
         "finding": finding_of_words(db, collection, corpus),
         "changes": recent_changes(db, collection, heading_id=heading.id, keys=places),
