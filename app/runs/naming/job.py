@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from app.embeddings.model_files import ModelUnavailableError
 from app.embeddings.store import VectorStore
-from app.errors import BusyError
+from app.errors import BusyError, UnavailableError
 from app.jobs.models import Job
 from app.jobs.progress import Progress
 from app.jobs.queue import active_jobs, add_job, start
@@ -50,10 +50,14 @@ def name_later(db: Session, runs: Sequence[Run]) -> None:
 
 
 def name_topics(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
-    """The run may have been deleted while this waited, or named by a command."""
+    """The run may have been deleted meanwhile, or named by a command."""
     run = db.get(Run, job.arguments["run"])
     if run and (not (naming := open_run(run).naming).is_done or naming.problem):
-        name_run(db, run, progress)
+        try:
+            name_run(db, run, progress)
+        except (UnavailableError, FileNotFoundError):
+            if run.folder.exists():
+                raise
     return {"run": job.arguments["run"]}
 
 
