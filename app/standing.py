@@ -28,6 +28,7 @@ ENOUGH_JUDGED = 20  # topics, after which cataloguing is the better use of her t
 class Standing:
     sites: int
     modelled: int
+    other_languages: int  # sites
     uncrawled: int
     to_crawl: int  # sites that a stopped crawl left
     headings: int
@@ -55,6 +56,7 @@ class Standing:
             "wait": is_busy and self.run is None,
             "import sites": not self.sites,
             "crawl": not self.modelled and self.uncrawled,
+            "other languages": not self.modelled and self.other_languages,
             "mend sites": not self.modelled,
             "resume": self.stopped,
             "import headings": not self.headings,
@@ -70,9 +72,13 @@ class Standing:
 def standing_of(db: Session, collection: Collection) -> Standing:
     is_uncrawled = (Site.kind == Kind.SEED) & (Site.verdict == Verdict.NO_PAGES)
     tally = select(
-        func.count(), func.count().filter(Site.included), func.count().filter(is_uncrawled)
+        func.count(),
+        func.count().filter(Site.included),
+        func.count().filter(Site.verdict == Verdict.LANGUAGE),
+        func.count().filter(is_uncrawled),
     )
-    sites, modelled, uncrawled = db.execute(tally.where(Site.collection_id == collection.id)).one()
+    ours = tally.where(Site.collection_id == collection.id)
+    sites, modelled, others, uncrawled = db.execute(ours).one()
     run = current_run(db, collection)
     latest = None if run else next(iter(all_runs(db, collection)), None)
     notes = topic_notes(db, run) if run else {}
@@ -87,6 +93,7 @@ def standing_of(db: Session, collection: Collection) -> Standing:
     return Standing(
         sites=sites,
         modelled=modelled,
+        other_languages=others,
         uncrawled=uncrawled,
         to_crawl=count_left_by_stopped_crawl(db, collection),
         headings=count_headings(db, collection),

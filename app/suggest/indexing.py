@@ -32,7 +32,7 @@ def read_collection(
     except ModelUnavailableError as error:
         model, problem = None, str(error)
     if model:
-        multilingual.prepare(db, collection, progress)
+        multilingual.prepare(db, collection, progress, in_haste=not whole)
     reader = Reader(collection, model, keeps=True, progress=progress)
     reading = _read_sites(
         db, collection, reader, WORDS_A_SITE if whole else FIRST_WORDS, problem, progress

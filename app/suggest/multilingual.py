@@ -1,6 +1,6 @@
 """Whether a collection needs the model for languages other than English, and whether it has it."""
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
@@ -18,20 +18,25 @@ ANY = "mul"  # ISO 639's code for many languages
 _UNWANTED = {"model": "", "problem": ""}
 
 
-def prepare(db: Session, collection: Collection, progress: Progress) -> None:
-    """Fetches the model if it is needed. Without it, the sites in English lose nothing."""
-    others = select(Site.id).where(
-        state.is_suggested_for(collection), Site.language.not_in(["", ENGLISH])
-    )
-    found = _UNWANTED
-    if collection.language != ENGLISH or db.scalar(others.limit(1)):
+def prepare(db: Session, collection: Collection, progress: Progress, *, in_haste: bool) -> None:
+    """Fetches the model if it is needed. Without it, the sites in English lose nothing.
+
+    A first look, `in_haste`, waits for it only if most sites need it.
+    """
+    is_other = func.coalesce(func.nullif(Site.language, ""), collection.language) != ENGLISH
+    counts = select(func.count(), func.count().filter(is_other))
+    sites, others = db.execute(counts.where(state.is_suggested_for(collection))).one()
+    if in_haste and 2 * others <= sites:
+        return
+    found, before = _UNWANTED, _stored(collection)
+    if others:
         try:
             aligned_encoder(progress)
             found = _UNWANTED | {"model": settings().multilingual_model}
         except ModelUnavailableError as error:
             found = _UNWANTED | {"problem": str(error)}
-    if found != (before := _stored(collection)):
-        if found["model"] != before["model"]:
+    if found != before:
+        if before != _UNWANTED and found["model"] not in ("", before["model"]):
             state.forget(collection, "reading", "survey", "rankings")
         state.save(collection, "multilingual", found)
 

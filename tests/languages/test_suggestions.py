@@ -3,7 +3,7 @@ from app.headings.record import HeadingRecord
 from app.headings.store import add_headings
 from app.suggest import multilingual
 from app.suggest.scope import Scope
-from tests.sites.lives import ARABIC, KITCHENS
+from tests.sites.lives import ARABIC, KITCHENS, lived, three_years
 from tests.sites.support import add_site
 
 LABELS = ["Torture", "Kitchens", "Glasnost", "Romanies", "Bees"]
@@ -41,3 +41,16 @@ def test_without_that_model_english_goes_on_and_the_desk_says_why(
     assert known.of_site(english.id)[0].heading.label == "Kitchens"
     assert known.of_site(arabic.id) == []
     assert "that folder has no tokenizer.json" in client.get("/c/default/catalogue").text
+
+
+def test_the_desk_says_which_captures_a_site_is_catalogued_from(client, db, collection):
+    site = lived(db, collection, *three_years())
+    assert prepared(db, collection).of_site(site.id)[0].heading.label == "Torture"
+    desk = client.get(f"/c/default/catalogue/sites/{site.id}").text
+    assert "Described from its captures of 2012 and 2016." in desk
+    assert "open to bids" not in desk
+
+
+def test_home_sends_a_collection_of_other_languages_to_the_desk(client, db, collection):
+    add_site(db, collection, "arabic", [ARABIC])
+    assert "all are offered English headings" in client.get("/c/default/").text

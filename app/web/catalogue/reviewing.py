@@ -7,6 +7,7 @@ from app.cataloguing.browsing import site_after, standing
 from app.cataloguing.queue import ORDER_NAMES, pass_over, waiting_sites
 from app.cataloguing.reviewing import advice_for, first_pages
 from app.runs.store import current_run
+from app.sites.timeline import account
 from app.suggest.loading import rankings
 from app.suggest.state import site_ids
 from app.web.access import Db, Here, SignedIn, collection_router
@@ -51,6 +52,7 @@ def review(
         run=run,
         advice=advice_for(db, source.suggester, run, site),
         opening=first_pages(db, here, site, 2),
+        account=account(db, site),
         standing=standing(db, here),
         order=order,
         orders=ORDER_NAMES,
