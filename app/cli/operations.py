@@ -55,7 +55,7 @@ def prepare(
     from app.vocabulary.alignment import aligned_encoder
 
     with shown_progress("Prepare the language model and LCSH") as progress:
-        built_in_lcsh()
+        built_in_lcsh().with_key("")  # its keys are made at the first search
         vocabulary(LCSH, encoder(progress), "en").prepare(progress)
         if multilingual:
             aligned_encoder(progress)

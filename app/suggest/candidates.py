@@ -100,12 +100,17 @@ class Retriever:
         usage = self._usage
         for batch in batches(portrayed, BATCH):
             documents = [document for document, _ in batch]
-            likeness = np.array([portrait for _, portrait in batch]) @ self.portraits.T
+            own = np.array([portrait for _, portrait in batch])
+            likeness = own @ self.portraits.T
             found: list[list[int]] = [[] for _ in batch]
             if outside:
                 found = outside.vocabulary.candidates(documents, *outside[1:])
-            for document, alike, rows in zip(documents, likeness, found, strict=True):
-                around = Neighbourhood(self.feedback, self.portraits, alike, document.site_id)
+            for document, portrait, alike, rows in zip(
+                documents, own, likeness, found, strict=True
+            ):
+                around = Neighbourhood(
+                    self.feedback, self.portraits, portrait, alike, document.site_id
+                )
                 hidden = self._added_by(document.site_id) if as_if_new and outside else set()
                 groups = []
                 if len(document.shares):

@@ -20,6 +20,7 @@ class Body(NamedTuple):
     """The pages. Words read every passage, and meaning the first few, which are an even spread."""
 
     vectors: np.ndarray  # those passages × dimensions; there are no dimensions without a model
+    keys: np.ndarray  # the vectors of their keyphrases
     words: np.ndarray  # in each of those passages
     sequence: np.ndarray  # their terms, in order
     function_words: np.ndarray
@@ -27,11 +28,17 @@ class Body(NamedTuple):
 
     @classmethod
     def read(
-        cls, passages: Sequence[str], words: Sequence[float], vectors: np.ndarray, language: str
+        cls,
+        passages: Sequence[str],
+        words: Sequence[float],
+        vectors: np.ndarray,
+        keys: np.ndarray,
+        language: str,
     ) -> Self:
         terms, spread = [terms_of(text, language) for text in passages], len(vectors)
         return cls(
             vectors.astype(np.float16),
+            keys.astype(np.float16),
             np.array(words[:spread], np.float32),
             np.concatenate([*terms[:spread], np.zeros(0, np.int32)]),
             function_words(passages[:spread], language),
@@ -59,6 +66,7 @@ class Document:
     body: Body
     title_terms: np.ndarray  # of the title and the description
     title_vector: np.ndarray  # zeros if it has neither
+    title_keys: np.ndarray
     site_id: int | None = None
     is_multilingual: bool = False  # read by the model for languages other than English
 

@@ -24,12 +24,19 @@ class Closeness(NamedTuple):
     nearest: np.ndarray  # for each heading, of anything in the site
 
 
-def passage_closeness(pair: Comparison, cosine: float, word_cosine: float) -> np.ndarray:
-    """Shared words add to meaning but cannot stand in for it, or one in another sense would."""
+def passage_closeness(
+    pair: Comparison, cosine: float, word_cosine: float, margin: float = 1
+) -> np.ndarray:
+    """Shared words add to meaning but cannot stand in for it, or one in another sense would.
+
+    Unless the passage names it, a heading must also come within `margin` of the best for it.
+    """
     words = pair.word_cosines[: len(pair.cosines)] / word_cosine
-    return (
-        pair.cosines / cosine + np.minimum(words, MOST_FROM_WORDS) if pair.vectors.size else words
-    )
+    if not pair.vectors.size:
+        return words
+    needed = np.maximum(pair.cosines.max(axis=1, keepdims=True) - margin, cosine)
+    needed = np.where(pair.naming[: len(words)] > 0.99, cosine, needed)
+    return pair.cosines / needed + np.minimum(words, MOST_FROM_WORDS)
 
 
 def closeness(pair: Comparison) -> Closeness:
@@ -40,7 +47,9 @@ def closeness(pair: Comparison) -> Closeness:
     nearest = np.max([passages.max(axis=0), pair.naming.max(axis=0), title + in_title], axis=0)
     if pair.document.is_thin:
         nearest *= pair.word_cosines.max(axis=0) > 0
-    return Closeness(passages, nearest)
+    return Closeness(
+        passage_closeness(pair, rule["cosine"], rule["word cosine"], rule["margin"]), nearest
+    )
 
 
 def excerpt(passage: str, query: Query, language: str) -> list[tuple[str, bool]]:

@@ -13,7 +13,7 @@ from app.sites.models import Site
 from app.sites.passages import WORDS_A_SITE
 from app.suggest import multilingual, state
 from app.suggest.loading import current_list
-from app.suggest.reader import FIRST_WORDS, Reader, title_of
+from app.suggest.reader import FIRST_WORDS, Reader
 from app.suggest.state import Reading
 from app.suggest.unlisted import FIRST_LABELS, vocabulary
 
@@ -65,7 +65,7 @@ def _read_sites(
             for sites in batches(
                 db.execute(wording.where(state.is_suggested_for(collection))), 5_000
             ):
-                reader.vectors(list(map(title_of, sites)), list(map(reader.language_of, sites)))
+                reader.titles(sites)
         else:
             stage = "Reading the sites" if words == FIRST_WORDS else "Reading more of each site"
             quiet = Reader(collection, reader.encoder, keeps=True)

@@ -42,7 +42,12 @@ def survey(db: Session, collection: Collection, progress: Progress, exact: bool 
         stamp = {
             "texts": inputs.texts,
             "has model": has_model,
-            "basis": [inputs.texts, reading.words, has_model],
+            "basis": [
+                inputs.texts,
+                reading.words,
+                has_model,
+                state.load(collection, "multilingual"),
+            ],
             "counts": [inputs.edits, count_headings(db, collection), inputs.wording // 100],
         }
         if not _is_due(collection, "survey", stamp, 0 if exact else inputs.sites):

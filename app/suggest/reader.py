@@ -3,7 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sqlalchemy import select
@@ -22,6 +22,8 @@ from app.sites.models import Page, Site
 from app.sites.passages import WORDS_A_SITE, SitePassage, site_passages
 from app.suggest import multilingual
 from app.suggest.documents import Body, Document
+from app.suggest.keyphrases import OF_PASSAGES, OF_TITLE, keyphrases
+from app.suggest.state import METHOD
 from app.suggest.terms import terms_of
 from app.text import VERSION
 
@@ -30,6 +32,11 @@ MOST_WORDS = 100_000  # that are read at all, as an even spread
 LONGEST_TITLE = 2_000
 LONGEST_TEXT = 200_000
 BATCH_SITES = 32
+
+
+class Embedded(NamedTuple):
+    vectors: np.ndarray  # of some texts
+    keys: np.ndarray  # of their keyphrases
 
 
 class Reader:
@@ -81,23 +88,40 @@ class Reader:
         for batch in batches(ids, BATCH_SITES):
             wording = select(Site.id, Site.key, Site.title, Site.description, Site.language)
             sites = db.execute(wording.where(Site.id.in_(batch)).order_by(Site.id)).all()
-            titles = [title_of(site) for site in sites]
             languages = {site.id: self.language_of(site) for site in sites}
             bodies = self._bodies(db, collection, languages, words)
-            vectors = self.vectors(titles, list(languages.values()))
-            for site, title, vector in zip(sites, titles, vectors, strict=True):
-                yield self._document(bodies[site.id], title, vector, site.id, languages[site.id])
+            for site, title in zip(sites, self.titles(sites), strict=True):
+                yield self._document(
+                    bodies[site.id], title_of(site), title, site.id, languages[site.id]
+                )
+
+    def titles(self, sites: Sequence[Any]) -> list[Embedded]:
+        return self._embedded([([title_of(one)], OF_TITLE, self.language_of(one)) for one in sites])
+
+    def _embedded(self, groups: Sequence[tuple[list[str], int, str]]) -> list[Embedded]:
+        """Each group has texts, how many of their keyphrases are wanted, and their language."""
+        parts = [
+            (part, language)
+            for texts, count, language in groups
+            for part in (texts, keyphrases(texts, language, count) if self.encoder else [])
+        ]
+        texts = [text for part, _ in parts for text in part]
+        vectors = self.vectors(texts, [language for part, language in parts for _ in part])
+        found = np.split(vectors, np.cumsum([len(part) for part, _ in parts], dtype=int))
+        return list(map(Embedded, found[::2], found[1::2]))
 
     def document_of(self, text: str, title: str = "") -> Document:
         text, title = text[:LONGEST_TEXT], title[:LONGEST_TITLE].strip()
         words = len(text.split())
         cuts = [(part, parts) for _, part, parts in spread([words], MOST_WORDS)]
         passages = [SitePassage(0, passage(text, *cut), words / cut[1], "") for cut in cuts]
-        chosen = _within(passages, FIRST_WORDS)
         language = (self.multilingual and detect_language(text, self.language)) or self.language
-        texts = [title, *(one.text for one in chosen)]
-        vectors = self.vectors(texts, [language] * len(texts))
-        return self._document(self._body(passages, vectors[1:]), title, vectors[0], None, language)
+        groups = [
+            ([title], OF_TITLE, language),
+            (_within(passages, FIRST_WORDS), OF_PASSAGES, language),
+        ]
+        of_title, of_passages = self._embedded(groups)
+        return self._document(self._body(passages, of_passages), title, of_title, None, language)
 
     def passages(self, db: Session, collection: Collection, document: Document) -> list[str]:
         """The texts of a site's embedded passages."""
@@ -105,16 +129,17 @@ class Reader:
         return [one.text for one in found[: len(document.shares)]]
 
     def _document(
-        self, body: Body, title: str, vector: np.ndarray, site_id: int | None, language: str
+        self, body: Body, title: str, embedded: Embedded, site_id: int | None, language: str
     ) -> Document:
         if title and not len(body.words):  # a seed that has not been crawled still says something
-            body = self._body([SitePassage(0, title, len(title.split()), "")], vector[None, :])
+            body = self._body([SitePassage(0, title, len(title.split()), "")], embedded)
         is_multilingual = language != ENGLISH and self.multilingual is not None
-        return Document(body, terms_of(title, self.language), vector, site_id, is_multilingual)
+        terms = terms_of(title, self.language)
+        return Document(body, terms, embedded.vectors[0], embedded.keys, site_id, is_multilingual)
 
-    def _body(self, passages: Sequence[SitePassage], vectors: np.ndarray) -> Body:
+    def _body(self, passages: Sequence[SitePassage], embedded: Embedded) -> Body:
         texts, words = [one.text for one in passages], [one.words for one in passages]
-        return Body.read(texts, words, vectors, self.language)
+        return Body.read(texts, words, embedded.vectors, embedded.keys, self.language)
 
     def _bodies(
         self, db: Session, collection: Collection, languages: dict[int, str], words: int
@@ -129,16 +154,11 @@ class Reader:
                 bodies[site_id] = Body.unpacked(packed[36:])
         wanted = [one for one in ids if one not in bodies]
         found = dict(site_passages(db, collection, wanted, MOST_WORDS))
-        chosen = {one: _within(found[one], words) for one in wanted}
-        vectors = self.vectors(
-            [each.text for one in wanted for each in chosen[one]],
-            [languages[one] for one in wanted for _ in chosen[one]],
-        )
+        groups = [(_within(found[one], words), OF_PASSAGES, languages[one]) for one in wanted]
         fresh = {}
-        for site_id in wanted:
-            own, vectors = np.split(vectors, [len(chosen[site_id])])
+        for site_id, own in zip(wanted, self._embedded(groups), strict=True):
             bodies[site_id] = self._body(found[site_id], own)
-            read = WORDS_A_SITE if len(own) == len(found[site_id]) else words
+            read = WORDS_A_SITE if len(own.vectors) == len(found[site_id]) else words
             fresh[keys[site_id]] = stamps[site_id] + read.to_bytes(4) + bodies[site_id].packed()
         if self.keeps:
             self.cache.put(fresh)
@@ -156,7 +176,7 @@ class Reader:
 
     def _way(self, language: str) -> str:
         store = self._store_for(language)
-        return f"{VERSION} {self.language} {store and store.encoder.name}"
+        return f"{METHOD} {VERSION} {self.language} {store and store.encoder.name}"
 
 
 def title_of(site: Any) -> str:
@@ -165,6 +185,6 @@ def title_of(site: Any) -> str:
     return ". ".join(filter(None, parts))[:LONGEST_TITLE]
 
 
-def _within(passages: Sequence[SitePassage], words: int) -> Sequence[SitePassage]:
+def _within(passages: Sequence[SitePassage], words: int) -> list[str]:
     spent = np.cumsum([one.words for one in passages])
-    return passages[: int(spent.searchsorted(words)) + 1]
+    return [one.text for one in passages[: int(spent.searchsorted(words)) + 1]]

@@ -55,6 +55,7 @@ class Suggestion:
 class Evidence:
     suggestion: Suggestion
     passage: list[tuple[str, bool]]  # the closest in meaning, in pieces that are marked or not
+    passages: int  # that were read, of which its share is one
     uses: int  # on other catalogued sites
     similar_sites: list[tuple[int, str]]  # of those, by id and title
 
@@ -157,7 +158,7 @@ class Suggester:
                 passage = excerpt(texts[near[:, row].argmax()], queries[row], self.reader.language)
             having = (one for one in similar if heading_id in self.feedback.accepted[one])
             sites = [(one, titles[one]) for one in having if one in titles][:SIMILAR_SITES]
-            yield Evidence(suggestion, passage, found.around.uses(heading_id), sites)
+            yield Evidence(suggestion, passage, len(texts), found.around.uses(heading_id), sites)
 
 
 def _as_loaded(concepts: list[Concept]) -> list[Concept | None]:

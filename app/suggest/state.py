@@ -15,7 +15,7 @@ from app.sites.models import Site, Verdict
 from app.text import VERSION
 
 # Raise this whenever the same sites would give other features, so that all is worked out again.
-METHOD = 2
+METHOD = 3
 
 
 class NotReadyError(UnavailableError):

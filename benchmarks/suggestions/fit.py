@@ -104,29 +104,28 @@ def row(title: str, cases: Cases, weights: Callable[[str], Ranker]) -> None:
 def evidence_rule(keep: Path, has_model: bool) -> dict[str, float]:
     """The cosines from which a passage is about a heading, by which the 20% rule best tells the
     cataloguers' headings from the other candidates (Youden's index, over the collections)."""
-    grid = list(
-        product(np.arange(0.2, 0.61, 0.05) if has_model else [1], (0.05, 0.1, 0.2, 0.4, 0.8))
+    cosines, margins = (
+        ((0.25, 0.3, 0.35, 0.4), (0.05, 0.1, 0.15, 0.2, 1)) if has_model else ([1], [1])
     )
-    merits = np.zeros(len(grid))
+    grid = list(product(cosines, (0.05, 0.1, 0.2, 0.4, 0.8), margins))
+    passing, rights = defaultdict(list), defaultdict(list)
     for name in COLLECTIONS:
-        passing, rights = [], []
-        for situation, found, labels in play(name, keep, has_model):
-            if situation.name != "list":
-                break
+        for situation, found, labels in play(name, keep, has_model, ("list", "LCSH")):
             [pair] = found.groups
             about = (passage_closeness(pair, *rule) >= 1 for rule in grid)
-            passing.append([found.document.shares @ one >= A_SUBJECT for one in about])
-            rights += [one.label in labels for one in found.concepts]
-        passed, right = np.hstack(passing), np.array(rights)
+            passing[name, situation].append([found.document.shares @ one for one in about])
+            rights[name, situation] += [one.label in labels for one in found.concepts]
+    merits = np.zeros(len(grid))
+    for key, shares in passing.items():
+        passed, right = np.hstack(shares) >= A_SUBJECT, np.array(rights[key])
         merits += passed[:, right].mean(axis=1) - passed[:, ~right].mean(axis=1)
-    cosine, word = grid[merits.argmax()]
-    return {"cosine": round(float(cosine), 2), "word cosine": word}
+    return dict(zip(("cosine", "word cosine", "margin"), grid[merits.argmax()], strict=True))
 
 
 def least_closeness(cases: Cases, weights: Ranker) -> float:
     """The most evidence that can be asked of a heading at a loss too small to measure."""
     shown = [own for (_, situation), own in cases.items() if situation.name in SHOWN]
-    grid = [0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]
+    grid = [0.0, 0.1, 0.25, 0.5, 0.75, 1.0]
     merits = [np.mean([ndcg(own, weights, least) for own in shown]) for least in grid]
     print(dict(zip(grid, np.round(merits, 3).tolist(), strict=True)), file=sys.stderr)
     return (

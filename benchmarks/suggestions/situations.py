@@ -1,7 +1,7 @@
 """The situations that the ranker is fitted for, played out on a collection's catalogued quarter."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -48,7 +48,7 @@ SITUATIONS = (
 
 
 def play(
-    name: str, keep: Path, has_model: bool = True
+    name: str, keep: Path, has_model: bool = True, only: Container[str] = ()
 ) -> Iterator[tuple[Situation, Candidates, list[str]]]:
     """Each catalogued site's candidates, with its own decisions left out, and its right labels."""
     with workspace(name, keep) as (db, collection, site_ids):
@@ -60,7 +60,9 @@ def play(
         subjects = {site_ids[site]: labels for site, labels in catalogued(name).items()}
         portrayed = list(survey.portrayed(one for one in every if one.site_id in subjects))
         for situation in SITUATIONS:
-            if situation.from_lcsh and name not in FROM_LCSH:
+            if (situation.from_lcsh and name not in FROM_LCSH) or (
+                only and situation.name not in only
+            ):
                 continue
             shown = list(subjects.items())[: situation.decided]
             feedback = Feedback({site: frozenset(map(ids.__getitem__, own)) for site, own in shown})

@@ -117,9 +117,7 @@ def large(keep: Path, folder: Path, sites: int, annif: str | None) -> None:
         ready = seconds(lambda: until(lambda: state.load(collection, "survey")))
         ranked = ready + seconds(lambda: until(lambda: _is_idle(collection)))
         cpu = sum(processes["worker"].cpu_times()[:2])
-        print(
-            f"{sites:,} sites: suggestions in {ready:.0f} s; all ranked in {ranked:.0f} s, {cpu:.0f} s of CPU"
-        )
+        print(f"{sites:,} sites: read in {ready:.0f} s, ranked in {ranked:.0f} s, CPU {cpu:.0f} s")
         for scope in ("collection", "all"):
             route = (
                 f"{API}/suggest?from={scope}" if scope == "all" else "/v1/projects/default/suggest"
@@ -128,7 +126,7 @@ def large(keep: Path, folder: Path, sites: int, annif: str | None) -> None:
             asks = [lambda t=t, r=route, b=body: visitor.post(r, **{b: {"text": t}}) for t in texts]
             times = list(map(seconds, asks))
             print(
-                f"A new text, from {scope}: {1000 * median(times[1:]):.0f} ms (first {times[0]:.1f} s)"
+                f"A text, from {scope}: {1000 * median(times[1:]):.0f} ms; first {times[0]:.1f} s"
             )
         heading = db.scalar(select(Heading.id))
         _report("A retitled site", [_retitled(visitor, db.get(Site, n + 2)) for n in range(5)])

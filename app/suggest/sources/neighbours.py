@@ -12,12 +12,15 @@ from scipy.special import logit
 from app.suggest.background import Background, passage_words
 from app.suggest.comparison import Features
 from app.suggest.documents import Document
+from app.suggest.terms import FUNCTION_WORD_BINS
 from app.vectors import largest, unit
 
 NEIGHBOURS = 64
 RIDGE = 0.4
 WORD_BINS, TITLE_BINS = 1_024, 256
-LEARNT = ("unused", "use", "rate of use", "kernel ridge", "scaled kernel ridge", "nearest site")
+LEARNT = ("unused", "use", "rate of use", "kernel ridge", "kernel ridge by words", "nearest site")
+
+_WORDS = slice(-WORD_BINS - TITLE_BINS - FUNCTION_WORD_BINS, -TITLE_BINS - FUNCTION_WORD_BINS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,11 +72,33 @@ def portrait(own: Sequence[np.ndarray], usual: np.ndarray) -> np.ndarray:
     return unit(np.concatenate(parts))
 
 
+class KernelRidge:
+    """From the nearest catalogued sites alone, so that no matrix grows with the catalogue."""
+
+    def __init__(self, own: np.ndarray, others: np.ndarray, headings: list[frozenset[int]]) -> None:
+        among = others @ others.T + RIDGE * np.eye(len(others), dtype=np.float32)
+        pulls = np.linalg.solve(among, others @ own)
+        self._total = float(pulls.sum())
+        self.pulled: defaultdict[int | None, float] = defaultdict(float)
+        for accepted, pull in zip(headings, pulls.tolist(), strict=True):
+            for heading in accepted:
+                self.pulled[heading] += pull
+
+    def residuals(self, headings: Sequence[int | None], rates: np.ndarray) -> np.ndarray:
+        """How much more than its usual rate each suits the site."""
+        return np.array([self.pulled.get(one, 0) for one in headings]) - self._total * rates
+
+
 class Neighbourhood:
     """The decided sites around one site. Its own decisions are left out, as if it were new."""
 
     def __init__(
-        self, feedback: Feedback, portraits: np.ndarray, alike: np.ndarray, site_id: int | None
+        self,
+        feedback: Feedback,
+        portraits: np.ndarray,
+        own: np.ndarray,
+        alike: np.ndarray,
+        site_id: int | None,
     ) -> None:
         """`portraits` and `alike` go by `feedback.sites`, in which the catalogued come first."""
         self._feedback, self._own = feedback, feedback.accepted.get(site_id or 0, frozenset())
@@ -85,15 +110,12 @@ class Neighbourhood:
         near = rows[rows < catalogued]
         near = near[largest(alike[near] + 2, NEIGHBOURS)]
         self.similar = [(feedback.sites[row], float(alike[row])) for row in near.tolist()]
-        # Kernel ridge regression, from the nearest alone: no matrix grows with the catalogue.
-        among = portraits[near] @ portraits[near].T + RIDGE * np.eye(len(near), dtype=np.float32)
-        pulls = np.linalg.solve(among, alike[near])
-        self._pull = float(pulls.sum())
-        self._pulled: defaultdict[int | None, float] = defaultdict(float)
+        theirs = [feedback.accepted[other] for other, _ in self.similar]
+        self._ridge = KernelRidge(own, portraits[near], theirs)
+        self._by_words = KernelRidge(unit(own[_WORDS]), unit(portraits[near, _WORDS]), theirs)
         self._nearest: dict[int | None, float] = {}
-        for (other, likeness), pull in zip(self.similar, pulls.tolist(), strict=True):
-            for heading in feedback.accepted[other]:
-                self._pulled[heading] += pull
+        for accepted, (_, likeness) in zip(theirs, self.similar, strict=True):
+            for heading in accepted:
                 self._nearest.setdefault(heading, max(likeness, 0))
         self._rejections: defaultdict[int | str | None, float] = defaultdict(float)
         for row in rows[largest(alike[rows], NEIGHBOURS)].tolist():
@@ -106,24 +128,20 @@ class Neighbourhood:
 
     def proposals(self, count: int) -> list[int | None]:
         most_used = (heading for heading, _ in self._feedback.uses.most_common(count // 4))
-        return [
-            *sorted(self._pulled, key=self._pulled.__getitem__, reverse=True)[:count],
-            *most_used,
-        ]
+        pulled = self._ridge.pulled
+        return [*sorted(pulled, key=pulled.__getitem__, reverse=True)[:count], *most_used]
 
     def features(self, headings: Sequence[int | None], usage: "Usage") -> Features:
         uses = np.array([self.uses(one) for one in headings], np.float32)
         is_listed = np.array([one is not None for one in headings])
         rate = (uses + usage.mean * usage.firmness) / (self._others + usage.firmness)
-        residual = (
-            np.array([self._pulled.get(one, 0) for one in headings]) - self._pull * rate * is_listed
-        )
+        spread = np.sqrt(rate * (1 - rate) + 0.01)
         return {
             "unused": is_listed * (uses == 0) * usage.spent,
             "use": is_listed * (logit(rate) - logit(usage.mean)),
             "rate of use": is_listed * (rate - usage.mean),
-            "kernel ridge": residual,
-            "scaled kernel ridge": residual / np.sqrt(rate * (1 - rate) + 0.01),
+            "kernel ridge": self._ridge.residuals(headings, rate * is_listed) / spread,
+            "kernel ridge by words": self._by_words.residuals(headings, rate * is_listed) / spread,
             "nearest site": np.array([self._nearest.get(one, 0.0) for one in headings]),
         }
 
