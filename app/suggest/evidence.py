@@ -11,6 +11,7 @@ from app.suggest.ranker import fitted_constants
 from app.suggest.terms import terms_of
 
 MOST_FROM_WORDS = 0.25
+IN_FULL = 0.99  # of a name, allowing for rounding
 EXCERPT = 360  # characters
 
 _WORD = re.compile(r"\w[\w'’-]*")
@@ -35,7 +36,7 @@ def passage_closeness(
     if not pair.vectors.size:
         return words
     needed = np.maximum(pair.cosines.max(axis=1, keepdims=True) - margin, cosine)
-    needed = np.where(pair.naming[: len(words)] > 0.99, cosine, needed)
+    needed = np.where(pair.naming[: len(words)] > IN_FULL, cosine, needed)
     return pair.cosines / needed + np.minimum(words, MOST_FROM_WORDS)
 
 
@@ -45,8 +46,9 @@ def closeness(pair: Comparison) -> Closeness:
     title = pair.vectors @ pair.document.title_vector / rule["cosine"]
     in_title = pair.named(np.minimum(pair.document.title_counts, 1)[None, :])[0] ** 3
     nearest = np.max([passages.max(axis=0), pair.naming.max(axis=0), title + in_title], axis=0)
+    nearest[np.maximum(pair.naming.max(axis=0), in_title) > IN_FULL] = np.inf
     if pair.document.is_thin:
-        nearest *= pair.word_cosines.max(axis=0) > 0
+        nearest[pair.word_cosines.max(axis=0) == 0] = 0
     return Closeness(
         passage_closeness(pair, rule["cosine"], rule["word cosine"], rule["margin"]), nearest
     )

@@ -41,7 +41,7 @@ class Shortlist:
             candidates.table(names),
             candidates.around.doubt([one.key for one in candidates.concepts]),
             shares,
-            np.maximum(nearest, features["nearest site"] > 0),
+            np.where(features["nearest site"] > 0, np.inf, nearest),
             np.array([candidates.around.uses(one) > 0 for one in candidates.ids]),
             np.vstack([group.vectors for group in groups]).astype(np.float16),
             [frozenset(one.names[0][::2].tolist()) for group in groups for one in group.queries],

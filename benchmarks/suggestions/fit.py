@@ -30,7 +30,7 @@ from benchmarks.suggestions.situations import Situation, play
 
 PENALTY = 0.04  # on each weight, squared, in standard deviations, for each site's worth of loss
 A_SUBJECT = 0.2  # of a work, in LC's rule for assigning a heading
-SLIGHT = 0.01  # in nDCG, on the mean
+SLIGHT = 0.005  # in nDCG, on the mean: less than the figures show
 SHOWN = ("list", "list, a quarter", "LCSH", "LCSH, a quarter")
 
 Cases = dict[tuple[str, Situation], list[Case]]  # by collection and situation
@@ -125,7 +125,7 @@ def evidence_rule(keep: Path, has_model: bool) -> dict[str, float]:
 def least_closeness(cases: Cases, weights: Ranker) -> float:
     """The most evidence that can be asked of a heading at a loss too small to measure."""
     shown = [own for (_, situation), own in cases.items() if situation.name in SHOWN]
-    grid = [0.0, 0.1, 0.25, 0.5, 0.75, 1.0]
+    grid = [0.0, 0.1, 0.25, 0.5, 0.75, 1.0, 1.2, 1.4, 1.6]
     merits = [np.mean([ndcg(own, weights, least) for own in shown]) for least in grid]
     print(dict(zip(grid, np.round(merits, 3).tolist(), strict=True)), file=sys.stderr)
     return (
@@ -138,6 +138,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep", type=Path, required=True, help="for data folders and features")
     parser.add_argument("--ablate", action="store_true", help="print the ablation; write nothing")
+    parser.add_argument("--only", choices=["meaning", "words"], help="one of the two rankers")
     options = parser.parse_args()
     print("| Weights |", " | ".join(SHOWN), "|\n" + "|---" * (len(SHOWN) + 1) + "|")
     if options.ablate:
@@ -148,6 +149,8 @@ def main() -> None:
         return
     stored = json.loads(ranker.WEIGHTS_FILE.read_text())
     for kind, has_model in (("meaning", True), ("words", False)):
+        if options.only not in (None, kind):
+            continue
         if not (options.keep / f"cases-{has_model}.pickle").exists():
             stored[kind]["evidence"] |= evidence_rule(options.keep, has_model)
             _write(stored)
