@@ -6,9 +6,19 @@ from app.runs.finished import FinishedRun
 from app.runs.naming.offers import Kind
 from app.runs.topics import Topic
 
+
+def _promise(topic: Topic) -> tuple[bool, bool, bool, float]:
+    """The largest topics are often procedure or ordinary prose, which make a poor first screen.
+
+    It goes by what the run found, so that reviewing moves nothing.
+    """
+    found = topic.named.suggestion
+    is_in_list = bool(found and found.heading_id)
+    return topic.named.kind == Kind.SUBJECT, bool(found), is_in_list, topic.share
+
+
 ORDERS = {
-    # The largest topics are often procedure or ordinary prose, which make a poor first screen.
-    "subject": lambda topic: (topic.named.kind == Kind.SUBJECT, topic.named.fits, topic.share),
+    "subject": _promise,
     "size": lambda topic: topic.share,
     "coherence": lambda topic: topic.coherence,
     "distinctness": lambda topic: topic.distinctness,

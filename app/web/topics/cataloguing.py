@@ -7,6 +7,7 @@ from fastapi import Form, Response
 from app.cataloguing.models import StepKind
 from app.cataloguing.steps import batches_of, undo
 from app.curation import by_topic
+from app.errors import InputError
 from app.plurals import counted
 from app.runs.gallery import unreviewed
 from app.web.access import Here, SignedIn, collection_router
@@ -56,6 +57,8 @@ def accept(
 ) -> Response:
     topic, ticked = view.topic(number), set(site or ())
     unticked = set(was_ticked or ()) - ticked
+    if not ticked and not unticked:
+        raise InputError("No site is ticked.")
     outcome = by_topic.catalogue(view.db, view.run, topic, heading_id, ticked, unticked, user.name)
     told = [f"Accepted for {counted(outcome.accepted, 'site')}."]
     if outcome.rejected:
