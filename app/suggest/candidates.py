@@ -8,17 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from app.batching import batches
-from app.files.cache import Cache
 from app.suggest.background import Background, passage_words
 from app.suggest.comparison import Bags, Comparison, Features
 from app.suggest.documents import Document
 from app.suggest.listed import HeadingList
+from app.suggest.multilingual import ANY
 from app.suggest.queries import Concept, Weighted
+from app.suggest.reader import Reader
 from app.suggest.sources import expansion, label_match, meaning, priors, tfidf
 from app.suggest.sources.neighbours import Feedback, Neighbourhood, Usage, usage_of
 from app.suggest.terms import TERMS
 from app.suggest.unlisted import Vocabulary
-from app.vectors import largest
+from app.vectors import largest, unit
+from app.vocabulary.speech import spoken
 
 SOURCES = (meaning, tfidf, expansion, label_match, priors)
 BY_MEANING, BY_WORDS, BY_NEIGHBOURS = 60, 30, 30  # of a long list
@@ -29,8 +31,7 @@ LEVELS = ("intercept", "candidates", "best site cosine", "best tf-idf")
 class Outside(NamedTuple):
     vocabulary: Vocabulary
     among: int  # its first so many headings
-    cache: Cache
-    keeps: bool
+    reader: Reader
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +105,8 @@ class Retriever:
             likeness = own @ self.portraits.T
             found: list[list[int]] = [[] for _ in batch]
             if outside:
-                found = outside.vocabulary.candidates(documents, *outside[1:])
+                vocabulary, among, reader = outside
+                found = vocabulary.candidates(documents, among, reader.cache, reader.keeps)
             for document, portrait, alike, rows in zip(
                 documents, own, likeness, found, strict=True
             ):
@@ -116,7 +118,7 @@ class Retriever:
                 if len(document.shares):
                     groups = [self._listed(document, around, hidden)]
                     if outside:
-                        groups.append(self._unlisted(document, outside.vocabulary, rows, hidden))
+                        groups.append(self._unlisted(document, outside, rows, hidden))
                 yield Candidates(document, [one for one in groups if one.queries], around, usage)
 
     def _listed(self, document: Document, around: Neighbourhood, hidden: set[int]) -> Comparison:
@@ -143,14 +145,18 @@ class Retriever:
         return Comparison(document, queries, vectors[rows], background, self.expansions, scarcity)
 
     def _unlisted(
-        self, document: Document, vocabulary: Vocabulary, rows: list[int], hidden: set[int]
+        self, document: Document, outside: Outside, rows: list[int], hidden: set[int]
     ) -> Comparison:
-        queries = {}
+        queries, vocabulary = {}, outside.vocabulary
         for row in rows:
             query, key = vocabulary.query(row)
             if (own := self.listed.row_of(query.concept, key)) is None or own in hidden:
                 queries[row] = query
         vectors = vocabulary.vectors(list(queries))
+        if document.is_multilingual:
+            # The map between the models blurs a label, so the site's own model reads it too.
+            labels = [spoken(query.concept.label) for query in queries.values()]
+            vectors = unit(vectors + outside.reader.vectors(labels, [ANY] * len(labels)))
         background = self.background.around(document)
         return Comparison(document, list(queries.values()), vectors, background, {})
 

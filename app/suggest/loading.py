@@ -75,7 +75,7 @@ def outside_of(db: Session, collection: Collection, scope: Scope, reader: Reader
     if chosen.labels and not chosen.searchable:
         state.forget(collection, "read")  # the user's cache may have been emptied
         raise NotReadyError
-    return Outside(chosen, chosen.searchable, reader.cache, reader.keeps)
+    return Outside(chosen, chosen.searchable, reader)
 
 
 def _portraits(
