@@ -123,7 +123,7 @@ def accepted_headings(
     query = select(*columns).join(Heading).where(*accepted(collection))
     if site_ids is not None:
         query = query.where(Decision.site_id.in_(site_ids))
-    found = defaultdict(list)
+    found: defaultdict[int, list[Accepted]] = defaultdict(list)
     for site_id, heading_id, label, chains, origin in db.execute(in_order(query)):
         strings = (subject_string(label, chain) for chain in each_field(chains))
         found[site_id] += [Accepted(heading_id, one, origin == Origin.BULK) for one in strings]

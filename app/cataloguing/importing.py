@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session, undefer
 from app.cataloguing.decisions import Change, Provenance, goes_against, latest, record
 from app.cataloguing.finding_sites import SiteFinder
 from app.cataloguing.models import Decision, Origin, StepKind, Verdict
+from app.cataloguing.outsiders import adopt_outsiders
 from app.cataloguing.readers import read_subjects, record_statements
 from app.cataloguing.statements import Resolver, Statement, heading_to_add
 from app.collections.models import Collection
@@ -80,6 +81,7 @@ def import_subjects(
             db.commit()
             report.notes.append(f"Headings added to the collection: {len(added):,}.")
             resolver = Resolver(db, collection)
+    adopt_outsiders(db, collection)  # a heading that is new to the list may have been rejected
     said = _with_headings(resolver, located, report)
     changes = list(_changes(db, collection, said, report, author, overrule))
     record(db, collection, changes, author, StepKind.IMPORT, title)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -26,12 +27,13 @@ from app.subjects.strings import places_in
 
 PAGES_READ, LETTERS_READ = 30, 60_000
 SITES_SAMPLED = 60  # for the collection's usual countries: a share to within 13 points
+LEAST_USUAL = 0.05  # so that one or two odd sites do not make a country usual
 LISTED = 5
 IN_TITLE = 2  # mentions' worth
 LEAST_NAME_WEIGHT = 2  # so a name is in the title or the opening, or comes twice
 OPENING = 300  # letters: about the first two sentences, in which a site says whose it is
 _INVERTED = re.compile(r"^([^\s,]+), ([^\s,]+(?: [^\s,]+)?)$")  # a title such as "Doe, Jane"
-_usual: dict[tuple[str, int], Weights] = {}
+_usual: dict[Path, tuple[int, Weights]] = {}  # by collection, with the revision of its sites
 
 
 class Place(NamedTuple):
@@ -114,8 +116,8 @@ class Gazette:
 
     def _usual_countries(self) -> Weights:
         """The share of a spread of sites that each country leads in."""
-        key = str(self._collection.folder()), self._collection.sites_revision
-        if key not in _usual:
+        key, revision = self._collection.folder(), self._collection.sites_revision
+        if key not in _usual or _usual[key][0] != revision:
             ours = select(Site.id).where(
                 Site.collection_id == self._collection.id, Site.page_count > 0
             )
@@ -124,8 +126,10 @@ class Gazette:
             sites = self._db.scalars(select(Site).where(Site.id.in_(spread))).all()
             firsts = [place for one in sites for place, _ in ranked_places(self._mentions(one))[:1]]
             leading = Counter([place, *larger_places(place)][-1] for place in firsts)
-            _usual[key] = {country: count / len(firsts) for country, count in leading.items()}
-        return _usual[key]
+            shares = {country: count / len(firsts) for country, count in leading.items()}
+            usual = {at: share for at, share in shares.items() if share >= LEAST_USUAL}
+            _usual[key] = revision, usual
+        return _usual[key][1]
 
 
 def _host(site: Site) -> str:

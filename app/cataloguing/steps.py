@@ -18,6 +18,7 @@ from app.cataloguing.decisions import (
     record,
 )
 from app.cataloguing.models import Decision, Origin, Step, StepKind, Verdict
+from app.cataloguing.outsiders import adopt_outsiders
 from app.collections.models import Collection
 from app.collections.store import take_turn
 from app.errors import ConflictError
@@ -54,6 +55,7 @@ def accept_many(
 ) -> Batch:
     """Accept, unchecked, each (site id, heading id, provenance) that nobody has spoken on."""
     take_turn(db, collection)
+    adopt_outsiders(db, collection)
     wanted = {(site_id, heading_id): source for site_id, heading_id, source in offers}
     spoken = spoken_on(db, collection)
     highest = select(func.max(Decision.position)).filter_by(collection_id=collection.id)

@@ -70,7 +70,11 @@ def _subdivisions(
         with_heading.update(parts if heading_id == heading.id else [])
     established = _established_under(heading.label)
     general = established | {one: 1 for one in _forms() if _is_said(one, stems)}
-    usual = {part: count / (anywhere.total() + 1) for part, count in anywhere.items()}
+    # One use under another heading may suit only that heading, so each count is discounted by one.
+    reused = {
+        part: count - 1 for part, count in anywhere.items() if count > 1 or with_heading[part]
+    }
+    usual = {part: count / (anywhere.total() + 1) for part, count in reused.items()}
     for part, uses in general.items():
         share = uses / sum(general.values())
         usual[part] = usual.get(part, 0) + share * (1 if part in established else 1 / OTHERS)
@@ -81,7 +85,7 @@ def _subdivisions(
     for part in sorted(usual, key=lambda part: (-chance(part), part.text)):
         reasons = {
             "Given to this heading before": with_heading[part],
-            "Given to other headings": anywhere[part],
+            "Given to other headings": part in reused,
             "Established with this heading": part in established,
             "In the site’s words": True,
         }

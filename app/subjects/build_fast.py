@@ -39,7 +39,8 @@ Ids = dict[str, int]
 
 def build(wheel: Path) -> None:
     with ZipFile(wheel) as archive:
-        lists = {facet: _read(archive, facet) for facet in Facet if facet != Facet.SUBDIVISION}
+        facets: list[Facet] = [facet for facet in Facet if facet != Facet.SUBDIVISION]
+        lists = {facet: _read(archive, facet) for facet in facets}
         titles = _read(archive, "title")
     names = [*lists[Facet.BODY], *lists[Facet.MEETING], *lists[Facet.EVENT]]
     lists[Facet.PERSON] = _kept_people(lists[Facet.PERSON], [*names, *lists[Facet.PLACE], *titles])

@@ -58,8 +58,8 @@ def place_headed(heading: str) -> Entry | None:
         return next((place for place in namesakes if crosses_borders(place.label)), None)
     for around in filter(name.endswith, _AROUND):
         core = name.removesuffix(around)
-        if place := place_headed(f"{core} ({qualifier})" if qualifier else core):
-            return Entry(place.label + around, 0, 0)
+        if centre := place_headed(f"{core} ({qualifier})" if qualifier else core):
+            return Entry(centre.label + around, 0, 0)
     return None
 
 

@@ -18,6 +18,8 @@ from app.subjects.jurisdictions import split_qualifier
 from app.subjects.main_headings import main_heading
 from app.subjects.strings import FORM, PERIOD, PLACE, TOPIC, Chain, Subdivision
 
+LEADING, OTHER_TOPIC, HISTORY = 0, 2, 3  # the ranks of topics in a string
+_RANKS = {PLACE: 1, PERIOD: 4, FORM: 5}
 ABROAD = "Foreign countries"  # takes $z, though it is no place
 _DATES = re.compile(
     r"(?:To |ca\. |approximately )?\d{1,4}(?:(?:st|nd|rd|th)(?:-\d+\w\w)? centur(?:y|ies))?"
@@ -151,12 +153,17 @@ def with_added(chain: Chain, added: Chain) -> Chain:
     """
     if len({part.code for part in added}) > 1 or (len(added) > 1 and added[0].code != PLACE):
         return (*chain, *added)
-    later = (at for at, part in enumerate(chain) if _rank(part) > _rank(added[0]))
+    # Topics keep the order in which they were given: "Hospitals--Employees--Labor unions".
+    stays_first = (LEADING, OTHER_TOPIC) if added[0].code == TOPIC else (LEADING,)
+    start = max((at + 1 for at, part in enumerate(chain) if _rank(part) in stays_first), default=0)
+    later = (at for at in range(start, len(chain)) if _rank(chain[at]) > _rank(added[0]))
     at = next(later, len(chain))
     return (*chain[:at], *added, *chain[at:])
 
 
 def _rank(part: Subdivision) -> int:
-    if part.code == TOPIC and part.text in followed_by_places():
-        return 0
-    return 1 + (PLACE, TOPIC, PERIOD, FORM).index(part.code)
+    if part.code != TOPIC:
+        return _RANKS[part.code]
+    if part.text in followed_by_places():
+        return LEADING
+    return HISTORY if part.text.startswith("History") else OTHER_TOPIC

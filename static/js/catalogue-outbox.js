@@ -10,6 +10,7 @@ const storageKey = () => `unsaved ${document.getElementById("desk").dataset.outb
 let turn = Promise.resolve();
 let waiting = 0;
 let problems = []; // since the line was last empty
+let preparing = 0;
 let stallTimer;
 
 export const listeners = { onSaved: () => {}, onRefused: async () => {}, onIdle: () => {} };
@@ -64,6 +65,13 @@ export function whileAsking(question) {
   return question;
 }
 
+/** For a change that needs an answer from the server before it can be posted. */
+export async function whilePreparing(prepared) {
+  preparing += 1;
+  await inTurn(() => prepared);
+  preparing -= 1;
+}
+
 export function sendAgain({ onlyFailed = false } = {}) {
   for (const entry of stored()) if (entry.failed || !onlyFailed) post(entry);
 }
@@ -94,4 +102,4 @@ function show(tone, message, ...buttons) {
   banner().hidden = !message;
 }
 
-addEventListener("beforeunload", (event) => banner() && stored().length && event.preventDefault());
+addEventListener("beforeunload", (event) => banner() && (preparing || stored().length) && event.preventDefault());

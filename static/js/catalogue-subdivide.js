@@ -1,7 +1,8 @@
 // The dialog in which she builds a field. Each key takes effect after the answers to those before
 // it, so a quick typist gets what a slow one would.
 import * as desk from "./catalogue-desk.js";
-import { element, notify } from "./notices.js";
+import { whilePreparing } from "./catalogue-outbox.js";
+import { element } from "./notices.js";
 import { pause, send } from "./requests.js";
 
 const WAIT_FOR_TYPING = 90;
@@ -112,11 +113,13 @@ function save({ andAnother }) {
   if (input.value.trim()) add(chosen());
   const mine = draft;
   const label = dialog.querySelector("h2 bdi").textContent;
-  let saved;
+  let saved, problem;
   const queued = mine.work.then(
     () => void (saved = desk.saveField(mine.row, mine.field, mine.chain)),
-    (error) => notify(`The subdivisions of “${label}” were not saved. ${error.message}`),
+    (error) => (problem = `Not saved: the subdivisions of “${label}”. ${error.message}`),
   );
+  mine.row?.toggleAttribute("data-pending", true);
+  whilePreparing(queued.then(() => problem && Promise.reject(new Error(problem))));
   if (andAnother) return open(queued.then(() => saved), label, { isFurther: true });
   dialog.close();
   // The row that had the focus may have been renewed meanwhile.

@@ -1,6 +1,10 @@
 from playwright.sync_api import expect
 from pymarc import MARCReader
 
+from app.accounts.people import create_user
+from app.accounts.roles import set_role
+from app.accounts.signing_in import sign_in
+from app.web.access import SIGN_IN_COOKIE
 from tests.support.browser import assert_accessible
 
 
@@ -57,7 +61,7 @@ def test_three_sites_are_reviewed_by_keyboard_and_downloaded(catalogue, page):
     ]
 
 
-def test_quick_keys_subdivide_and_a_stalled_server_loses_nothing(db, catalogue, page):
+def test_quick_keys_subdivide_and_a_stalled_server_loses_nothing(db, catalogue, server, page):
     site = catalogue.site("bees-1")
     site.title = "Beekeepers of Detroit"
     db.commit()
@@ -81,20 +85,32 @@ def test_quick_keys_subdivide_and_a_stalled_server_loses_nothing(db, catalogue, 
     keys.press("Escape")
     expect(page.locator("#add")).to_have_value("")
 
-    bread = page.locator(".suggestions > li", has=page.get_by_role("button", name="Reject Bread"))
-    bread.locator(".name").click()
+    label = page.locator(".suggestions > li").nth(1).get_attribute("data-label")
+    other = page.locator(f'.suggestions > li[data-label="{label}"]')
+    other.locator(".name").click()
     keys.press("r")
-    expect(page.locator("#record [data-state=rejected] .name")).to_have_text("Bread")
+    expect(page.locator("#record [data-state=rejected] .name")).to_have_text(label)
     page.reload()
     keys.press("u")
-    expect(bread).to_have_attribute("data-state", "cleared")
+    expect(other).to_have_attribute("data-state", "cleared")
 
     page.route("**/decide", lambda route: None)
-    bread.locator(".name").click()
+    other.locator(".name").click()
     keys.type("an")
-    expect(page.locator("#unsaved")).to_contain_text("Not saved yet: “Bread”")
+    expect(page.locator("#unsaved")).to_contain_text(f"Not saved yet: “{label}”")
     page.on("dialog", lambda dialog: dialog.accept())
     page.route("**/decide", lambda route: route.continue_())
     page.reload()
-    expect(accepted.last).to_have_text("Bread")
-    assert catalogue.decided("bees-1") == ["Taxation", "Bees", "Bread"]
+    expect(accepted.last).to_have_text(label)
+    assert catalogue.decided("bees-1") == ["Taxation", "Bees", label]
+
+    ruth = create_user(db, "Ruth")
+    set_role(db, ruth, catalogue.collection, "reader")
+    secret = sign_in(db, ruth)
+    db.commit()
+    page.context.add_cookies([{"name": SIGN_IN_COOKIE, "value": secret, "url": server.url}])
+    page.reload()
+    expect(page.locator("#named")).to_contain_text("Detroit (Mich.)")
+    expect(page.locator("#add")).to_have_count(0)
+    keys.press("n")
+    expect(page.locator("h1")).to_have_text("Bees society 2")

@@ -7,6 +7,7 @@ import pytest
 from app.accounts.people import create_user
 from app.cataloguing import team
 from app.cataloguing.places_and_names import Gazette
+from app.subjects.established import lcsh_record
 from app.subjects.strings import Subdivision
 
 DESK = "/c/default/catalogue"
@@ -110,3 +111,11 @@ def test_a_clash_is_shown_until_someone_takes_a_side(db, client, post, catalogue
 def test_a_reader_goes_from_site_to_site(client, catalogue):
     first, second = (catalogue.site(f"astronomy-{number}").id for number in (1, 2))
     assert client.get(f"{DESK}/sites/{first}/next").url.path == f"{DESK}/sites/{second}"
+
+
+def test_a_rejection_from_outside_the_list_stands_against_an_import(post, cli, catalogue, tmp_path):
+    post("decide", uri=lcsh_record("Torture").uri, label="Torture", verdict="rejected")
+    (table := tmp_path / "subjects.csv").write_text("site,heading\nbees-1,Torture--Turkey\n")
+    [skipped] = cli("subjects", "import", table, "--add-headings", "--json").json["skipped"]
+    assert "rejected “Torture”" in skipped["reason"]
+    assert catalogue.decided("bees-1", "rejected") == ["Torture"]

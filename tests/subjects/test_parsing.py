@@ -79,12 +79,21 @@ def test_only_a_whole_string_has_a_uri():
     assert described("Torture--Michigan--Detroit")["uri"] is None
 
 
-def test_parts_fall_into_the_order_that_lc_uses():
+@pytest.mark.parametrize(
+    ("given", "ordered"),
+    [
+        (
+            "Statistics; 20th century; History; Turkey; Law and legislation",
+            "Law and legislation; Turkey; History; 20th century; Statistics",
+        ),
+        ("Employees; Labor unions; Chile", "Employees; Labor unions; Chile"),
+    ],
+)
+def test_parts_fall_into_the_order_that_lc_uses(given, ordered):
     chain = ()
-    for text in ("Statistics", "20th century", "History", "Turkey", "Law and legislation"):
+    for text in given.split("; "):
         chain = with_added(chain, coded([("", text)]))
-    texts = [part.text for part in chain]
-    assert texts == ["Law and legislation", "Turkey", "History", "20th century", "Statistics"]
+    assert "; ".join(part.text for part in chain) == ordered
 
 
 def test_a_string_comes_apart_into_fast_headings():
