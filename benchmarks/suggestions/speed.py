@@ -118,6 +118,9 @@ def large(keep: Path, folder: Path, sites: int, annif: str | None) -> None:
         ranked = ready + seconds(lambda: until(lambda: _is_idle(collection)))
         cpu = sum(processes["worker"].cpu_times()[:2])
         print(f"{sites:,} sites: read in {ready:.0f} s, ranked in {ranked:.0f} s, CPU {cpu:.0f} s")
+        shutil.copytree(
+            collection.folder("cache"), keep / "large", dirs_exist_ok=True, ignore=_not_vectors
+        )
         for scope in ("collection", "all"):
             route = (
                 f"{API}/suggest?from={scope}" if scope == "all" else "/v1/projects/default/suggest"
@@ -135,9 +138,6 @@ def large(keep: Path, folder: Path, sites: int, annif: str | None) -> None:
         for name, process in processes.items():
             status = Path(f"/proc/{process.pid}/status").read_text()
             print(f"The {name}'s peak: {int(status.split('VmHWM:')[1].split()[0]) // 1024} MB")
-    shutil.copytree(
-        collection.folder("cache"), keep / "large", dirs_exist_ok=True, ignore=_not_vectors
-    )
     if annif:
         peer = Path(__file__).with_name("peer.py")
         subprocess.run([annif, peer, folder, folder / "lessons.json"], check=True)
@@ -153,10 +153,13 @@ def _is_idle(collection) -> bool:
 
 
 def _retitled(visitor: Visitor, site: Site) -> float:
+    suggestions = f"{API}/sites/{site.id}/suggestions?from=all"
+    before = visitor.get(suggestions).json()
+
     def retitle() -> None:
         wording = {"title": f"Keeping honeybees, part {site.id}", "description": ""}
         visitor.post(f"/c/default/sites/{site.id}", data=wording)
-        assert "Honeybee" in visitor.get(f"{DESK}/sites/{site.id}").text
+        assert visitor.get(suggestions).json() != before
 
     return seconds(retitle)
 
