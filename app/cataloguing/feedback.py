@@ -44,8 +44,8 @@ def _read(db: Session, collection: Collection, revision: list[int]) -> Feedback:
     kinds: list[defaultdict[int, set[Any]]] = [defaultdict(set) for _ in range(3)]
     accepted, rejected, unchecked = kinds
     newest: dict[int, None] = {}
-    query = select(Decision.site_id, Decision.heading_id, Decision.verdict, Decision.origin)
-    query = query.add_columns(Heading.collection_id, Heading.uri).join(Heading)
+    decided = (Decision.site_id, Decision.heading_id, Decision.verdict, Decision.origin)
+    query = select(*decided, Heading.collection_id, Heading.uri).join(Heading)
     query = query.where(*decisions.in_force(collection)).order_by(Decision.id.desc())
     for site_id, heading_id, verdict, origin, is_listed, uri in db.execute(query):
         if not is_listed:

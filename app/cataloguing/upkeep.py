@@ -138,7 +138,7 @@ def _prepare(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
     prepared_suggester(db, collection, scope, progress, whole=job.arguments["whole"])
     if problem := problem_of(collection):
         return {"notes": [f"Sites that are not in English get few suggestions or none. {problem}"]}
-    problem = (reading := state.reading_of(collection)) and reading.problem
+    problem = reading.problem if (reading := state.reading_of(collection)) else ""
     return {"notes": [f"Headings are suggested by their words alone. {problem}"] if problem else []}
 
 

@@ -49,9 +49,9 @@ class _Builder:
         whole, scales = (np.concatenate(part) for part in zip(*parts, strict=True))
         words = self._node("Cast", self._node("Gather", whole, ids), to=TensorProto.FLOAT)
         words = self._node("Mul", words, self._node("Gather", scales, ids))
-        places = self._weight("embeddings.position_embeddings")
-        places = places + self._weight("embeddings.token_type_embeddings")[0]
-        places = self._node("Slice", places, np.array([0]), self._node("Shape", ids, start=1))
+        table = self._weight("embeddings.position_embeddings")
+        table = table + self._weight("embeddings.token_type_embeddings")[0]
+        places = self._node("Slice", table, np.array([0]), self._node("Shape", ids, start=1))
         return self._normalised(words, places, "embeddings")
 
     def _layer(self, states: str, name: str) -> str:

@@ -56,7 +56,9 @@ def other_languages(db: Session, collection: Collection) -> list[Language]:
     made = select(LanguageCollection.language, Collection).filter_by(collection_id=collection.id)
     made = made.join(Collection, Collection.id == LanguageCollection.copy_id)
     copies = dict(db.execute(made).all())
-    found = [Language(code, *counts, copies.get(code)) for code, *counts in db.execute(tally)]
+    found = [
+        Language(code, sites, words, copies.get(code)) for code, sites, words in db.execute(tally)
+    ]
     return sorted(found, key=lambda one: (-one.sites, one.code))
 
 

@@ -60,6 +60,7 @@ def words_of_heading(
     automatic.sort(key=lambda one: -one.score)
     misused = other_senses(curated, heading.id, findings)
     vector = heading_vector((pair for pair in pairs if pair.key not in misused), corpus)
-    settled = {one.key for one in (*pairs, *automatic)} | word_choices(db, collection).keys()
+    settled = {one.key for one in pairs} | {one.key for one in automatic}
+    settled |= word_choices(db, collection).keys()
     offered = candidates(db, collection, heading, corpus, vector, settled, limit)
     return HeadingWords(pairs, misused, automatic, offered)

@@ -45,9 +45,8 @@ def tally(db: Session, collection: Collection) -> list[str]:
         Site.lapsed != "",
     )
     counts = select(*(func.count().filter(condition) for condition in conditions))
-    modelled, foreign, left_out, lapsed = db.execute(
-        counts.where(Site.collection_id == collection.id)
-    ).one()
+    found: list[int] = list(db.execute(counts.where(Site.collection_id == collection.id)).one())
+    modelled, foreign, left_out, lapsed = found
     others = f"{foreign:,} in other languages, " if foreign else ""
     notes = [f"Sites in the collection: {modelled:,} modelled, {others}{left_out:,} left out."]
     if lapsed:

@@ -45,7 +45,8 @@ def site_passages(
         pages = {site: list(own) for site, own in groupby(db.execute(query), lambda row: row[0])}
         for site_id in batch:
             own = pages.get(site_id, [])
-            cuts = [(own[at], *cut) for at, *cut in spread([row.word_count for row in own], words)]
+            chosen = spread([row.word_count for row in own], words)
+            cuts = [(own[at], part, parts) for at, part, parts in chosen]
             digests = list({page.digest for page, _, _ in cuts})
             texts = dict(zip(digests, texts_of(db, collection, digests), strict=True))
             yield (

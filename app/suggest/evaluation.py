@@ -66,8 +66,10 @@ class Quality:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        marks = (Marks(*stored[name]) for name in ("learnt", "without_decisions", "most_used"))
-        return cls(stored["sites"], *marks, [Band(*band) for band in stored["bands"]])  # type: ignore[call-arg]
+        others = {
+            name: Marks(*stored[name]) for name in ("learnt", "without_decisions", "most_used")
+        }
+        return cls(sites=stored["sites"], bands=[Band(*band) for band in stored["bands"]], **others)
 
 
 def cross_validate(cases: Sequence[Case], prior: Ranker) -> Quality | None:

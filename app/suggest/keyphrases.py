@@ -18,7 +18,7 @@ OF_TITLE, OF_PASSAGES = 6, 12
 def keyphrases(texts: Sequence[str], language: str, count: int) -> list[str]:
     """The best first. A phrase is worth its repeats, and those of its words."""
     said: Counter[tuple[str, ...]] = Counter()
-    spellings = {}
+    spellings: dict[tuple[str, ...], str] = {}
     for text in texts:
         for run in _runs(text, language):
             said[key := tuple(word.key for word in run)] += 1

@@ -44,14 +44,14 @@ class HeadingList:
         return {query.concept.id: row for row, query in enumerate(self.queries)}
 
     @cached_property
-    def _rows_by_name(self) -> dict[str | None, int]:
+    def _rows_by_name(self) -> dict[str, int]:
         concepts = [query.concept for query in self.queries]
         by_label = {label_key(one.label): row for row, one in enumerate(concepts)}
         return {one.uri: row for row, one in enumerate(concepts) if one.uri} | by_label
 
     def row_of(self, concept: Concept, key: str) -> int | None:
         """The list's own copy of a vocabulary's heading, whose `label_key` is given."""
-        return self._rows_by_name.get(concept.uri, self._rows_by_name.get(key))
+        return self._rows_by_name.get(concept.uri or key, self._rows_by_name.get(key))
 
     def id_of(self, concept: Concept) -> int | None:
         row = self.row_of(concept, label_key(concept.label))

@@ -18,7 +18,7 @@ def remembered(collection: Collection, name: str, age: object, make: Callable[[]
     """Requests that want the same part wait for one of them to make it."""
     with _finding:
         key = (collection.folder(), name)
-        part = _parts[key] = _parts.pop(key, None) or {"making": threading.Lock()}
+        part = _parts[key] = _parts.pop(key, {"making": threading.Lock()})
         while len(_parts) > REMEMBERED:
             _parts.popitem(last=False)
     with part["making"]:

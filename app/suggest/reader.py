@@ -53,11 +53,10 @@ class Reader:
         self._progress = progress
         self.language, self.encoder, self.keeps = collection.language, encoder, keeps
         self.cache = Cache(collection.folder("cache") / "sites.sqlite")
-        self._store = encoder and VectorStore(collection, encoder, keeps=keeps)
+        self._store = VectorStore(collection, encoder, keeps=keeps) if encoder else None
         self.multilingual = encoder and multilingual.encoder_of(collection)
-        self._other_store = self.multilingual and VectorStore(
-            collection, self.multilingual, keeps=keeps
-        )
+        other = self.multilingual
+        self._other_store = VectorStore(collection, other, keeps=keeps) if other else None
 
     def vectors(self, texts: Sequence[str], languages: Sequence[str] = ()) -> np.ndarray:
         """They are in English unless `languages` says. A text that no model reads gives zeros."""

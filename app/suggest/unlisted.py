@@ -41,7 +41,7 @@ class Vocabulary:
         language: str,
     ) -> None:
         self.labels, self._uri, self._prior, self._language = labels, uri, prior, language
-        self.index = encoder and VocabularyIndex(labels, prior, encoder)
+        self.index = VocabularyIndex(labels, prior, encoder) if encoder else None
         self._digest = hashlib.sha256("\n".join(labels).encode()).hexdigest()[:24]
         name = f"names-{self._digest}-{language}-{VERSION}.npz"
         self._names_path = cache_folder("vocabulary") / name

@@ -73,10 +73,8 @@ class VocabularyIndex:
 
         Only the first `among` labels are searched, or all that are ready.
         """
-        rows, scores = (
-            np.zeros((len(queries), 0), np.int64),
-            np.zeros((len(queries), 0), np.float32),
-        )
+        rows: np.ndarray = np.zeros((len(queries), 0), np.int64)
+        scores: np.ndarray = np.zeros((len(queries), 0), np.float32)
         scaled = (queries / SCALE).astype(np.float32)
         for start in range(0, min(self.ready, among or len(self.labels)), PART):
             new = scaled @ self._parts[start // PART].astype(np.float32).T

@@ -37,7 +37,7 @@ def mended(text: str) -> str:
 
 
 def _accented(pair: re.Match[str]) -> str:
-    accent, letter = pair[0]
+    accent, letter = pair[0][0], pair[0][1]
     return unicodedata.normalize("NFC", letter.replace("ı", "i") + _ACCENTS[accent])
 
 

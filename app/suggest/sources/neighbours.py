@@ -119,8 +119,8 @@ class Neighbourhood:
                 self._nearest.setdefault(heading, max(likeness, 0))
         self._rejections: defaultdict[int | str | None, float] = defaultdict(float)
         for row in rows[largest(alike[rows], NEIGHBOURS)].tolist():
-            for heading in feedback.rejected.get(feedback.sites[row], ()):
-                self._rejections[heading] += alike[row]
+            for key in feedback.rejected.get(feedback.sites[row], ()):
+                self._rejections[key] += alike[row]
 
     def uses(self, heading: int | None) -> int:
         """On other sites."""

@@ -38,7 +38,7 @@ def offer(
         topic=topic,
         shown=shown,
         decided=decided,
-        passages=by_topic.passages_of(view.db, view.run, topic, shown.rows),
+        passages=by_topic.passages_of(view.db, view.run, topic, list(shown.rows)),
         least_listed=by_topic.LEAST_LISTED,
         least_ticked=by_topic.LEAST_TICKED,
         done=next((batch for batch in batches if batch.key == step), None),
