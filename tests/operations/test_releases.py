@@ -4,12 +4,14 @@ import json
 import shutil
 
 import pytest
+from sqlalchemy import select
 
 from app import __version__
 from app.cataloguing import steps
 from app.cataloguing.models import StepKind
 from app.collections.store import find_collection
 from app.operations.upgrading import bring_up_to_date
+from app.sites.models import Page, PageCapture
 from app.web.access import SIGN_IN_COOKIE
 from tests.support.installation import PASSWORD, Installation
 from tests.support.keep_release import RELEASES, rows_by_table
@@ -66,3 +68,10 @@ def test_its_import_of_subjects_keeps_its_undo(db):
     assert batch.told == "“Import subjects”: 1 decision on 1 site"
     steps.undo(db, collection, batch.key, "command line")
     assert steps.last_step(db, collection, "command line") is None
+
+
+@needs_sqlite
+def test_each_of_its_pages_is_one_capture(db):
+    pages = db.execute(select(Page.id, Page.captured).order_by(Page.id)).all()
+    captures = select(PageCapture.page_id, PageCapture.date).order_by(PageCapture.page_id)
+    assert db.execute(captures).all() == pages != []
