@@ -132,6 +132,16 @@ def test_simulated_answers_say_so_and_spare_real_ones(db, study, client):
     assert raw.count(",simulated") >= 17
 
 
+def test_plots_give_whole_group_names(db, make_study, client):
+    names = ["Cataloguers of the east wing", "Cataloguers of the west wing"]
+    open_study(study := make_study(groups=[(name, 1) for name in names]))
+    simulate_answers(db, study)
+    db.commit()
+    page = client.get(f"/c/default/studies/{study.id}/results").text
+    plot = page.split('class="study-plot"')[1].split("</figure>")[0]
+    assert all(name in plot for name in names)
+
+
 def test_cautions_count_one_as_one(db, make_study):
     study = make_study(sites=1, topics=1)
     open_study(study)
