@@ -28,7 +28,9 @@ from app.files.report import ImportReport
 from app.headings.importing import import_headings
 from app.headings.store import count_headings
 from app.jobs.progress import Progress
-from app.pairs.curated import Curated, as_matrices, curated_pairs
+from app.pairs.curated import Curated, as_matrices
+from app.pairs.derivation import derived_pairs
+from app.pairs.fields import CATALOGUED
 from app.pairs.meaning import findings as limits
 from app.pairs.meaning.findings import FindingsFile
 from app.pairs.meaning.pairing import amended, catalogued_words
@@ -48,7 +50,9 @@ class Trial:
         self.source, self.sweeps = source, sweeps
         self.snapshot, self.counts = freeze(db, collection, Progress(), by_meaning=True)
         self.corpus: Corpus = current_corpus(db, collection)
-        self.records = curated_pairs(db, collection, self.corpus)
+        derived = derived_pairs(db, collection, self.corpus)
+        weights = {**derived.field_weights, CATALOGUED: 1}
+        self.records = Curated(replace(derived, field_weights=weights), {})
         self.findings = FindingsFile(collection).of_headings(self.records.derived.headings)
         offer_words(db, collection, self.corpus)
         self.catalogued = catalogued_words(db, collection)
@@ -70,7 +74,7 @@ class Trial:
         )
 
     def limits(self) -> Iterator[tuple[str, Curated]]:
-        for name, values in {"SURE": (0.1, 0.3), "MOST_SURE": (4, 16)}.items():
+        for name, values in {"SURE": (0.1, 0.2, 0.3), "MOST_SURE": (4, 16)}.items():
             for value in values:
                 with patch.object(limits, name, value):
                     title = f"records, meaning, with {name} at {value}"

@@ -1,4 +1,4 @@
-"""Words that go with the accepted headings. A recommended run takes the best of them."""
+"""Words that go with the accepted headings. They wait in the pair editor for approval."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -3,7 +3,7 @@
 Each is weighed by the occurrences of words whose pull it would move, so that all kinds compare.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -19,7 +19,7 @@ from app.corpus.corpus import Corpus
 from app.headings.models import Heading
 from app.history.models import Change
 from app.pairs.candidates import vouched_score
-from app.pairs.coverage import Coverage
+from app.pairs.coverage import COMMON_IN_SITES, Coverage
 from app.pairs.curated import as_matrices, curated_pairs
 from app.pairs.history import Editor, make_change
 from app.pairs.meaning.findings import NOTHING, SURE, Findings, FindingsFile
@@ -36,7 +36,8 @@ SHARED_BY = 3  # headings
 class Concern(StrEnum):
     COMMON = "common"  # a word that nearly every site has
     SHARED = "shared"  # a word that names one heading, and that others take much of
-    VAGUE = "vague"  # a word that many headings have, and that names none of them
+    SPLIT = "split"  # a word that many headings have, and that by meaning is most one's
+    VAGUE = "vague"  # the same, but it is sure to belong to none of them
     MISSING = "missing"  # a word that a heading could have, and that guides no topic
     WORDLESS = "wordless"  # the same, for a heading that has no word at all
     TWINS = "twins"
@@ -112,17 +113,30 @@ class _Survey:
                 continue
             weights = self.pairs.weights(key)
             owners = [heading for heading in names.get(key, ()) if heading in weights]
-            heading = max(owners or weights, key=weights.__getitem__)
+            fitting = self._fitting_best(key, weights)
+            heading = max(owners or fitting or weights, key=weights.__getitem__)
             others = sorted(weights.keys() - {heading}, key=lambda other: -weights[other])
             item = Item(Concern.COMMON, self.pull[column], heading, word.word, word.occurrences)
             item = item._replace(others=tuple(others))
             if owners and len(owners) < len(weights):
                 astray = 1 - sum(weights[owner] for owner in owners)
                 yield item._replace(concern=Concern.SHARED, moved=item.moved * astray, share=astray)
-            elif not owners and column in common:
+            elif owners or (fitting and len(weights) < SHARED_BY):
+                continue
+            elif fitting:
+                yield item._replace(
+                    concern=Concern.SPLIT, moved=item.moved * (1 - weights[heading])
+                )
+            elif column in common:
                 yield item._replace(share=word.site_share)
-            elif not owners and len(weights) >= SHARED_BY:
+            elif len(weights) >= SHARED_BY:
                 yield item._replace(concern=Concern.VAGUE)
+
+    def _fitting_best(self, key: str, headings: Iterable[int]) -> list[int]:
+        """The heading to which meaning most surely gives the word, if there is one."""
+        found = {h: self.findings.get(h, NOTHING).words.get(key) for h in headings}
+        scores = {heading: one.score for heading, one in found.items() if one and one.score >= SURE}
+        return nlargest(1, scores, key=scores.__getitem__)
 
     def missing_words(
         self, offers: list[tuple[int, str]], dismissed: Mapping[int, set[str]]
@@ -133,8 +147,10 @@ class _Survey:
             scores |= {(heading, key): found.score for key, found in findings.words.items()}
         wordless, columns = set(self.coverage.headings_with(0)), self.corpus.analyser.columns
         for (heading, key), sureness in scores.items():
-            column, least = columns.get(key), SURE / 2 if heading in wordless else SURE * 3 / 4
+            column, least = columns.get(key), SURE * 2 / 3 if heading in wordless else SURE
             if column is None or sureness < least or self.coverage.headings_by_word[column]:
+                continue
+            if self.corpus.site_shares[column] >= COMMON_IN_SITES:
                 continue
             is_settled = key in dismissed.get(heading, ()) or self.pairs.edits_of(key)
             if not is_settled and heading not in self.pairs.misused.get(key, ()):

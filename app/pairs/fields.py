@@ -43,8 +43,8 @@ FIELDS = {
     ),
     CATALOGUED: Field(
         "words from catalogued sites",
-        1,
-        "Those that set apart the sites that you have given a heading, in recommended runs only.",
+        0,
+        "Above 0, a recommended run takes these unasked. They tend to blur topics.",
     ),
 }
 STANDARD_WEIGHTS = {field: about.weight for field, about in FIELDS.items()}

@@ -25,7 +25,7 @@ def tally(vocabulary):
     """Six sites. The second heading says the same as the first, and the third has their sites."""
     chances = {
         "Human rights": [0.8, 0.9, 0.7, 0, 0, 0],
-        "Human rights workers": [0, 0, 0, 0, 0, 0.9],
+        "Human rights workers": [0, 0, 0, 0, 0, 0.8],
         "Right to food": [0.4, 0.4, 0.4, 0, 0, 0],
         "Prisons": [0, 0, 0, 0.5, 0.6, 0],
     }
@@ -83,3 +83,10 @@ def test_from_home_to_a_list_and_on_after_a_new_crawl(db, collection, page):
     page.reload()
     page.get_by_role("button", name="Read the sites again").click()
     expect(rows.first).to_contain_text(re.compile("rail|train|locomotive", re.I), timeout=60_000)
+
+
+def test_a_broad_heading_gives_way_to_a_narrower_on_the_same_sites(db, collection):
+    concepts = [Concept(None, label, f"urn:x:{label}") for label in ("Food", "Right to food")]
+    chances = sparse.csr_array(np.array([[0.5, 0.5, 0.2], [0.4, 0.4, 0]]))
+    tally = Tally("", "", concepts, np.arange(3), chances, np.eye(2))
+    assert [one.label for one in proposals(db, collection, tally, 9)] == ["Right to food", "Food"]

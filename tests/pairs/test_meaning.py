@@ -9,6 +9,7 @@ from app.headings.record import HeadingRecord
 from app.headings.store import add_headings
 from app.history.models import Step
 from app.jobs.progress import Progress
+from app.pairs.attention import needs_attention
 from app.pairs.candidates import Offer, offer
 from app.pairs.editing import add_words, block_words, set_field_weights
 from app.pairs.fields import STANDARD_WEIGHTS
@@ -75,15 +76,23 @@ def test_meaning_adds_words_and_takes_the_pull_of_one_in_another_sense(
     assert guiding() == guiding(by_meaning=False)
 
 
-def test_words_from_catalogued_sites_are_paired_until_they_are_turned_off(
-    db, collection, listed, guiding
-):
-    set_field_weights(db, collection, {"meaning": 0}, ADA)
+def test_words_from_catalogued_sites_are_paired_only_on_request(db, collection, listed, guiding):
+    set_field_weights(db, collection, {"meaning": 0, "cataloguing": 1}, ADA)
     offer(db, collection, "cataloguing", [Offer("oven", listed[0].id, 1, "")])
     offer(db, collection, "topics", [Offer("rose", listed[0].id, 1, "")])
     assert (guiding()[0], guiding(by_meaning=False)[0]) == ({"oven"}, set())
     set_field_weights(db, collection, {"cataloguing": 0}, ADA)
     assert guiding()[0] == set()
+
+
+def test_a_split_word_is_to_go_to_the_heading_that_it_fits(db, collection, listed, guiding):
+    labels = ("Passports", "Refugees", listed[1].label)
+    records = [HeadingRecord(label, variants=["Migrant"]) for label in labels]
+    _, refugees, _ = add_headings(db, collection, records)
+    guiding()
+    items = needs_attention(db, collection, current_corpus(db, collection))
+    advice = [(item.concern, item.heading_id) for item in items if item.word == "migrant"]
+    assert advice == [("split", refugees.id)]
 
 
 def test_only_the_recommended_preset_takes_them(db, collection, listed):

@@ -17,10 +17,8 @@ from app.vectors import held
 EXAMPLES = 2
 # What is left of a heading's worth once the list has one that says the same.
 BESIDE_A_SYNONYM = 0.25
-# Both were chosen on the catalogued quarters of the proposals benchmark's collections. A site takes
-# several headings, so one proposal covers it only in part; and many fair chances beat a few sure.
-COVERED_BY_A_PROPOSAL = 0.25
-CHANCE_POWER = 0.75
+# Many fair chances beat a few sure ones. Chosen on the catalogued quarters of two collections.
+CHANCE_POWER = 0.5
 
 
 class Proposal(NamedTuple):
@@ -37,8 +35,8 @@ def proposals(db: Session, collection: Collection, tally: Tally, limit: int) -> 
     """Best first, without what she has, has merged away or has dismissed."""
     ours = select(Heading.id, Heading.key, Heading.uri, Heading.aliases)
     names: set[object] = set()
-    for row in db.execute(ours.filter_by(collection_id=collection.id)):
-        names.update([row.id, row.key, row.uri, *row.aliases, *map(label_key, row.aliases)])
+    for own in db.execute(ours.filter_by(collection_id=collection.id)):
+        names.update([own.id, own.key, own.uri, *own.aliases, *map(label_key, own.aliases)])
     names.discard(None)
     dismissed = set(db.scalars(select(DismissedHeading.uri).filter_by(collection_id=collection.id)))
     listed, open_rows = [], []
@@ -55,18 +53,18 @@ def _greedily(tally: Tally, listed: Iterable[int], open_rows: list[int]) -> Iter
     lacking, worth = np.ones(len(tally.site_ids)), np.zeros(len(tally.concepts))
     worth[open_rows] = 1
 
-    def take(row: int, covered: float) -> None:
+    def take(row: int) -> None:
         sites, chances = held(tally.chances, row)
-        lacking[sites] *= (1 - chances) ** covered
+        lacking[sites] *= 1 - chances
         worth[tally.synonyms_of(row)] *= BESIDE_A_SYNONYM
         worth[row] = 0
 
     for row in listed:
-        take(row, 1)
-    weights = tally.chances.power(CHANCE_POWER)
+        take(row)
+    weights = tally.specific_chances.power(CHANCE_POWER)
     while (gains := worth * (weights @ lacking)).any():
         yield (row := int(gains.argmax()))
-        take(row, COVERED_BY_A_PROPOSAL)
+        take(row)
 
 
 def _proposal(tally: Tally, row: int) -> Proposal:

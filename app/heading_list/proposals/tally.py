@@ -1,7 +1,7 @@
 """Every site's likeliest headings, kept so that proposals can be chosen again at each click."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -14,15 +14,18 @@ from app.collections.models import Collection
 from app.corpus.packing import packed, unpacked
 from app.errors import UnavailableError
 from app.files.storing import load_arrays, save_arrays
+from app.headings.labels import search_words
 from app.jobs.progress import Progress
 from app.suggest import state
 from app.suggest.queries import Concept
 from app.suggest.scope import Scope
 from app.suggest.shortlist import SYNONYMS
+from app.vectors import held
 from app.vocabulary.speech import spoken
 
 FORMAT = 1
 HEADINGS_A_SITE = 10
+BESIDE_A_NARROWER = 0.25  # what is left of a broad heading's chance
 MOST_SITES = 10_000  # an even spread of a larger collection
 
 
@@ -56,6 +59,22 @@ class Tally:
         reading = state.reading_of(collection)
         problem = reading.problem if reading else ""
         return cls(texts, problem, list(concepts), np.array(site_ids), chances, vectors)
+
+    @cached_property
+    def specific_chances(self) -> sparse.csr_array:
+        """Less where the site has a narrower heading that is nearly as likely.
+
+        With no records to say so, a heading is narrower if its label has all of the other's words.
+        """
+        words = [frozenset(search_words(concept.label)) for concept in self.concepts]
+        by_site = sparse.csr_array(self.chances.T, copy=True)
+        for site in range(by_site.shape[0]):
+            rows, chances = held(by_site, site)
+            pairs = list(zip(rows.tolist(), chances.tolist(), strict=True))
+            for place, (row, chance) in enumerate(pairs):
+                if any(words[row] < words[other] and 2 * its >= chance for other, its in pairs):
+                    chances[place] *= BESIDE_A_NARROWER
+        return sparse.csr_array(by_site.T)
 
     def synonyms_of(self, row: int) -> np.ndarray:
         """The concepts that say the same as this one, itself among them."""

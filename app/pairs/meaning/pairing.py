@@ -16,8 +16,8 @@ from app.pairs.meaning.finding import find_words, wanted_state
 from app.pairs.meaning.findings import MOST_SURE, SURE, Findings, FindingsFile, Found
 from app.pairs.models import Candidate, Dismissal
 
-# A word from catalogued sites counts as a typical word by meaning does.
-LENT_SCORE = 1.5 * SURE
+# A word from catalogued sites counts as a good word by meaning does.
+LENT_SCORE = 2 * SURE
 
 
 @dataclass(frozen=True, eq=False)
