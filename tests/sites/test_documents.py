@@ -217,3 +217,31 @@ def test_of_two_content_types_the_last_that_can_be_read_counts(content_type, kin
 )
 def test_text_is_mended_as_it_comes_out_of_a_pdf(extracted, meant):
     assert mended(extracted) == meant
+
+
+def pdf(title, *lines, font=""):
+    drawn = " ".join(f"({line}) Tj T*" for line in lines)
+    content = f"BT /F 12 Tf 14 TL 50 700 Td {drawn} ET"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R"
+        f"/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica{font}>>>>>>>>",
+        f"<</Length {len(content)}>>stream\n{content}\nendstream",
+        f"<</Title({title})>>",
+    ]
+    body = "".join(f"{number} 0 obj\n{one}\nendobj\n" for number, one in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R/Info 5 0 R>>".encode()
+
+
+def test_a_pdf_has_its_words_whole_and_no_files_name_for_a_title():
+    lines = "Self-rule is what the govern-", "ment calls its kind of self-", "rule."
+    document = read_document(pdf("Microsoft Word - draft.doc", *lines), PDF)
+    assert document.text.strip() == "Self-rule is what the government calls its kind of self-rule."
+    assert (document.title, read_document(pdf("Prisons", "Text"), PDF).title) == ("", "Prisons")
+
+
+def test_a_pdf_whose_fonts_name_no_letters_is_reported():
+    private = "/Encoding<</Differences[97/uniE001/uniE002]>>"
+    with pytest.raises(InputError, match="needs OCR"):
+        read_document(pdf("", "abab baba", font=private), PDF)

@@ -295,3 +295,12 @@ def test_two_seeds_with_one_name_are_one_site_with_both_addresses(db, collection
     assert texts(db, collection, "Amnesty") == [A, B]
     again = load(tmp_path / "a.csv")
     assert (again.added, again.updated) == (0, 0)
+
+
+def test_a_date_of_only_a_year_has_its_place_among_the_captures(cli, client, tmp_path):
+    rows = f"site,url,crawl_date,text\na,a.org,2012,{A}\na,a.org,13/08/2014,{B}"
+    (tmp_path / "a.csv").write_text(rows)
+    cli("sites", "import", tmp_path / "a.csv")
+    dates = [capture["date"] for capture in cli("sites", "captures", "a", "--json").json]
+    assert dates == ["2012", "2014-08-13"]
+    assert "2012" in client.get("/c/default/sites/1").text
