@@ -88,6 +88,12 @@ def test_the_services_own_wish_for_a_pause_is_kept(loc, waits):
         search_loc("authority")
 
 
+def test_the_service_may_name_the_date_at_which_to_come_back(loc, waits):
+    loc.first.append((429, {"Retry-After": "Fri, 31 Dec 2100 23:59:59 GMT"}, b""))
+    with pytest.raises(UnavailableError, match="3,600 seconds"):
+        search_loc("authority")
+
+
 @pytest.mark.parametrize(
     "reply",
     [(200, {}, b"<html>Down for maintenance"), (200, {}, b"[]"), (302, {"Location": "/else"}, b"")],
