@@ -72,6 +72,8 @@ def scored(*rows):
         ([("HERS", 2, 1)], [("lcsh", 4, 2)], ["lcsh"], True),
         ([("OF THE SITES", 4, 0.1)], [("lcsh", 4, 2)], ["lcsh", "OF THE SITES"], True),
         ([("HERS", 1, 0.5)], [("lcsh", 1.2, 0.9)], ["lcsh", "HERS"], False),
+        ([], [("lcsh", 2.5, 0.8)], ["lcsh"], False),
+        ([], [("lcsh", 4, 0.8)], ["lcsh"], True),
         ([], [], [], False),
     ],
 )

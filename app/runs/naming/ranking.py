@@ -27,8 +27,9 @@ WEIGHTS = Weights()
 LIST_MARGIN = 0.6  # her own heading comes first if it has this share of the best score in LCSH
 LEAST_SCORE = 2.0
 CROWD, LEAST_OF_BEST_FIT = 3, 0.6
-LEAST_FIT = 0.3  # of her own heading, to the topic apart from its sites
-LEAST_FIT_IN_LCSH = 1.1  # among 267,000 headings, one always fits a little
+LEAST_FIT = 0.3  # to the topic apart from its sites
+# Among 267,000 headings one always fits a little, so it must fit well or have its sites behind it.
+LEAST_FIT_IN_LCSH, CLEAR_SCORE = 1.1, 3.0
 
 
 class Scored(NamedTuple):
@@ -79,9 +80,17 @@ def choose(listed: Sequence[Scored], unlisted: Sequence[Scored]) -> tuple[list[O
     hers = [one for one in listed if one.offer.score >= LIST_MARGIN * best]
     others = [one for one in unlisted if one.offer.score >= LIST_MARGIN * best]
     hers = hers[: max(MOST_OFFERS - len(others), MOST_OFFERS - 2)]
-    for first, rest, least in ((hers, others, LEAST_FIT), (others, hers, LEAST_FIT_IN_LCSH)):
-        if first and first[0].fit >= least and first[0].offer.score >= LEAST_SCORE:
-            leading = first if first is hers else first[: MOST_OFFERS - len(hers)]
-            return [one.offer for one in (*leading, *rest)][:MOST_OFFERS], True
-    ranked = sorted([*hers, *others], key=lambda one: -one.fit)
-    return [one.offer for one in ranked[:MOST_OFFERS]], False
+    if hers and _is_apt(hers[0]):
+        ranked, is_apt = [*hers, *others], True
+    elif others and _is_apt(others[0]):
+        ranked, is_apt = [*others[: MOST_OFFERS - len(hers)], *hers], True
+    else:
+        ranked, is_apt = sorted([*hers, *others], key=lambda one: -one.offer.score), False
+    return [one.offer for one in ranked[:MOST_OFFERS]], is_apt
+
+
+def _is_apt(one: Scored) -> bool:
+    is_clear = (
+        one.offer.heading_id or one.fit >= LEAST_FIT_IN_LCSH or one.offer.score >= CLEAR_SCORE
+    )
+    return bool(is_clear) and one.fit >= LEAST_FIT and one.offer.score >= LEAST_SCORE
