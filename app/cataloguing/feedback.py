@@ -48,12 +48,11 @@ def _read(db: Session, collection: Collection, revision: list[int]) -> Feedback:
     query = select(*decided, Heading.collection_id, Heading.uri).join(Heading)
     query = query.where(*decisions.in_force(collection)).order_by(Decision.id.desc())
     for site_id, heading_id, verdict, origin, is_listed, uri in db.execute(query):
-        if not is_listed:
-            heading_id = ids.get(uri, uri)
+        key = heading_id if is_listed else ids.get(uri, uri)
         if origin == Origin.BULK and verdict == Verdict.ACCEPTED:
-            unchecked[site_id].add(heading_id)
+            unchecked[site_id].add(key)
         else:
-            (accepted if verdict == Verdict.ACCEPTED else rejected)[site_id].add(heading_id)
+            (accepted if verdict == Verdict.ACCEPTED else rejected)[site_id].add(key)
             newest[site_id] = None
     frozen = [{site: frozenset(kind[site]) for site in sorted(kind)} for kind in kinds]
     by_topic = _by_topic(db, current_run(db, collection))

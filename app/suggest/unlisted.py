@@ -24,7 +24,7 @@ from app.text import VERSION
 from app.vocabulary.builtin import main_headings, prior_of_use
 from app.vocabulary.index import PART, STAGE, VocabularyIndex
 
-FIRST_LABELS = 8 * PART  # in LCSH, these are nine in ten of the headings that cataloguers assign
+FIRST_LABELS = 8 * PART  # in LCSH, most of the headings that cataloguers assign
 BY_MEANING, BY_NAME = 80, 40
 PRIOR_WEIGHT = 0.05  # beside a cosine, in choosing candidates
 # The mean prior of the headings that cataloguers used. It stands in where a vocabulary has none.

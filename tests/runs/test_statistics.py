@@ -7,7 +7,8 @@ import pytest
 from scipy import sparse
 
 from app.errors import InputError
-from app.runs import statistics, vectors
+from app import vectors
+from app.runs import statistics
 from app.runs.models import Run
 from app.runs.table_one import statistics_of, table_one
 
