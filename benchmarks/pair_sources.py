@@ -74,7 +74,7 @@ class Trial:
         )
 
     def limits(self) -> Iterator[tuple[str, Curated]]:
-        for name, values in {"SURE": (0.1, 0.2, 0.3), "MOST_SURE": (4, 16)}.items():
+        for name, values in {"SURE": (0.1, 0.15, 0.3), "MOST_SURE": (4, 16)}.items():
             for value in values:
                 with patch.object(limits, name, value):
                     title = f"records, meaning, with {name} at {value}"

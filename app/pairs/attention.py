@@ -147,7 +147,7 @@ class _Survey:
             scores |= {(heading, key): found.score for key, found in findings.words.items()}
         wordless, columns = set(self.coverage.headings_with(0)), self.corpus.analyser.columns
         for (heading, key), sureness in scores.items():
-            column, least = columns.get(key), SURE * 2 / 3 if heading in wordless else SURE
+            column, least = columns.get(key), SURE / 2 if heading in wordless else SURE * 3 / 4
             if column is None or sureness < least or self.coverage.headings_by_word[column]:
                 continue
             if self.corpus.site_shares[column] >= COMMON_IN_SITES:

@@ -17,7 +17,7 @@ from app.pairs.association import UNKNOWN_LIKENESS, association, score
 from app.pairs.collocations import usual_phrases
 from app.pairs.fields import MEANING
 from app.pairs.history import Editor, make_change
-from app.pairs.meaning.findings import NOTHING, Findings, FindingsFile, Found
+from app.pairs.meaning.findings import NOTHING, SURE, Findings, FindingsFile, Found
 from app.pairs.models import Candidate, Dismissal
 from app.pairs.states import Kind, Target
 from app.pairs.terms import quoted, read_terms, reading_analyser
@@ -28,8 +28,8 @@ from app.vectors import largest
 MOST_PAGES = 60
 RECORDS = "records"
 # The least association of a word that a topic or the catalogued sites speak for. With it, a word
-# that is half like the heading scores 0.2, a little more than it takes to be paired unasked.
-VOUCHED = 0.16
+# that is half like the heading is as sure as one that is paired unasked.
+VOUCHED = (SURE / 0.5) ** 2
 PAGES_READ, CHARACTERS_READ = 12, 3_000  # for phrases, while the editor waits
 
 

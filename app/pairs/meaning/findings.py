@@ -9,7 +9,7 @@ from app.files.cache import Cache
 from app.pairs.association import score
 
 # The pair-sources benchmark tries others.
-SURE = 0.15
+SURE = 0.2
 MOST_SURE = 8
 
 _STATE = b"state"

@@ -17,7 +17,7 @@ from app.pairs.meaning.findings import MOST_SURE, SURE, Findings, FindingsFile, 
 from app.pairs.models import Candidate, Dismissal
 
 # A word from catalogued sites counts as a good word by meaning does.
-LENT_SCORE = 2 * SURE
+LENT_SCORE = 1.5 * SURE
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,7 +45,7 @@ def editor_context(
 ) -> dict[str, Any]:
     """What `pairs/editor.html` needs, besides `heading`."""
     if (corpus := prepared.corpus) is None:
-        return {"prepared": prepared}
+        return {"prepared": prepared, "finding": None}
     vocabulary = vocabulary_of(db, collection, corpus)
     found = words_of_heading(db, collection, corpus, heading, CANDIDATES_SHOWN)
     pairs = found.pairs
