@@ -1,13 +1,17 @@
 """Where a collection stands, and so what its librarian should do next."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.cataloguing import browsing
+from app.cataloguing.models import Decision, Origin
 from app.cataloguing.upkeep import LEARN, READ
 from app.collections.models import Collection
+from app.curation import by_topic
+from app.errors import UnavailableError
 from app.headings.reviewing import count_awaiting_review
 from app.headings.store import count_headings
 from app.jobs.models import Job
@@ -15,6 +19,7 @@ from app.jobs.queue import active_jobs
 from app.pairs.jobs import FIND_WORDS, PREPARE
 from app.runs.lines import edits_of
 from app.runs.models import Run
+from app.runs.naming.job import JOB_KIND as NAME
 from app.runs.notes import topic_notes
 from app.runs.store import all_runs, current_run
 from app.sites.crawling.planning import count_left_by_stopped_crawl
@@ -36,6 +41,8 @@ class Standing:
     run: Run | None
     stopped: Run | None  # the newest run, if it was cancelled or failed and none has finished
     judged: int  # topics of that run
+    reach: float  # sites to a topic: see `by_topic.reach_of`
+    by_site: bool  # she has begun to decide site by site
     edits_wait: bool  # for an update of that run
     catalogued: int
     unreviewed: int  # sites
@@ -48,9 +55,14 @@ class Standing:
         return min(ENOUGH_JUDGED, ((self.run and self.run.figures) or {}).get("topics", 0))
 
     @property
+    def is_by_topic(self) -> bool:
+        """Whether to recommend the route by topic. `benchmarks.routes` shows when it pays."""
+        return self.reach >= by_topic.WORTHWHILE_REACH and not self.by_site
+
+    @property
     def next_step(self) -> str:
         """The first that applies."""
-        is_busy = any(job.kind not in (PREPARE, FIND_WORDS, READ) for job in self.jobs)
+        is_busy = any(job.kind not in (PREPARE, FIND_WORDS, READ, NAME) for job in self.jobs)
         is_behind = self.edits_wait or (self.run and self.run.changed_since)
         steps = {
             "wait": is_busy and self.run is None,
@@ -63,10 +75,17 @@ class Standing:
             "match headings": self.doubtful and self.run is None,
             "train": self.run is None,
             "update": is_behind and not is_busy,
-            "judge topics": self.judged < self.enough_judged and not self.catalogued,
+            "judge topics": self.judged < self.enough_judged and self.is_by_topic,
             "catalogue": self.unreviewed or not self.catalogued,
         }
         return next((step for step, applies in steps.items() if applies), "export")
+
+
+def _reach(run: Run | None) -> float:
+    """A damaged run must not take Home down."""
+    with suppress(UnavailableError):
+        return by_topic.reach_of(run) if run else 0
+    return 0
 
 
 def standing_of(db: Session, collection: Collection) -> Standing:
@@ -90,6 +109,8 @@ def standing_of(db: Session, collection: Collection) -> Standing:
         .order_by(Job.id.desc())
         .limit(1)
     )
+    decisions = select(Decision.id).filter_by(collection_id=collection.id)
+    one_by_one = decisions.where(Decision.origin != Origin.BULK)
     return Standing(
         sites=sites,
         modelled=modelled,
@@ -101,6 +122,8 @@ def standing_of(db: Session, collection: Collection) -> Standing:
         run=run,
         stopped=latest if latest and not latest.is_active else None,
         judged=sum(note.is_review for note in notes.values()),
+        reach=_reach(run),
+        by_site=db.scalar(one_by_one.limit(1)) is not None,
         edits_wait=run is not None and any(map(run.awaits, edits_of(db, run))),
         catalogued=catalogue.catalogued,
         unreviewed=catalogue.waiting,

@@ -16,7 +16,7 @@ from sqlalchemy import delete, select
 from app.cataloguing.decisions import decide
 from app.cataloguing.models import Decision, Verdict
 from app.cataloguing.suggesting import prepared_suggester
-from app.curation.by_topic import LEAST_TICKED
+from app.curation.by_topic import LEAST_TICKED, reach_of
 from app.headings.models import Heading
 from app.runs.finished import open_run
 from app.runs.gallery import in_gallery_order
@@ -109,7 +109,9 @@ def main():
         with imported(source, options.keep) as (db, collection):
             db.execute(delete(Decision))
             db.commit()
-            topic_steps = list(by_topic(db, named_run(db, collection), subjects, bands))
+            run = named_run(db, collection)
+            print(f"{source.name}: a topic reaches {reach_of(run):.1f} sites")
+            topic_steps = list(by_topic(db, run, subjects, bands))
             results[source.name] = curves(topic_steps, list(by_site(db, collection, subjects)))
         for name, (effort, right) in results[source.name].items():
             reached = [int(right[effort <= budget].max(initial=0)) for budget in BUDGETS]

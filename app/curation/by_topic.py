@@ -22,6 +22,7 @@ from app.runs.topics import Topic
 # See `python -m benchmarks.routes` for how often a site of each share has the heading.
 LEAST_LISTED = 0.05
 LEAST_TICKED = 0.1
+WORTHWHILE_REACH = 5  # sites to a topic: the route by topic began ahead at 5.3, and behind at 1.3
 
 
 class Candidate(NamedTuple):
@@ -39,6 +40,13 @@ class Outcome(NamedTuple):
     accepted: int
     rejected: int
     left: int  # as they were, since someone had decided on them meanwhile
+
+
+def reach_of(run: Run) -> float:
+    """How many sites a topic that has a suggested heading would have ticked, on average."""
+    finished = open_run(run)
+    rows = [finished.row(number) for number, named in finished.named.items() if named.fits]
+    return float((finished.site_shares[:, rows] >= LEAST_TICKED).sum() / max(len(rows), 1))
 
 
 def confirmed_heading(topic: Topic) -> FrozenHeading:

@@ -1,6 +1,7 @@
 from app.cataloguing.decisions import decide
 from app.cataloguing.models import Verdict
 from app.collections.store import touch
+from app.curation import by_topic
 from app.curation.editing import TopicEditor
 from app.headings.store import all_headings
 from app.runs.topics import topics_of
@@ -41,6 +42,17 @@ def test_the_next_step_follows_the_work(db, collection, client):
     assert steps == ["catalogue"] * 20 + ["export"]
     touch(db, collection, "pairs")
     assert next_step() == "update"
+
+
+def test_home_recommends_the_route_by_topic_only_where_a_topic_reaches_many_sites(
+    db, run, monkeypatch
+):
+    standing = standing_of(db, run.collection)
+    assert (standing.reach >= 5, standing.next_step) == (True, "judge topics")
+
+    monkeypatch.setattr(by_topic, "LEAST_TICKED", 0.5)
+    standing = standing_of(db, run.collection)
+    assert (standing.reach <= 4, standing.next_step) == (True, "catalogue")
 
 
 def test_a_merge_asks_for_an_update(db, run):

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from app.errors import InputError
 from app import vectors
+from app.errors import InputError
 from app.runs import statistics
 from app.runs.models import Run
 from app.runs.table_one import statistics_of, table_one
