@@ -36,10 +36,10 @@ def test_the_next_step_follows_the_work(db, collection, client):
 
     heading = all_headings(db, collection)[0]
     steps = []
-    for site in filter(lambda site: site.included, all_sites(db, collection)):
+    for site in filter(lambda site: site.word_count, all_sites(db, collection)):
         decide(db, collection, site, heading, Verdict.ACCEPTED, "librarian")
         steps.append(next_step())
-    assert steps == ["catalogue"] * 20 + ["export"]
+    assert steps == ["catalogue"] * 21 + ["export"]
     touch(db, collection, "pairs")
     assert next_step() == "update"
 
