@@ -30,6 +30,8 @@ def test_it_imports_trains_and_serves_its_pages(tmp_path, monkeypatch):
         return json.loads(subprocess.check_output([*COMMAND, *arguments, "--json"]))
 
     assert aboutness("sites", "import", "sites")["added"] == 12
+    [hive] = [one for one in aboutness("suggest", "--from", "all") if one["site"] == "bees-0"]
+    assert {"Bees", "Honeybee"} & {one["label"] for one in hive["headings"]}
     assert aboutness("headings", "import", "headings.tsv")["added"] == 4
     assert aboutness("train", "--iterations", "30")["run"] == 1
     bees = next(topic for topic in aboutness("topics", "1") if topic["heading"] == "Bees")

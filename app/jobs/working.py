@@ -16,7 +16,7 @@ from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from app.db import now, session, upsert
-from app.errors import UnavailableError
+from app.errors import ConflictError, UnavailableError
 from app.jobs.calls import queue
 from app.jobs.crew import Crew
 from app.jobs.models import Worker, this_process
@@ -83,7 +83,9 @@ def _watch(chore: Chore, stop: threading.Event) -> None:
         began = time.thread_time()
         try:
             _try(chore)
-        except Exception:  # as when a collection is deleted under it
+        except ConflictError:  # a collection was deleted under it
+            pass
+        except Exception:
             log.exception("Looking for work failed")
         cost = time.thread_time() - began
 

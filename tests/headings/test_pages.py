@@ -144,7 +144,7 @@ def test_the_search_box_works_by_keyboard(db, collection, vocabulary, page):
     box.press("Escape")
     expect(box).to_have_attribute("aria-expanded", "false")
     box.press("ArrowDown")
-    expect(options).to_have_count(4)
+    expect(options).to_contain_text(["Humane societies", "Human rights", "workers", "as you typed"])
     box.press("ArrowDown")
     box.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("Human rights")
