@@ -1,6 +1,7 @@
 """The `aboutness` command."""
 
 import gc
+import os
 import sys
 from io import TextIOWrapper
 from typing import Annotated
@@ -52,6 +53,8 @@ def aboutness(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Our matrices are small, and BLAS's own threads only spin on cores that jobs and pages need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # At Python's own threshold, loading the libraries sets off many needless collections.
     gc.set_threshold(20_000)
     # A terminal that lacks a character must not end a command whose work is done.

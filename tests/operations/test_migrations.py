@@ -19,7 +19,11 @@ def columns_of_collections():
 
 
 def test_the_migrations_make_the_models_tables(db):
-    assert compare_metadata(MigrationContext.configure(db.connection()), schema.all_tables()) == []
+    def is_ours(name, kind, _parents):
+        return not (kind == "table" and name.startswith("huey_"))  # the queue's, on PostgreSQL
+
+    context = MigrationContext.configure(db.connection(), opts={"include_name": is_ours})
+    assert compare_metadata(context, schema.all_tables()) == []
 
 
 def test_the_files_names_give_the_revisions_in_order():
