@@ -18,7 +18,9 @@ def test_three_sites_are_reviewed_by_keyboard_and_downloaded(catalogue, page):
 
     page.goto("/c/default/catalogue?order=title")
     expect(title).to_have_text("Astronomy society 1")
-    press("a", "a", "r", "ArrowUp")
+    press("a", "r")
+    expect(page.locator("#record [data-state=rejected] .name")).to_have_text("Bread")
+    press("2")
     expect(accepted).to_have_text(["Astronomy", "Bread"])
     press("2", "m")  # the second is taken back, and so cannot be made the main subject
     expect(accepted).to_have_text(["Astronomy"])
