@@ -1,4 +1,4 @@
-// What every page does: forms, local times, fragments, and jobs' progress.
+// What every page does: forms, menus, local times, fragments, and jobs' progress.
 import { whenShown } from "./forms.js";
 import "./headings-picker.js";
 import { getDocument, pause } from "./requests.js";
@@ -30,6 +30,17 @@ async function followJob(panel) {
   }
 }
 
+function closeWhenLeft(menu) {
+  addEventListener("click", ({ target }) => (menu.open &&= menu.contains(target)));
+  addEventListener("focusin", ({ target }) => (menu.open &&= menu.contains(target)));
+  menu.addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape") return;
+    menu.open = false;
+    menu.firstElementChild.focus();
+  });
+}
+
+whenShown("[data-menu]", closeWhenLeft);
 whenShown("time[datetime]", showLocalTime);
 whenShown("[data-fragment]", loadFragment);
 whenShown("[data-progress]", followJob);
