@@ -76,10 +76,10 @@ class Librarian:
         return ended - pressed, drawn - ended
 
     def fresh_run(self, iterations, seed):
-        self.page.goto(f"{HOME}/runs/new")
+        self.page.goto(f"{HOME}/runs/new?advanced=true")
         self.page.get_by_label("Iterations", exact=True).fill(str(iterations))
-        self.page.get_by_label("Seed").fill(str(seed))
-        return self.press("Start the run")
+        self.page.get_by_label("Random seed").fill(str(seed))
+        return self.press("Find the topics")
 
     def update(self):
         """Pushes the top word out of the largest topic."""
@@ -89,10 +89,10 @@ class Librarian:
         return self.press("Update topics")
 
     def start_of_sampling(self):
-        self.page.goto(f"{HOME}/runs/new")
+        self.page.goto(f"{HOME}/runs/new?advanced=true")
         self.page.get_by_label("Iterations", exact=True).fill("10000")
         pressed = time.time()
-        self.page.get_by_role("button", name="Start the run").dispatch_event("click")
+        self.page.get_by_role("button", name="Find the topics").dispatch_event("click")
         waited = self.sampling_at() - pressed
         self.page.get_by_role("button", name="Cancel").click()
         self.page.get_by_role("button", name="Resume").wait_for()

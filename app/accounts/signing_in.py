@@ -34,7 +34,7 @@ def change_password(db: Session, user: User, current: str, password: str, addres
     try:
         check_password(db, user.name, current, address)
     except InputError:
-        raise InputError("That is not your present password.", field="current") from None
+        raise InputError("That is not your current password.", field="current") from None
     set_password(db, user, password_hash)
 
 

@@ -26,8 +26,8 @@ SITES_SHOWN = {
     "waiting": "Waiting for review",
     "catalogued": "With headings",
     "none": "With no heading",
-    "unsettled": "With a part to settle",
-    "clashes": "With a clash between colleagues",
+    "unsettled": "With a subdivision to check",
+    "clashes": "Where colleagues disagree",
 }
 HEADINGS_SHOWN = {"": "All headings", "used": "In use", "unused": "Unused"}
 

@@ -137,7 +137,7 @@ def _with_headings(
     if unsettled := sum(not all(part.settled for part in chain) for chain in chains):
         report.notes.append(
             f"Subjects with a subdivision whose code could not be told: {unsettled:,}. "
-            "They are under Catalogue, By site, “With a part to settle”."
+            "They are under Catalogue, By site, “With a subdivision to check”."
         )
     return said
 

@@ -41,7 +41,7 @@ def proposals(
     if not LEAST_CONFIDENCE <= least <= 1:
         raise InputError(f"Give a confidence from {LEAST_CONFIDENCE:.0%} to 100%.", field="least")
     if not known.is_calibrated or (ranked := rankings(collection)) is None:
-        raise ConflictError("The suggestions have no confidence yet. Catalogue more sites first.")
+        raise ConflictError("It is too early to accept in bulk. Catalogue more sites first.")
     titles = _waiting_titles(db, collection)
     listed = known.retriever.listed.rows
     found = [

@@ -22,7 +22,7 @@ class Order(StrEnum):
 
 
 ORDER_NAMES = {
-    Order.USEFUL: "Most to learn from first",
+    Order.USEFUL: "Most useful sites first",
     Order.SURE: "Clearest first",
     Order.TITLE: "By title",
 }

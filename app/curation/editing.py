@@ -130,7 +130,7 @@ class TopicEditor:
         column = self.finished.analyser.find(typed[:200])
         if column is None:
             raise InputError(
-                f"“{typed[:60]}” is not among this run’s words. It may be a stop word, or too "
+                f"“{typed[:60]}” is not among the topics’ words. It may be a stop word, or too "
                 "rare: the Words page tells which.",
                 field="word",
             )

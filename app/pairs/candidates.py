@@ -97,7 +97,7 @@ def candidates(
 
 
 def reason_by_meaning(findings: Findings, found: Found) -> str:
-    return f"by meaning: in {found.passages} of the {len(findings.passages)} closest passages"
+    return f"in {found.passages} of the {len(findings.passages)} passages closest to this heading"
 
 
 def vouched_score(findings: Findings, key: str) -> float:

@@ -67,7 +67,7 @@ def set_weight(
     """Pins a weight or, with None, lets it follow the records again."""
     terms = read_terms(collection, words)
     if weight is None:
-        summary = f"Unpinned the weight of {quoted(terms)} under {heading.label}"
+        summary = f"Reset the weight of {quoted(terms)} under {heading.label}"
         return _edit(db, collection, heading, terms, editor, summary, {"weight": None})
     summary = f"Set {quoted(terms)} to {weight:.3g} under {heading.label}"
     values = {"weight": _checked(weight), "blocked": False}
@@ -152,7 +152,7 @@ def _refuse_stop_words(db: Session, collection: Collection, terms: Sequence[Term
     for key, word in terms:
         if is_stopped(key, choices, collection.language):
             raise InputError(
-                f"“{word}” is a stop word, so it is not modelled. "
-                "To pair it, first choose “Keep this word” on its page under Words.",
+                f"“{word}” is a stop word, so it is not used. "
+                "To add it, first choose “Keep this word” on its page under Words.",
                 field="words",
             )

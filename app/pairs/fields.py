@@ -32,19 +32,19 @@ FIELDS = {
     "related": Field("related terms", 1, "Headings linked to it by “see also”."),
     "notes": Field("scope note", 1, "Without its stock opening, or directions to other headings."),
     "description": Field("description", 1, "What you wrote about the heading yourself."),
-    "broader": Field("broader terms", 0, "These tend to make sister headings alike."),
+    "broader": Field("broader terms", 0, "These tend to make related headings too alike."),
     "source_notes": Field("source notes", 0, "Quotations from the works that a cataloguer used."),
     PARTS: Field("part of a phrase", 0, "The single words in phrases: “capital”, “punishment”."),
     MEANING: Field(
         "words by meaning",
         1,
-        "From the passages that are about a heading, in recommended runs only. At 0 none is "
-        "paired unasked, and a word that the sites use in another sense keeps its pull.",
+        "Words from the passages that are about a heading. At 0 none is added automatically, "
+        "and words that the sites use in another sense are no longer set aside.",
     ),
     CATALOGUED: Field(
         "words from catalogued sites",
         0,
-        "Above 0, a recommended run takes these unasked. They tend to blur topics.",
+        "Above 0, these are added automatically. They tend to make topics less clear.",
     ),
 }
 STANDARD_WEIGHTS = {field: about.weight for field, about in FIELDS.items()}

@@ -36,7 +36,7 @@ def read_term(analyser: Analyser, typed: str) -> Term:
         return Term(key, analyser.vocabulary[analyser.columns[key]])
     if not key:
         raise InputError(
-            f"“{typed.strip()}” holds no word. Numbers and addresses are never modelled.",
+            f"“{typed.strip()}” holds no word. Numbers and addresses are never used in topics.",
             field="words",
         )
     words = [word for word in tokens(typed, analyser.language) if word.key]

@@ -13,7 +13,7 @@ OFFERED_WORDS = 10
 def offer_topic_words(db: Session, run: Run) -> None:
     finished = open_run(run)
     offers = [
-        Offer(word, topic.heading.id, probability, f"A top word of topic {number} in run {run.id}")
+        Offer(word, topic.heading.id, probability, f"A top word of topic {number}")
         # Smallest first, as the last offer of a word holds.
         for number, topic in reversed(topics_of(db, run).items())
         if topic.heading and not topic.is_junk

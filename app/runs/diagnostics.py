@@ -58,7 +58,7 @@ def swamping(shares: np.ndarray, numbers: Sequence[int]) -> Finding | None:
     if shares.max() < max(SWAMPING, 3 * others):
         return None
     message = (
-        f"One topic swamps the rest: it holds {shares.max():.0%} of all words. If its words say "
+        f"One topic is far too large: it holds {shares.max():.0%} of all words. If its words say "
         "little, make them stop words. If it mixes subjects, add headings for them."
     )
     return Finding("swamping", message, [(numbers[int(shares.argmax())],)])
@@ -80,6 +80,6 @@ def boilerplate(topics: Iterable[Topic]) -> Finding | None:
 
 def twins(similarity: np.ndarray, numbers: Sequence[int]) -> Finding | None:
     pairs = sorted(np.argwhere(np.triu(similarity, 1) >= TWINS), key=lambda at: -similarity[*at])
-    message = "These are near twins, with much the same words. Merge those that mean the same."
+    message = "These have nearly the same words. Merge those that mean the same."
     found = [(numbers[first], numbers[second]) for first, second in pairs]
     return Finding("twins", message, found) if found else None

@@ -26,7 +26,7 @@ def freeze(
     corpus = current_corpus(db, collection, progress)
     if not corpus.counts.nnz:
         raise ConflictError(
-            "No words are left to model once stop words and rare words are removed. "
+            "No words are left for topics once stop words and rare words are removed. "
             "Add more sites, or keep rarer words on the Words page."
         )
     if by_meaning:

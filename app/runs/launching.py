@@ -150,7 +150,9 @@ def _add_run(
 ) -> Run:
     _check_count("iterations", iterations, MOST_ITERATIONS)
     if not has_sites(db, collection):
-        raise ConflictError(f"“{collection.name}” has no sites to model. Import some first.")
+        raise ConflictError(
+            f"“{collection.name}” has no sites to find topics in. Import some first."
+        )
     run = Run(
         collection_id=collection.id,
         line=line or Line(collection_id=collection.id),
@@ -171,12 +173,11 @@ def has_sites(db: Session, collection: Collection) -> bool:
 
 def _add_job(db: Session, runs: Sequence[Run]) -> Job:
     first = runs[0]
-    title, page = f"Train run {first.id}", f"/runs/{first.id}"
+    title, page = "Find the topics", f"/runs/{first.id}"
     if first.earlier_id:
-        verb = "Update" if first.origin == Origin.UPDATE else "Extend"
-        title = f"{verb} run {first.earlier_id}, as run {first.id}"
+        title = "Update the topics" if first.origin == Origin.UPDATE else "Refine the topics"
     if first.comparison:
-        title, page = "Train the paper’s four presets", f"/comparisons/{first.comparison}"
+        title, page = "Compare the paper’s four presets", f"/comparisons/{first.comparison}"
     job = add_job(db, first.collection, JOB_KIND, title, {}, page)
     for run in runs:
         # Of two people who resume a run at once, only one may give it a job.

@@ -15,6 +15,12 @@ from app.sites.directory import Directory
 from app.sites.models import Page, Site, Verdict
 from app.sites.texts import texts_of
 
+_USES = {
+    Verdict.INCLUDED: "used for topics",
+    Verdict.LANGUAGE: "in another language",
+    Verdict.TOO_LITTLE: "too short for topics",
+}
+
 
 class Step(NamedTuple):
     """One step of the funnel: how many sites pass it, and how many it turns away."""
@@ -24,10 +30,14 @@ class Step(NamedTuple):
     lost: int
 
 
+def _count_verdicts(db: Session, collection: Collection) -> Counter[Verdict]:
+    counts = select(Site.verdict, func.count()).filter_by(collection_id=collection.id)
+    return Counter(dict(db.execute(counts.group_by(Site.verdict)).all()))
+
+
 def funnel(db: Session, collection: Collection) -> list[Step]:
     """From all the sites to the modelled ones. Empty for a collection with no sites."""
-    tally = select(Site.verdict, func.count()).filter_by(collection_id=collection.id)
-    counts = Counter(dict(db.execute(tally.group_by(Site.verdict)).all()))
+    counts = _count_verdicts(db, collection)
     steps, left = [], counts.total()
     for verdict in Verdict if left else ():
         if verdict != Verdict.INCLUDED:
@@ -36,22 +46,24 @@ def funnel(db: Session, collection: Collection) -> list[Step]:
     return steps
 
 
+def by_use(verdicts: Counter[Verdict]) -> dict[str, int]:
+    """Counts of sites under the words for what becomes of them."""
+    uses = {words: verdicts[verdict] for verdict, words in _USES.items()}
+    uses["left out"] = verdicts.total() - sum(uses.values())
+    return {words: count for words, count in uses.items() if count}
+
+
 def tally(db: Session, collection: Collection) -> list[str]:
     """How the collection's sites stand, for the end of a report."""
-    conditions = (
-        Site.included,
-        Site.verdict == Verdict.LANGUAGE,
-        ~Site.in_scope,
-        Site.lapsed != "",
-    )
-    counts = select(*(func.count().filter(condition) for condition in conditions))
-    found: list[int] = list(db.execute(counts.where(Site.collection_id == collection.id)).one())
-    modelled, foreign, left_out, lapsed = found
-    others = f"{foreign:,} in other languages, " if foreign else ""
-    notes = [f"Sites in the collection: {modelled:,} modelled, {others}{left_out:,} left out."]
-    if lapsed:
+    counts = _count_verdicts(db, collection)
+    uses = ", ".join(f"{count:,} {use}" for use, count in by_use(counts).items())
+    notes = [f"Sites in the collection: {uses or 'none'}."]
+    if counts[Verdict.LANGUAGE] or counts[Verdict.TOO_LITTLE]:
+        notes.append("Sites that are short or in another language can still be catalogued.")
+    ours = select(func.count()).where(Site.collection_id == collection.id)
+    if lapsed := db.scalar(ours.where(Site.lapsed != "")):
         notes.append(
-            f"Sites whose latest captures are not their own, and are left out: {lapsed:,}."
+            f"Sites that are gone, parked or taken over: {lapsed:,}. Earlier captures are used."
         )
     return notes
 
@@ -67,7 +79,7 @@ def search_sites(collection: Collection, words: str = "", show: str = "") -> Sel
     """`show` is a verdict, "left-out" (not catalogued), "lapsed", or a language, as "in-fr"."""
     found = select(Site).where(Site.collection_id == collection.id, mentioning(words))
     if show == "left-out":
-        return found.where(~Site.in_scope)
+        return found.where(Site.verdict.not_in(_USES))
     if show.startswith("in-") and show[3:].isalpha():
         return found.filter_by(language=show[3:])
     if show == "lapsed":

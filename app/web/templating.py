@@ -30,6 +30,10 @@ def duration(seconds: float) -> str:
     return counted(max(round(seconds), 1), "second")
 
 
+def day(moment: datetime) -> str:
+    return f"{moment.day} {moment:%b %Y}"
+
+
 def when(moment: datetime | None) -> str:
     """In UTC, which a script turns into the reader's own time."""
     if moment is None:
@@ -65,6 +69,7 @@ templates.filters.update(
     percent=percent,
     counted=counted,
     duration=duration,
+    day=day,
     when=when,
     web_address=web_address,
     segment=lambda text: quote(text, safe=""),

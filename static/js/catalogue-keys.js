@@ -84,7 +84,7 @@ async function holdKeys(choosing) {
   const isMade = (await choosing) !== false;
   if (mine.turn !== turn) return;
   held = null;
-  if (!isMade && mine.length) notify("Nothing was added, so the keys after it were left out.");
+  if (!isMade && mine.length) notify("Nothing was added, so the keys that you pressed next were ignored.");
   for (const event of isMade ? mine : []) handle(event);
 }
 

@@ -89,7 +89,7 @@ function finish() {
     store([]);
     banner().hidden = true;
   };
-  const buttons = failed.length ? [button("Try again", () => sendAgain({ onlyFailed: true })), button("Give up on it", discard)] : [];
+  const buttons = failed.length ? [button("Try again", () => sendAgain({ onlyFailed: true })), button("Discard it", discard)] : [];
   show("bad", [...new Set(said)].join(" "), ...buttons);
   listeners.onIdle();
 }

@@ -74,7 +74,7 @@ function partRow({ code, text, established, settled }, at) {
   const options = Object.entries(KINDS).map(([value, name]) => new Option(name, value, false, settled && value === code));
   const kind = element("select", { id: `part-${at}`, ariaLabel: `What “${text}” is` }, ...(settled ? [] : [new Option("Say what it is…", "")]), ...options);
   kind.onchange = () => kind.value && change([[kind.value, text, true]]);
-  const [tone, state] = !settled ? ["warn", "To settle"] : established ? ["good", "Established"] : ["", "Not in LCSH or FAST"];
+  const [tone, state] = !settled ? ["warn", "To check"] : established ? ["good", "Established"] : ["", "Not in LCSH or FAST"];
   const remove = element("button", { id: `remove-${at}`, className: "verdict", ariaLabel: `Remove ${text}`, onclick: () => change([]) }, "✕");
   return element("li", {}, element("span", { dir: "auto" }, text, " ", element("span", { className: `tag ${tone}` }, state)), kind, remove);
 }

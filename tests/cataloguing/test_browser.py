@@ -76,7 +76,7 @@ def test_quick_keys_subdivide_and_a_stalled_server_loses_nothing(db, catalogue, 
     keys.type("/Taxation\nm")  # the M is for the new heading, and stays out of the box
     expect(accepted).to_have_text(["Taxation", "Bees--Michigan--Detroit--History--Statistics"])
     keys.type("sWaggling sorts\n")
-    expect(page.locator("#subdivide .parts")).to_contain_text("To settle")
+    expect(page.locator("#subdivide .parts")).to_contain_text("To check")
     assert_accessible(page)
     page.get_by_label("What “Waggling sorts” is").select_option("v")
     expect(page.locator("#subdivide .marc-field")).to_have_text(

@@ -66,7 +66,7 @@ def test_sites_unlike_any_that_is_catalogued_are_known_as_such_and_are_least_cle
 
 def test_bulk_acceptance_takes_just_what_was_previewed(db, catalogue):
     here = catalogue.collection
-    with pytest.raises(ConflictError, match="no confidence yet"):
+    with pytest.raises(ConflictError, match="too early"):
         in_bulk.proposals(db, here, catalogue.suggestions(), 0.5)
     catalogue.calibrate()
     stale = in_bulk.fingerprint(in_bulk.proposals(db, here, catalogue.suggestions(), 0.7))

@@ -97,7 +97,7 @@ def test_a_clash_is_shown_until_someone_takes_a_side(db, client, post, catalogue
     page = client.get(f"{DESK}/sites/{site.id}").text
     assert "Ben rejected “Bees”, where you had accepted “Bees--Peru”." in page
     elsewhere = client.get(f"{DESK}/sites/{catalogue.site('bees-2').id}").text
-    assert "gone against you on" in elsewhere
+    assert "changed your decision on" in elsewhere
     assert "Bees society 1" in client.get(f"{DESK}/sites?show=clashes").text
 
     [clash] = team.clashes_on(db, here, site)

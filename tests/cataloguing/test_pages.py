@@ -122,7 +122,7 @@ def test_browsing_shows_what_is_used_and_what_is_not(client, catalogue):
 def test_quality_and_bulk_acceptance_wait_for_calibration(client, catalogue):
     catalogue.suggestions()
     assert "Too few sites" in text(client, f"{HERE}/quality")
-    assert "no confidence yet" in text(client, f"{HERE}/bulk")
+    assert "too early to accept" in text(client, f"{HERE}/bulk")
     catalogue.calibrate()
     assert "<dd>100%</dd>" in text(client, f"{HERE}/quality")
     assert "data-confidence" in text(client, desk(catalogue, "bees-7"))

@@ -81,11 +81,11 @@ def test_a_run_made_to_compare_with_does_not_become_current(client, db, run, wor
     waiting = client.post(f"/c/default/runs/{run.id}/yardstick")
     work()
     compared = client.get(str(waiting.url)).text
-    assert f"Run {run.id + 1}: no supervision" in compared
-    assert "Compare with no supervision" not in compared
+    assert f"(no supervision, no. {run.id + 1})" in compared
+    assert "found without headings" not in compared
     assert standing_of(db, run.collection).run is run
-    assert "not this one" in client.get(f"/c/default/runs/{run.id + 1}/topics").text
-    assert "not this one" not in compared
+    assert "the current topics" in client.get(f"/c/default/runs/{run.id + 1}/topics").text
+    assert "the current topics" not in compared
 
 
 def test_home_tells_of_work_that_failed_while_she_was_away(client, collection, work):

@@ -168,7 +168,7 @@ def test_edits_that_make_no_sense_are_refused(db, run, editor):
 
     for attempt, error, message in [
         (lambda: bees.push("honey"), ConflictError, "already been pushed out"),
-        (lambda: bees.pull("the"), InputError, "not among this run’s words"),
+        (lambda: bees.pull("the"), InputError, "not among the topics’ words"),
         (lambda: bees.judge("lovely"), InputError, "good, mixed, junk"),
         (lambda: bees.name("x" * 121), InputError, "at most 120"),
         (lambda: bees.merge(bees.number), InputError, "another topic"),

@@ -213,7 +213,7 @@ def test_a_cancelled_extension_continues_nothing(client, db, run):
     page = client.get(f"{HOME}/topics").text
 
     assert "Review one by one" in page
-    assert "continues this one" not in page
+    assert "There is a newer version" not in page
     updated(db, run)
     with pytest.raises(ConflictError, match="has since continued"):
         launching.plan_resumption(db, stopped)

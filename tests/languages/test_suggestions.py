@@ -53,7 +53,7 @@ def test_the_desk_says_which_captures_a_site_is_catalogued_from(client, db, coll
 
 def test_home_sends_a_collection_of_other_languages_to_the_desk(client, db, collection):
     add_site(db, collection, "arabic", [ARABIC])
-    assert "all are offered English headings" in client.get("/c/default/").text
+    assert "now, with English headings" in client.get("/c/default/").text
 
 
 def test_an_arabic_site_is_offered_its_subject_from_all_of_lcsh(db, collection):

@@ -18,7 +18,7 @@ def test_there_are_ten_at_most_the_weightiest_first_and_each_can_be_left(db, the
     assert [item.concern for item in items[:3]] == ["twins"] * 3
     assert [item.moved for item in items] == sorted((item.moved for item in items), reverse=True)
     assert {item.concern for item in items[3:]} == {"vague"}
-    assert "compete for one topic" in client.get("/c/default/pairs/attention").text
+    assert "hard to tell apart" in client.get("/c/default/pairs/attention").text
 
     left, blocked = items[3:5]
     data = {"heading_id": left.heading_id, "key": left.key}

@@ -59,7 +59,7 @@ def test_a_record_is_imported_and_edited_and_the_run_reflects_the_edits(db, them
 
     page.goto("/c/default/runs/new")
     page.get_by_label("Iterations", exact=True).fill("30")
-    page.get_by_role("button", name="Start the run").click()
+    page.get_by_role("button", name="Find the topics").click()
     page.locator(".topic-card", has_text="Weaving").first.get_by_role("link").first.click()
     expect(page.locator("#top")).to_contain_text("Suggested: Weaving")
     expect(page.locator("#picture").get_by_text("tapestry", exact=True)).to_be_visible()

@@ -66,8 +66,8 @@ def test_meaning_adds_words_and_takes_the_pull_of_one_in_another_sense(
     assert not (death | migration) & {"bread", "rose"}
     assert guiding(by_meaning=False) == [set(), set(), {"san"}]
     page = client.get(f"/c/default/headings/{listed[2].id}").text
-    assert "of san vicente" in page.partition("Another sense")[2]
-    assert "Paired automatically" in client.get(f"/c/default/headings/{listed[0].id}").text
+    assert "of san vicente" in page.partition("Used in another sense")[2]
+    assert "Added automatically" in client.get(f"/c/default/headings/{listed[0].id}").text
 
     block_words(db, collection, listed[0], ["execution"], ADA)
     add_words(db, collection, listed[2], ["san"], ADA)
@@ -122,7 +122,7 @@ def test_without_the_model_the_records_guide_and_the_editor_says_why(
     configure(model=tmp_path / "no model")
     assert guiding() == [set(), set(), {"san"}]
     page = client.get(f"/c/default/headings/{listed[0].id}").text
-    assert "No words were found by meaning. The language model" in page
+    assert "The sites could not be searched for more words. The language model" in page
 
 
 def test_field_weights_from_before_meaning_can_be_undone(db, collection):

@@ -62,7 +62,7 @@ def test_a_heading_shows_its_words_with_origin_frequency_and_passages(headings, 
     prisons = headings["Prisons"].id
     page = read(f"/headings/{prisons}")
     assert "police related terms 2 other headings 3 in 3 sites" in page
-    assert "2 words of the record that no site has gaol warden" in page
+    assert "2 words from the record that no site uses gaol warden" in page
     assert "have a guard for each cell" in read(f"/fragments/heading/{prisons}/passages")
 
 
@@ -112,8 +112,8 @@ def test_previews_show_the_effect_and_save_nothing(headings, read):
     assert "5 terms would go baton café" in read("/vocabulary/rules/preview?least_count=2")
     assert "1 word would gain a heading punishment" in read("/pairs/fields/preview?broader=1")
     stopping = read("/vocabulary/stop-words/preview?words=Police,the")
-    assert "take out 3 occurrences, 16.7% of the modelled text" in stopping
-    assert "Guides 3 headings" in stopping
+    assert "take out 3 occurrences, 16.7% of the text used for topics" in stopping
+    assert "Belongs to 3 headings" in stopping
     assert "1 change " in read("/pairs/history")  # in which the headings were added
 
 

@@ -43,14 +43,13 @@ def test_from_an_empty_installation_to_a_topics_cloud(server, new_page, tmp_path
     headings = [{"label": label, "notes": [note]} for label, note in HEADINGS.values()]
     upload(page, tmp_path / "headings.jsonl", headings)
 
-    go_to(page, "Runs")
-    page.get_by_role("link", name="Set up a run").click()
-    page.get_by_text("Advanced").click()
+    go_to(page, "Topics")
+    page.get_by_role("link", name="Advanced").click()
     page.get_by_label("Heavy supervision").check()
     expect(page.get_by_label("Supervision, λ")).to_have_attribute("placeholder", "0.5")
     assert_accessible(page)
     page.get_by_label("Recommended").check()
-    page.get_by_role("button", name="Start the run").click()
+    page.get_by_role("button", name="Find the topics").click()
 
     expect(page.get_by_text("Suggested from LCSH").first).to_be_visible()
     page.locator(".topic-card", has_text="Suggested: Astronomy").get_by_role("link").first.click()
@@ -78,7 +77,7 @@ def test_a_word_pushed_out_leaves_its_topic_and_the_others_stay(page, db, themed
     expect(page.locator("#match-1")).to_contain_text("Lost: honey")
     assert_accessible(page)
     page.locator("#match-1").locator("h3 a").last.click()
-    expect(page.get_by_role("link", name=f"Topics of run {run.id + 1}")).to_be_visible()
+    expect(page).to_have_url(re.compile(f"/runs/{run.id + 1}/topics/"))
     listed = page.locator("#word-table tbody th a").all_inner_texts()
     assert (len(listed), "honey" in listed, "hive" in listed) == (20, False, True)
     after = topics_of(db, current_run(db, themed))

@@ -76,7 +76,7 @@ def test_one_seed_gives_one_result_on_any_number_of_threads(cli, themed):
         (["train", "--set", "supervision=nan"], "supervision must be a number from 0 to 1"),
         (["train", "--set", "colour=red"], "no setting “colour”"),
         (["train", "--set", "eta"], "NAME=VALUE"),
-        (["train"], "has no sites to model"),
+        (["train"], "has no sites to find topics in"),
         (["topics", "latest"], "has no runs yet"),
         (["topics", 7], "has no run 7"),
         (["stats", "newest"], "names no run"),

@@ -135,12 +135,12 @@ def test_a_run_from_the_browser_is_named_and_a_reviewed_topic_keeps_what_she_saw
 ):
     TopicEditor(db, run, topic_about(open_run(run), "loom"), "ana").judge("good")
     db.commit()
-    assert "by their words alone" in client.get(f"{HOME}/topics").text
+    assert "by matching words only" in client.get(f"{HOME}/topics").text
 
     client.post(f"{HOME}/runs/{run.id}/update")
     work(), work()
 
-    assert "by their words alone" not in client.get(f"{HOME}/topics").text
+    assert "by matching words only" not in client.get(f"{HOME}/topics").text
     later = db.get(type(run), run.id + 1)
     weaving = about(db, later, "loom")
     assert (weaving.suggestion, weaving.named.fits) == (None, True)

@@ -45,9 +45,9 @@ def test_every_preset_and_setting_is_explained():
 
 
 def test_empty_pages_say_what_to_do(client, collection):
-    assert "Set up a run" in client.get(f"{HOME}/topics").text
-    assert "Set up a run" in client.get(f"{HOME}/runs").text
-    assert "A run needs sites" in client.get(f"{HOME}/runs/new").text
+    assert "Go to the sites" in client.get(f"{HOME}/topics").text
+    assert "No topics have been found" in client.get(f"{HOME}/runs").text
+    assert "sites that have text" in client.get(f"{HOME}/runs/new").text
     assert "Train and compare" in client.get(f"{HOME}/comparisons").text
     assert client.get(f"{HOME}/fragments/word/topics?word=bee").text == ""
 
@@ -179,7 +179,7 @@ def test_an_update_shows_what_changed(client, run, bees, work):
     assert re.search(r"Lost:</span> <a[^>]*>honey</a>", page)
     assert re.search(r"Pushed out <a[^>]*>honey</a>", page)
     assert "Railways" in titles(client.get(changes, params={"fate": "kept"}))
-    assert "continues this one" in client.get(bees).text
+    assert "There is a newer version" in client.get(bees).text
 
 
 def test_one_button_gives_table_one(client, themed, work):

@@ -87,7 +87,7 @@ def test_compare_counts_confirmed_headings_and_links_to_table_one(client, db, ru
     page = client.get(f"{HOME}/runs/{run.id}/changes?since={other.id}").text
 
     assert "on the right, 100% have a heading" in page
-    assert f'<a href="{HOME}/comparisons">Table 1</a>' in page
+    assert f'<a href="{HOME}/comparisons">Compare the methods in figures</a>' in page
 
 
 def test_the_report_has_the_largest_clouds_in_order_and_those_she_named(
@@ -122,4 +122,4 @@ def test_home_offers_to_resume_the_only_run(client, db, themed):
     page = client.get(f"{HOME}/").text
 
     assert f"/runs/{run.id}/resume" in page
-    assert "No run yet" not in page
+    assert "Not found yet" not in page

@@ -118,9 +118,8 @@ def test_from_a_seed_list_through_a_crawl_to_topics(serve, cli, page, db, collec
     assert len(sites_by_key(db, collection)) == 9
     assert len(texts(db, collection, good[1].url)) == 7
 
-    page.get_by_role("navigation", name="Collection").get_by_role("link", name="Runs").click()
-    page.get_by_role("link", name="Set up a run").click()
-    page.get_by_role("button", name="Start the run").click()
+    page.get_by_role("navigation", name="Collection").get_by_role("link", name="Topics").click()
+    page.get_by_role("button", name="Find the topics").click()
     page.locator(".topic-card", has_text="asylum").first.get_by_role("link").first.click()
     expect(page.locator("#picture svg").get_by_text("asylum", exact=True)).to_be_visible()
     expect(page.get_by_role("link", name="Refugees0").first).to_be_visible()

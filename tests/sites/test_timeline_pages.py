@@ -15,16 +15,16 @@ def test_she_reads_the_timeline_overrules_it_and_picks_years(page, db, collectio
     page.get_by_role("button", name="Use anyway: the captures of 11 March 2024").click()
     expect(page.get_by_text("A curator put these back.")).to_be_visible()
     page.get_by_role("checkbox", name="2012").uncheck()
-    page.get_by_role("button", name="Describe it from the ticked years").click()
+    page.get_by_role("button", name="Use only the ticked years").click()
     expect(page.get_by_text("its captures of 2016 and 2024, as a curator picked")).to_be_visible()
-    page.get_by_role("button", name="Use all its life").click()
+    page.get_by_role("button", name="Use all years").click()
     expect(page.locator(".timeline circle.used")).to_have_count(3)
 
 
 def test_the_lists_show_what_lapsed(client, db, collection):
     lived(db, collection, *three_years())
     listed = client.get("/c/default/sites", params={"show": "lapsed"}).text
-    assert "Not itself since 11 March 2024" in listed
+    assert "taken over since 11 March 2024" in listed
     of_2024 = client.get(f"{SITE}/captures", params={"year": "2024"}).text
     assert "parked or for-sale page" in of_2024
     assert "3 May 2012" not in of_2024

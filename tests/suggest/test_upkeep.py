@@ -39,7 +39,7 @@ def test_without_a_model_words_serve_and_the_page_says_why(db, client, sites, co
     configure(model=tmp_path / "no-model")
     catch_up(db)
     page = client.get(f"{HERE}/sites/{sites['hives']}").text
-    assert "by their words alone" in page
+    assert "by matching words only" in page
     assert "that folder has no" in page
     assert 'data-label="Honey' in page
 

@@ -78,7 +78,7 @@ def test_parts_of_rare_names_are_left_out_unless_kept(db, collection, client):
     assert status_of(db, collection, "josé") == "part of names"
     assert status_of(db, collection, "peru") == "modelled"
     assert "josé" in client.get("/c/default/words?show=fragments").text
-    assert "mostly inside names" in client.get("/c/default/words/josé").text
+    assert "mostly as part of rare names" in client.get("/c/default/words/josé").text
     store_choices(db, collection, {"josé": ("josé", Choice.KEEP)})
     assert status_of(db, collection, "josé") == "modelled"
     assert status_of(db, collection, "pedro") == "part of names"

@@ -18,7 +18,9 @@ from app.suggest.service import Suggester
 from app.web.access import Db, Here
 
 ORDER_COOKIE = "aboutness_queue_order"
-NO_WORKER = "No worker is running, so nothing is being read. Whoever runs Aboutness can start one."
+NO_WORKER = (
+    "No worker is running, so the sites are not being read. Ask your administrator to start one."
+)
 
 
 @dataclass(frozen=True)

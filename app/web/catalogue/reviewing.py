@@ -68,7 +68,7 @@ def next_site(
     held, notice = team.held_by_others(db, here, user), ""
     if site.id in waiting and site.id not in held:
         pass_over(db, here, site)
-        notice = "Passed over. It will come up again at the end."
+        notice = "Skipped. It will come up again at the end."
     for site_id in waiting:
         if site_id != site.id and site_id not in held and team.hold(db, here, site_id, user):
             return redirect(request, f"/catalogue/sites/{site_id}", notice)
@@ -76,7 +76,9 @@ def next_site(
         return redirect(request, "/catalogue")
     is_shared = any(site_id in held for site_id in waiting)
     notice = (
-        "Colleagues have the sites that are left." if is_shared else "No other site is waiting."
+        "Colleagues are working on the remaining sites."
+        if is_shared
+        else "No other site is waiting."
     )
     return redirect(request, f"/catalogue/sites/{site.id}", notice)
 

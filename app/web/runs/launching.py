@@ -27,7 +27,8 @@ async def _typed_settings(
 ) -> dict[str, str]:
     """A refusal calls a setting by its label here, and not by its name in the sampler."""
     form = await request.form()
-    labels = {name: about.label for name, about in wording.SETTINGS.items()} | {"seed": "Seed"}
+    labels = {name: about.label for name, about in wording.SETTINGS.items()}
+    labels["seed"] = "Random seed"
     typed = {name: text for name in labels if (text := str(form.get(name, "")).strip())}
     try:
         launching.settings_for(preset, typed)
@@ -47,7 +48,6 @@ def new(request: Request, db: Db, here: Here) -> Response:
         wording=wording,
         presets={name: asdict(settings) for name, settings in PRESETS.items()},
         default=launching.DEFAULT_PRESET,
-        iterations=launching.DEFAULT_ITERATIONS,
         has_sites=launching.has_sites(db, here),
         has_headings=count_headings(db, here) > 0,
     )

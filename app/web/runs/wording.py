@@ -13,7 +13,7 @@ class Explained(NamedTuple):
 PRESETS = {
     "recommended": Explained(
         "Recommended",
-        "Starts from your headings, then merges and splits topics until they fit the sites.",
+        "Starts from your headings, and finds the number of topics that fits the sites.",
     ),
     "hdp": Explained("No supervision", "Finds topics from the text alone. The paper’s HDP."),
     "initial": Explained(
@@ -30,7 +30,7 @@ PRESETS = {
     ),
 }
 
-NAMES = {"statistical": "By statistics", "spacy": "With spaCy", "off": "No"}
+NAMES = {"statistical": "Automatically", "spacy": "With spaCy", "off": "No"}
 
 SETTINGS = {
     "supervision": Explained(

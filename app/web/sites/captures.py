@@ -63,5 +63,5 @@ def pick_years(
     every: Annotated[bool, Form()] = False,
 ) -> Response:
     editing.pick_years(db, here, site, None if every else year or [])
-    span = "the years that you picked" if site.years else "all its life"
-    return redirect(request, f"/sites/{site.id}", f"The site is described from {span}.")
+    span = "the ticked years" if site.years else "all years"
+    return redirect(request, f"/sites/{site.id}", f"The captures of {span} are used.")

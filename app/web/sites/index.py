@@ -1,5 +1,6 @@
 """The list of sites, and what can be done to several at once."""
 
+from collections import Counter
 from typing import Annotated, Literal
 
 from fastapi import Depends, Form, Query, Request, Response
@@ -13,7 +14,7 @@ from app.sites.captures import said
 from app.sites.cleaning.language import NAMES
 from app.sites.crawling.planning import count_choices
 from app.sites.jobs import CRAWL, IMPORT
-from app.sites.listing import described, funnel, search_sites
+from app.sites.listing import by_use, described, funnel, search_sites
 from app.sites.models import Site
 from app.web.access import Db, Here, collection_router, curator
 from app.web.listing import Listing
@@ -72,11 +73,8 @@ def table(db: Db, here: Here, listing: Listing, show: str = "") -> Response:
 @router.post("/sites/choose")
 def choose(request: Request, db: Db, here: Here, sites: Ticked, choice: Choice) -> Response:
     editing.choose_sites(db, here, sites, CHOICES[choice])
-    included = sum(site.included for site in sites)
-    left_out = sum(not site.in_scope for site in sites)
-    foreign = len(sites) - included - left_out
-    outcomes = [(included, "modelled"), (foreign, "in another language"), (left_out, "left out")]
-    notice = ", ".join(f"{counted(count, 'site')} {state}" for count, state in outcomes if count)
+    outcomes = by_use(Counter(site.verdict for site in sites))
+    notice = ", ".join(f"{counted(count, 'site')} {use}" for use, count in outcomes.items())
     return redirect(request, notice=f"{notice}.")
 
 

@@ -91,4 +91,4 @@ def choose_page(
 ) -> Response:
     page = editing.find_page(db, site, page_id)
     editing.choose_page(db, here, page, CHOICES[choice])
-    return redirect(request, notice="The page is in." if page.included else "The page is left out.")
+    return redirect(request, notice=f"The page is {'included' if page.included else 'left out'}.")

@@ -79,7 +79,7 @@ def refuse_heading(request: Request, editor: Editor) -> Response:
 
 @router.post("/topics/{number}/keep")
 def keep(request: Request, editor: Editor) -> Response:
-    return _done(request, editor, editor.keep(), "Its review stands as it is.")
+    return _done(request, editor, editor.keep(), "The review is kept.")
 
 
 @router.post("/topics/{number}/take-review")
@@ -91,13 +91,15 @@ def take_review(request: Request, editor: Editor, other: Annotated[int, Form()])
 @router.post("/topics/{number}/push")
 def push(request: Request, editor: Editor, word: Text) -> Response:
     edit = editor.push(word)
-    return _done(request, editor, edit, f"“{edit.text}” will leave when you update the topics.")
+    return _done(
+        request, editor, edit, f"“{edit.text}” will be removed when you update the topics."
+    )
 
 
 @router.post("/topics/{number}/pull")
 def pull(request: Request, editor: Editor, word: Text) -> Response:
     edit = editor.pull(word)
-    return _done(request, editor, edit, f"“{edit.text}” will come in when you update the topics.")
+    return _done(request, editor, edit, f"“{edit.text}” will be added when you update the topics.")
 
 
 @router.post("/topics/{number}/merge")

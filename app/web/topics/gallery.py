@@ -3,6 +3,7 @@
 from fastapi import Request, Response
 
 from app.runs.gallery import ORDERS, matching_topics, unreviewed
+from app.runs.launching import has_sites
 from app.runs.notes import VERDICTS
 from app.runs.store import all_runs, current_run
 from app.web.access import Db, Here, collection_router
@@ -23,7 +24,7 @@ def current_gallery(
 ) -> Response:
     run = current_run(db, here) or next(iter(all_runs(db, here)), None)
     if run is None:
-        return render(request, "topics/none.html")
+        return render(request, "topics/none.html", has_sites=has_sites(db, here))
     return gallery(request, db, run, listing, heading, verdict)
 
 

@@ -29,7 +29,7 @@ def coloured_text(
     finished, snapshot = view.finished, view.finished.snapshot
     owned(view.db, here, Site, site_id)
     if (row := snapshot.site_rows.get(site_id)) is None:
-        raise NotFoundError(f"Run {view.run.id} was not trained on this site.")
+        raise NotFoundError("This site was not used to find these topics.")
     pages = np.flatnonzero(snapshot.page_sites == row)
     if sought := topic and page is None and view.topic(topic).number:
         page = best_pages(finished, sought, [row])[0] - int(pages[0]) + 1
