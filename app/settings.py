@@ -1,5 +1,6 @@
 """The operator's settings, read from ABOUTNESS_* environment variables."""
 
+import re
 from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -15,6 +16,7 @@ _SCHEMES = {
     "database_url": ("postgresql://", "postgres://", "postgresql+psycopg://"),
     "redis_url": ("redis://", "rediss://", "unix://"),
 }
+_ORIGIN = re.compile(r"https?://(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::[0-9]+)?")
 
 
 class Settings(BaseSettings):
@@ -30,6 +32,7 @@ class Settings(BaseSettings):
     redis_url: str = ""
     url: str = ""
     allowed_hosts: str = ""
+    allowed_origins: str = ""
     trusted_proxies: str = "127.0.0.1,::1"
     access_log: bool = False
     sign_in_days: PositiveInt = Field(default=14, le=3650)
@@ -68,6 +71,11 @@ def settings() -> Settings:
     for name, schemes in _SCHEMES.items():
         if (value := getattr(read, name)) and not value.startswith(schemes):
             raise InputError(f"ABOUTNESS_{name.upper()} must start with {schemes[0]}")
+    for origin in listed(read.allowed_origins):
+        if not _ORIGIN.fullmatch(origin):
+            raise InputError(
+                f"ABOUTNESS_ALLOWED_ORIGINS: “{origin}” is not of the form https://host[:port]."
+            )
     return read
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from app.cataloguing import jobs as cataloguing
-from app.cataloguing.upkeep import keep_up
+from app.cataloguing import upkeep
 from app.files.encodings import decoding_as
 from app.heading_list import jobs as heading_list
 from app.headings import jobs as headings
@@ -20,6 +20,7 @@ from app.operations.tidying import tidy
 from app.pairs import jobs as pairs
 from app.runs import jobs as runs
 from app.schema import all_tables
+from app.search import jobs as search
 from app.sites import jobs as sites
 from app.study import jobs as study
 
@@ -52,8 +53,14 @@ for package in (
     heading_list,
     languages,
     operations,
+    search,
 ):
     WORK.update({kind: _reporting_encodings(job) for kind, job in package.JOBS.items()})
+
+
+def keep_up(db: Session) -> None:
+    search.keep_up(db)
+    upkeep.keep_up(db)
 
 
 def work_forever(*, until_input_ends: bool = False) -> None:

@@ -62,7 +62,7 @@ Paging = Annotated[_Paging, Depends()]
 
 
 def collection_router(tag: str, *first: Any) -> APIRouter:
-    """Routes that need a reader's token for GET, and a curator's for anything else."""
+    """Routes that need a reader's token to read, and a curator's to change anything."""
     return APIRouter(
         prefix="/collections/{collection}",
         tags=[tag],

@@ -2,8 +2,19 @@
 
 from fastapi import APIRouter
 
-from app.api import collections, headings, jobs, pairs, runs, sites, studies, suggestions, topics
+from app.api import (
+    collections,
+    headings,
+    jobs,
+    pairs,
+    runs,
+    search,
+    sites,
+    studies,
+    suggestions,
+    topics,
+)
 
 router = APIRouter(prefix="/api", generate_unique_id_function=lambda route: route.name)
-for noun in (collections, sites, headings, pairs, runs, topics, suggestions, studies, jobs):
+for noun in (collections, sites, search, headings, pairs, runs, topics, suggestions, studies, jobs):
     router.include_router(noun.router)

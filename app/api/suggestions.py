@@ -19,7 +19,7 @@ from app.sites.models import Site
 from app.suggest.scope import Scope, default_scope
 from app.suggest.service import LISTED, Suggester
 from app.suggest.state import is_suggested_for
-from app.web.access import ApiHere, ApiUser, Db
+from app.web.access import ApiHere, ApiUser, Db, only_computes
 
 TAG = "Suggestions and subjects"
 suggesting, deciding = collection_router(TAG, WAIT), collection_router(TAG)
@@ -114,6 +114,7 @@ def suggest_for_site(
 
 
 @suggesting.post("/suggest", response_model=Paged[Suggestion])
+@only_computes
 def suggest_for_new_text(known: Known, new: NewText, paging: Paging, count: Count = LISTED) -> Any:
     """For a text that is not in the collection. Nothing is stored."""
     return paging.of([one.described() for one in known.of_text(new.text, count, new.title)])
@@ -144,6 +145,7 @@ def explain_suggestions(
 
 
 @suggesting.post("/runs/{run}/suggest", response_model=Paged[Suggestion])
+@only_computes
 def suggest_for_text(
     _run: FinishedRun, known: Known, new: NewText, paging: Paging, count: Count = LISTED
 ) -> Any:

@@ -7,7 +7,7 @@ from app.api.runs import ThisRun
 from app.errors import NotFoundError
 from app.runs import topics
 from app.runs.finished import open_run
-from app.web.access import Db
+from app.web.access import Db, only_computes
 
 router = collection_router("Topics")
 
@@ -62,6 +62,7 @@ def list_topics_of_site(db: Db, run: ThisRun, site_id: Id, paging: Paging) -> An
 
 
 @router.post("/runs/{run}/infer", response_model=Paged[Share])
+@only_computes
 def find_topics_of_text(db: Db, run: ThisRun, new: Text, paging: Paging) -> Any:
     """Those that make up at least 1% of a new text. The run does not change."""
     return paging.of(topics.topics_of_text(db, run, new.text))

@@ -50,7 +50,7 @@ async def _wait(request: Request) -> AsyncIterator[None]:
 def _look(request: Request, waited: float) -> bool | tuple[int, Scope]:
     """Whether to go on. Or what to prepare here, where no worker is going to."""
     with session() as db:
-        collection = _collection(db, request)
+        collection = readable_collection(db, request)
         if collection is None or not inputs_of(db, collection).sites:
             return True
         scope, is_usable = scope_asked(db, collection, request), False
@@ -67,7 +67,7 @@ def _look(request: Request, waited: float) -> bool | tuple[int, Scope]:
         return False
 
 
-def _collection(db: Session, request: Request) -> Collection | None:
+def readable_collection(db: Session, request: Request) -> Collection | None:
     """None unless the caller may read it. The route itself then says what is wrong."""
     named = request.path_params
     with suppress(AboutnessError):

@@ -71,6 +71,12 @@ def preparation(
 
 
 def _start(db: Session, collection: Collection, kind: str, stamp: Any) -> None:
+    start_once(db, collection, kind, TITLES[kind], stamp, "/catalogue")
+
+
+def start_once(
+    db: Session, collection: Collection, kind: str, title: str, stamp: Any, next_page: str
+) -> None:
     """Only the newest of each kind is kept, since there is one for every decision."""
     if active_jobs(db, collection, kind) or active_jobs(db, collection, IMPORT_SITES):
         return
@@ -78,7 +84,7 @@ def _start(db: Session, collection: Collection, kind: str, stamp: Any) -> None:
     if not active_jobs(db, collection, kind):
         ended = delete(Job).filter_by(collection_id=collection.id, kind=kind)
         db.execute(ended.where(Job.state.not_in(ACTIVE)))
-        start(db, add_job(db, collection, kind, TITLES[kind], {"stamp": stamp}, "/catalogue"))
+        start(db, add_job(db, collection, kind, title, {"stamp": stamp}, next_page))
     db.commit()
 
 

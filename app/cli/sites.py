@@ -6,11 +6,13 @@ import typer
 
 from app.cli.options import AsJson, CollectionName, Encoding, Paths, opened
 from app.cli.output import run_with_progress, show_json, show_report, show_rows
+from app.cli.search import search
 from app.sites.crawling.limits import Limits
 
 commands = typer.Typer()
-sites = typer.Typer(help="Import, crawl and list sites.", no_args_is_help=True)
+sites = typer.Typer(help="Import, crawl, list and search sites.", no_args_is_help=True)
 commands.add_typer(sites, name="sites")
+sites.command()(search)
 
 SiteName = Annotated[str, typer.Argument(metavar="SITE", help="A site's key or address.")]
 

@@ -32,11 +32,8 @@ def suggester(
     db: Session, collection: Collection, feedback: Feedback, scope: Scope, *, keeps: bool = False
 ) -> Suggester:
     """Raises `NotReadyError` until the jobs have had a first look at the collection."""
-    surveyed = state.load(collection, "survey")
-    if surveyed is None or not state.is_readable(surveyed["texts"], collection):
-        raise NotReadyError
-    reader = Reader(collection, encoder() if surveyed["has model"] else None, keeps=keeps)
-    survey = _loaded(collection, "survey", Survey.load)
+    survey, reader = surveyed(collection, keeps=keeps)
+    has_model = reader.encoder is not None
     listed = current_list(db, collection, reader)
     outside = outside_of(db, collection, scope, reader)
     if not (outside or listed.queries):
@@ -46,13 +43,22 @@ def suggester(
         portraits = _portraits(db, collection, reader, survey, feedback.sites)
         return Retriever(survey.background, listed, survey.expansions, feedback, portraits)
 
-    ranker, quality = shipped(surveyed["has model"]), None
+    ranker, quality = shipped(has_model), None
     learnt = state.load(collection, f"ranker-{scope}")
-    if learnt and learnt["has model"] == surveyed["has model"] and feedback.sites:
+    if learnt and learnt["has model"] == has_model and feedback.sites:
         ranker = Ranker.from_json(learnt["weights"])
         quality = learnt["quality"] and Quality.from_json(learnt["quality"])
     found = remembered(collection, "retriever", (survey, listed, feedback), retriever)
     return Suggester(db, collection, reader, survey, found, outside, ranker, quality)
+
+
+def surveyed(collection: Collection, *, keeps: bool = False) -> tuple[Survey, Reader]:
+    """The last survey, and a reader that reads as it did. Raises `NotReadyError`."""
+    stamp = state.load(collection, "survey")
+    if stamp is None or not state.is_readable(stamp["texts"], collection):
+        raise NotReadyError
+    reader = Reader(collection, encoder() if stamp["has model"] else None, keeps=keeps)
+    return _loaded(collection, "survey", Survey.load), reader
 
 
 def rankings(collection: Collection) -> Rankings | None:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from app.collections.models import Collection
 
-REMEMBERED = 20  # parts, of which a collection has five
+REMEMBERED = 32  # parts, of which a collection has eight
 
 Part = TypeVar("Part")
 _parts: OrderedDict[Hashable, dict[str, Any]] = OrderedDict()

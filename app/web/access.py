@@ -1,9 +1,9 @@
 """Who is asking, and whether they may. Routes get both by naming these types."""
 
 from base64 import b64decode
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from anyio import Semaphore
 from fastapi import APIRouter, Depends, Request
@@ -97,6 +97,16 @@ def administrator(user: SignedIn) -> User:
     return user
 
 
+Route = TypeVar("Route", bound=Callable[..., object])
+_computing: set[object] = set()
+
+
+def only_computes(route: Route) -> Route:
+    """Opens to readers a POST that stores nothing."""
+    _computing.add(route)
+    return route
+
+
 def current_collection(request: Request, collection: str, db: Db, user: SignedIn) -> Collection:
     """Readers may look, and curators may change."""
     found = find_collection(db, collection)
@@ -105,7 +115,7 @@ def current_collection(request: Request, collection: str, db: Db, user: SignedIn
         raise NotFoundError(f"There is no collection called “{collection}”.")
     request.state.collection = found
     request.state.may_edit = role == "curator"
-    if request.method not in ("GET", "HEAD"):
+    if request.method not in ("GET", "HEAD") and request.scope["endpoint"] not in _computing:
         curator(request, found)
     return found
 

@@ -3,7 +3,7 @@
 from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from app.api import annif, reference, routes
+from app.api import annif, reconciliation, reference, routes
 from app.runs.cloud_layout import font_file
 from app.settings import bundled
 from app.web import (
@@ -17,6 +17,7 @@ from app.web import (
     operations,
     pairs,
     runs,
+    search,
     sites,
     study,
     topics,
@@ -40,6 +41,7 @@ NOUNS = (
     languages,
     runs,
     catalogue,
+    search,
     operations,
 )
 
@@ -55,4 +57,5 @@ def create_application() -> FastAPI:
     application.include_router(routes.router)
     application.include_router(reference.router)
     application.include_router(annif.router)
+    application.include_router(reconciliation.router)
     return application

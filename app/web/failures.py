@@ -44,7 +44,7 @@ def own_path(request: Request) -> str:
 
 
 def is_for_programs(request: Request) -> bool:
-    return f"{own_path(request)}/".startswith(("/api/", "/v1/"))
+    return f"{own_path(request)}/".startswith(("/api/", "/v1/", "/reconcile/"))
 
 
 def show_failure(request: Request, error: Exception) -> Response:

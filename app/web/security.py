@@ -3,14 +3,15 @@
 import ipaddress
 from urllib.parse import urlsplit
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.responses import PlainTextResponse
 from starlette.datastructures import MutableHeaders
+from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.settings import listed, settings
 from app.web.access_log import AccessLog
-from app.web.failures import show_failures
+from app.web.failures import own_path, show_failures
 from app.web.limits import Limits
 
 HEADERS = {
@@ -22,6 +23,7 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Opener-Policy": "same-origin",
 }
+CROSS_ORIGIN = ("/v1/", "/reconcile/")
 UNKNOWN_HOST = (
     "Aboutness does not answer to this host name. "
     "Its operator can set ABOUTNESS_URL or ABOUTNESS_ALLOWED_HOSTS."
@@ -30,7 +32,13 @@ UNKNOWN_HOST = (
 
 def protect(application: FastAPI) -> None:
     show_failures(application)
-    for middleware in (Limits, OwnAddress, SecurityHeaders, AccessLog):  # innermost first
+    for middleware in (
+        Limits,
+        CrossOrigin,
+        OwnAddress,
+        SecurityHeaders,
+        AccessLog,
+    ):  # innermost first
         application.add_middleware(middleware)
 
 
@@ -41,10 +49,37 @@ class SecurityHeaders:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
+                headers = MutableHeaders(scope=message)
+                for name, value in HEADERS.items():
+                    headers.setdefault(name, value)
             await send(message)
 
         await self.app(scope, receive, send_with_headers)
+
+
+def framed_by_allowed_origins(response: Response) -> Response:
+    """For a page with no form and nothing to click, which another program shows in a frame."""
+    origins = " ".join(listed(settings().allowed_origins)) or "'none'"
+    policy = HEADERS["Content-Security-Policy"].removesuffix("'none'") + origins
+    response.headers["Content-Security-Policy"] = policy
+    return response
+
+
+class CrossOrigin:
+    """Lets pages of the operator's named origins call the routes that never heed a cookie."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        origins, app = listed(settings().allowed_origins), self.app
+        if (
+            origins
+            and scope["type"] == "http"
+            and own_path(Request(scope)).startswith(CROSS_ORIGIN)
+        ):
+            app = CORSMiddleware(app, origins, ["GET", "POST"], ["Authorization"])
+        await app(scope, receive, send)
 
 
 class OwnAddress:

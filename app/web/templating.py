@@ -51,10 +51,11 @@ def web_address(url: str | None) -> str:
 @pass_context
 def with_query(context: Context, **changes: object) -> str:
     """This page's query with some parameters changed. Any other change returns to page one."""
-    query = dict(context["request"].query_params) | {"page": None} | changes
-    return "?" + urlencode(
-        {name: value for name, value in query.items() if value not in (None, "")}
-    )
+    given = context["request"].query_params
+    query: dict[str, object] = {name: list(filter(None, given.getlist(name))) for name in given}
+    query |= {"page": None} | changes
+    kept = {name: value for name, value in query.items() if value not in (None, "")}
+    return "?" + urlencode(kept, doseq=True)
 
 
 templates = Environment(

@@ -39,6 +39,9 @@ FOR_ANYONE_SIGNED_IN = {
 POSTS_THAT_ONLY_READ = {
     "POST /c/{collection}/runs/{run_id}/try",
     "POST /api/collections/{collection}/runs/{run}/infer",
+    "POST /api/collections/{collection}/suggest",
+    "POST /api/collections/{collection}/runs/{run}/suggest",
+    "POST /reconcile/{collection}/{vocabulary}",
     "POST /v1/projects/{project_id}/suggest",
     "POST /v1/projects/{project_id}/suggest-batch",
 }

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 
 # What may stand for a parameter or a field wherever it occurs. Ids come from the stocked library.
 SAMPLES = {"word": "honey", "number": 1, "sitting": 1, "step": 1, "rest": "", "table": "rows"}
+SAMPLES |= {"vocabulary": "headings"}
 BY_TYPE = {"integer": 1, "number": 1, "boolean": True, "string": "text", "null": None}
 
 

@@ -11,7 +11,7 @@ from app.runs.diagnostics import diagnose
 from app.runs.models import Origin
 from app.runs.store import all_runs, current_run, described
 from app.runs.table_one import DEFAULT_PERCENT, statistics_of
-from app.web.access import Db, Here, collection_router
+from app.web.access import Db, Here, collection_router, only_computes
 from app.web.listing import Listing
 from app.web.long_forms import whole_form
 from app.web.responses import download_csv, render
@@ -81,6 +81,7 @@ def ask_for_text(view: Viewed) -> Response:
 
 
 @router.post("/runs/{run_id}/try")
+@only_computes
 def try_text(view: Viewed, form: Annotated[FormData, Depends(whole_form)]) -> Response:
     """The form loads a whole page, so a refusal is given on it, with the text still there."""
     text = str(form.get("text", "")).replace("\r\n", "\n")

@@ -1,0 +1,1 @@
+"""Finding sites by their words, their meaning and what is known of them."""
