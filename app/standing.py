@@ -27,6 +27,7 @@ from app.sites.models import Kind, Site, Verdict
 from app.study.models import Study
 
 ENOUGH_JUDGED = 20  # topics, after which cataloguing is the better use of her time
+UNSEEN = (LEARN, PREPARE, FIND_WORDS)  # jobs that follow every change, and that nobody waits for
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Standing:
     @property
     def next_step(self) -> str:
         """The first that applies."""
-        is_busy = any(job.kind not in (PREPARE, FIND_WORDS, READ, NAME) for job in self.jobs)
+        is_busy = any(job.kind not in (READ, NAME) for job in self.jobs)
         is_behind = self.edits_wait or (self.run and self.run.changed_since)
         steps = {
             "wait": is_busy and self.run is None,
@@ -105,7 +106,7 @@ def standing_of(db: Session, collection: Collection) -> Standing:
     newest = db.scalar(
         select(Job)
         .filter_by(collection_id=collection.id)
-        .where(Job.kind.not_in([READ, LEARN]))
+        .where(Job.kind.not_in([READ, *UNSEEN]))
         .order_by(Job.id.desc())
         .limit(1)
     )
@@ -128,6 +129,6 @@ def standing_of(db: Session, collection: Collection) -> Standing:
         catalogued=catalogue.catalogued,
         unreviewed=catalogue.waiting,
         studies=db.scalar(select(func.count()).where(Study.collection_id == collection.id)) or 0,
-        jobs=[job for job in active_jobs(db, collection) if job.kind != LEARN],
+        jobs=[job for job in active_jobs(db, collection) if job.kind not in UNSEEN],
         failure=newest if newest and newest.state == "failed" else None,
     )

@@ -18,6 +18,7 @@ from app.locks import sign_of_life
 from app.operations import jobs as operations
 from app.operations.tidying import tidy
 from app.pairs import jobs as pairs
+from app.pairs.upkeep import keep_words_up
 from app.runs import jobs as runs
 from app.schema import all_tables
 from app.search import jobs as search
@@ -61,6 +62,7 @@ for package in (
 def keep_up(db: Session) -> None:
     search.keep_up(db)
     upkeep.keep_up(db)
+    keep_words_up(db)
 
 
 def work_forever(*, until_input_ends: bool = False) -> None:

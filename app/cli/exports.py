@@ -157,14 +157,14 @@ def site_metadata(
     """Show a site's title, creator, rights and the rest, after any changes that are given."""
     from app.cataloguing.finding_sites import SiteFinder
     from app.metadata.describing import describe
-    from app.metadata.editing import Filled, edit_site
+    from app.metadata.editing import edit_site
     from app.metadata.elements import ELEMENTS
     from app.sites.models import Site
 
     with opened(collection) as (db, here):
         found = db.get_one(Site, SiteFinder(db, here).named(site))
         if settings:
-            edit_site(db, here, found, Filled(_typed(settings)), COMMAND_AUTHOR)
+            edit_site(db, here, found, _typed(settings), COMMAND_AUTHOR)
         about = describe(db, here, found)
     rows = [{"element": n, "values": about.all(n), "origin": about.origin(n)} for n in ELEMENTS]
     show_rows(rows, as_json, ["element", "origin", "values"], "")
@@ -176,11 +176,11 @@ def default_metadata(
 ) -> None:
     """Show the collection's defaults and Wayback address, after any changes that are given."""
     from app.metadata.defaults import defaults_of
-    from app.metadata.editing import DEFAULTS, Filled, edit_defaults
+    from app.metadata.editing import DEFAULTS, edit_defaults
 
     with opened(collection) as (db, here):
         if settings:
-            edit_defaults(db, here, Filled(_typed(settings)))
+            edit_defaults(db, here, _typed(settings))
         held = defaults_of(db, here)
     rows = [{"element": name, "values": held.get(name, [])} for name in DEFAULTS]
     show_rows(rows, as_json, ["element", "values"], "")

@@ -51,7 +51,7 @@ def list_candidates(
 
     with opened(collection) as (db, here):
         named, corpus = heading_named(db, here, heading), current_corpus(db, here)
-        if FindingsFile(here).state != wanted_state(db, here, corpus):
+        if FindingsFile(here).state != wanted_state(db, here, corpus.stamp):
             run_with_progress(db, add_job(db, here, FIND_WORDS, "Find words by meaning", {}))
         if failure := FindingsFile(here).state.failure:
             typer.echo(f"No words were found by meaning. {failure}", err=True)

@@ -2,8 +2,10 @@
 
 import threading
 from collections import defaultdict
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -22,6 +24,8 @@ from app.sites.texts import modelled_pages
 from app.text import VERSION
 from app.text.phrases import phrase_in
 from app.text.words import tokens
+
+Read = TypeVar("Read")
 
 _building: dict[Path, threading.Lock] = defaultdict(threading.Lock)
 
@@ -42,10 +46,19 @@ def current_corpus(db: Session, collection: Collection, progress: Progress | Non
 
 def latest_corpus(collection: Collection) -> Corpus | None:
     """The one that was built last, however old. For pages, which must not wait."""
+    return _latest(collection, _loaded)
+
+
+def latest_stamp(collection: Collection) -> str | None:
+    """For a worker, which asks often of every collection, and cannot hold them all in memory."""
+    return _latest(collection, _stamp_of)
+
+
+def _latest(collection: Collection, read: Callable[[Path, int, int], Read]) -> Read | None:
     path = _path(collection)
     try:
         file = path.stat()
-        return _loaded(path, file.st_ino, file.st_mtime_ns)
+        return read(path, file.st_ino, file.st_mtime_ns)
     except (FileNotFoundError, UnavailableError):
         return None
 
@@ -64,6 +77,11 @@ def current_stamp(db: Session, collection: Collection) -> str:
 @lru_cache(maxsize=3)
 def _loaded(path: Path, _inode: int, _written: int) -> Corpus:
     return load_corpus(path)
+
+
+@lru_cache(maxsize=1024)
+def _stamp_of(path: Path, inode: int, written: int) -> str:
+    return _loaded(path, inode, written).stamp
 
 
 def _path(collection: Collection) -> Path:

@@ -1,19 +1,17 @@
 """Changing a site's elements, or the collection's defaults.
 
-A form says what it showed as well as what was typed. Only what she changed is saved, and not over
-a change that she has not seen.
+What was `typed` comes by element, with several values on lines of their own.
 """
 
 from collections.abc import Collection as Names
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.collections.store import take_turn
 from app.db import now
-from app.errors import ConflictError, InputError
+from app.errors import InputError
 from app.metadata.defaults import WAYBACK, defaults_of
 from app.metadata.describing import describe
 from app.metadata.elements import ELEMENTS, Values
@@ -28,19 +26,11 @@ LONGEST = 5_000
 DEFAULTS = (WAYBACK, *(name for name, element in ELEMENTS.items() if element.has_default))
 
 
-class Filled(NamedTuple):
-    """A form, by element. Several values stand on lines of their own."""
-
-    typed: Mapping[str, str]
-    shown: Mapping[str, str] = {}
-    overrule: bool = False  # a change that was made since it was shown
-
-
 def edit_site(
     db: Session,
     collection: Collection,
     site: Site,
-    form: Filled,
+    typed: Mapping[str, str],
     author: str,
     restored: Names[str] = (),
 ) -> int:
@@ -48,7 +38,7 @@ def edit_site(
     take_turn(db, collection)
     db.refresh(site)
     held = describe(db, collection, site)
-    changes = _changes(form, {name: held.all(name) for name in ELEMENTS})
+    changes = _changes(typed, {name: held.all(name) for name in ELEMENTS})
     edits: dict[str, list[str] | None] = {name: None for name in restored if name in ELEMENTS}
     edits |= changes
     if changes.keys() & {"title", "description"}:
@@ -62,31 +52,24 @@ def edit_site(
     return len(edits)
 
 
-def edit_defaults(db: Session, collection: Collection, form: Filled) -> int:
+def edit_defaults(db: Session, collection: Collection, typed: Mapping[str, str]) -> int:
     take_turn(db, collection)
     held = defaults_of(db, collection)
-    changes = _changes(form, {name: held.get(name, []) for name in DEFAULTS})
+    changes = _changes(typed, {name: held.get(name, []) for name in DEFAULTS})
     for name, texts in changes.items():
         db.merge(Default(collection_id=collection.id, element=name, texts=texts))
     db.flush()
     return len(changes)
 
 
-def _changes(form: Filled, held: Values) -> Values:
-    changes, clashes = {}, []
-    for name, text in form.typed.items():
+def _changes(typed: Mapping[str, str], held: Values) -> Values:
+    changes = {}
+    for name, text in typed.items():
         if name not in held:
             raise InputError(f"“{name[:50]}” is not one of {', '.join(held)}.")
         current = _lines(name, "\n".join(held[name]))
-        before = _lines(name, form.shown[name]) if name in form.shown else current
-        if _lines(name, text) != before and (texts := _checked(name, text)) != current:
+        if _lines(name, text) != current and (texts := _checked(name, text)) != current:
             changes[name] = texts
-            if before != current and not form.overrule:
-                label = ELEMENTS[name].label if name in ELEMENTS else "Wayback address"
-                clashes.append(f"{label} is now “{'; '.join(current)[:300]}”.")
-    if clashes:
-        message = f"Nothing is saved, since this changed after you opened it. {' '.join(clashes)}"
-        raise ConflictError(message, field="overrule")
     return changes
 
 

@@ -96,17 +96,10 @@ def wording_of(study: Study) -> Wording:
     return Wording(study.title, study.instructions, study.consent)
 
 
-def reword(db: Session, study: Study, wording: Wording, seen: str = "") -> None:
-    """`seen` is the digest of the wording that she started from."""
+def reword(db: Session, study: Study, wording: Wording) -> None:
     if wording == wording_of(study):
         return
     hold_draft(db, study)
-    db.refresh(study, ["title", "instructions", "consent"])
-    if seen and seen != wording_of(study).digest:
-        raise ConflictError(
-            "The wording has been changed in another tab, or by a colleague. "
-            "Copy anything that you have typed, and reload the page to see it."
-        )
     study.title, study.instructions = wording.title, wording.instructions
     study.consent = wording.consent
 

@@ -11,6 +11,7 @@ from app.collections.languages import LANGUAGES
 from app.errors import InputError
 from app.sites.editing import change_settings
 from app.web.access import Db, Here, SignedIn, administrator, curator
+from app.web.edits import Edited
 from app.web.responses import redirect, redirect_to, render, root
 
 router = APIRouter()
@@ -39,9 +40,16 @@ def settings(request: Request) -> Response:
 
 @router.post("/c/{collection}/settings")
 def change(
-    request: Request, db: Db, here: Here, name: Field, language: Field, description: Field = ""
+    request: Request,
+    db: Db,
+    here: Here,
+    edit: Edited,
+    name: Field,
+    language: Field,
+    description: Field = "",
 ) -> Response:
-    change_settings(db, here, name, description, language)
+    typed = {"name": name, "description": description, "language": language}
+    change_settings(db, here, **edit.merged(typed, {key: getattr(here, key) for key in typed}))
     return redirect(request, "/settings", "Saved.")
 
 

@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from app.errors import AboutnessError, NotSignedInError
 from app.faults import explained
+from app.web.edits import StaleEditError
 from app.web.responses import is_scripted, redirect_to, render, root
 
 
@@ -59,7 +60,8 @@ def _answer(request: Request, error: Exception) -> Response:
     if is_for_programs(request):
         return _problem(status, message, field)
     if is_scripted(request):
-        return JSONResponse({"message": message, "field": field}, status)
+        stored = {"stored": error.stored} if isinstance(error, StaleEditError) else {}
+        return JSONResponse({"message": message, "field": field} | stored, status)
     if isinstance(error, NotSignedInError) and request.method == "GET":
         wanted = quote(own_path(request)) + (f"?{request.url.query}" if request.url.query else "")
         query = "" if wanted == "/" else "?" + urlencode({"next": wanted})

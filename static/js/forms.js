@@ -1,25 +1,21 @@
 // Sends every posted form in the background, so that an error leaves what was typed in place.
-import { ask, element, notify, notifyOnNextPage } from "./notices.js";
+import { fieldsOf, read, rebase, remember, restore, shown, write } from "./drafts.js";
+import { ask, element, notify, notifyOnNextPage, notifyWhile } from "./notices.js";
 import { getDocument, send } from "./requests.js";
 
-/** Copies what has been typed in `old`, but not in the form that was `sent`, to the fields of `fresh`. */
-function keepTyping(old, fresh, sent) {
-  for (const field of old.querySelectorAll("input[id]:is(:not([type]), [type=text]), textarea[id]")) {
-    const twin = fresh.getElementById(field.id);
-    if (twin && sent && field.form !== sent && field.value !== field.defaultValue) twin.value = field.value;
-  }
-}
+const SLOW_AFTER = 4000;
+const SLOW = "The server has not answered yet, so this is not known to be saved. What you entered is kept.";
 
-/** Renews the elements that `selector` finds, which need ids, and keeps the focus by its id. */
-export async function refresh(selector, address = location.href, sent = null) {
+/** Renews the elements that `selector` finds, which need ids. What is unsaved stays, and so does the focus. */
+export async function refresh(selector, address = location.href) {
   const fresh = await getDocument(address);
   const focused = document.activeElement.id;
   for (const old of document.querySelectorAll(selector)) {
     const renewed = fresh.getElementById(old.id);
-    keepTyping(old, fresh, sent);
     if (renewed) old.replaceWith(renewed);
     else old.remove();
   }
+  restore();
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   document.dispatchEvent(new Event("refreshed"));
 }
@@ -39,13 +35,41 @@ export function whenShown(selector, start) {
 
 function clearError(form) {
   for (const field of form.elements) field.removeAttribute("aria-invalid");
-  document.getElementById("form-error")?.remove();
+  for (const old of [document.getElementById("form-error"), ...form.querySelectorAll(".theirs")]) old?.remove();
+}
+
+/** Shows what someone else has saved in the fields called `name`. Having seen it, she may save over it. */
+function showTheirs(form, name, stored) {
+  const fields = fieldsOf(form).filter((field) => field.name === name);
+  const lines = stored.split("\n");
+  const theirs = fields.map((field) => [field, field.type === "checkbox" ? (lines.find((line) => line === field.value) ?? null) : stored]);
+  rebase(theirs);
+  const choices = form.querySelectorAll(`[name="${name}"] option, [name="${name}"][type=radio]`);
+  const chosen = [...choices].find((choice) => choice.value === stored);
+  const text = (chosen?.labels?.[0] ?? chosen)?.textContent.trim() ?? stored;
+  function useTheirs() {
+    for (const [field, value] of theirs) write(field, value);
+    remember();
+    note.remove();
+    if (!form.querySelector(".theirs")) clearError(form);
+    fields[0].focus();
+  }
+  const note = element("div", { className: "note warn theirs" },
+    element("p", { dir: "auto" }, text ? `It is now: ${text}` : "It is now empty."),
+    element("button", { type: "button", className: "small", onclick: useTheirs }, "Keep that instead of mine"));
+  const place = fields[0]?.closest("fieldset, .field");
+  if (place) place.append(note);
+  else form.append(note);
 }
 
 function showError(form, error) {
+  for (const [name, stored] of Object.entries(error.stored ?? {})) showTheirs(form, name, stored);
   const message = element("p", { id: "form-error", className: "error", role: "alert" }, error.message);
   const field = [...form.elements].find((each) => [each.name, each.id].includes(error.field) && each.type !== "hidden");
-  if (!field) return form.append(message);
+  if (!field) {
+    form.append(message);
+    return message.scrollIntoView({ block: "nearest" });
+  }
   field.closest("details")?.setAttribute("open", "");
   field.setAttribute("aria-invalid", "true");
   field.setAttribute("aria-errormessage", message.id);
@@ -53,13 +77,42 @@ function showError(form, error) {
   field.focus();
 }
 
+/** A form's fields, each with what it showed before she changed it. */
+export function bodyOf(form, submitter) {
+  const body = new URLSearchParams(new FormData(form, submitter));
+  const fields = fieldsOf(form);
+  for (const name of new Set(fields.map((field) => field.name))) {
+    const values = fields.filter((field) => field.name === name).map(shown);
+    body.set(`shown_${name}`, values.filter((value) => value !== null).join("\n"));
+  }
+  return body;
+}
+
 function post(form, submitter) {
   const address = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.href;
-  const data = new FormData(form, submitter);
-  if (form.enctype !== "multipart/form-data") return send("POST", address, new URLSearchParams(data));
+  if (form.enctype !== "multipart/form-data") return notifyWhile(send("POST", address, bodyOf(form, submitter)), SLOW, SLOW_AFTER);
   const bar = form.querySelector("progress");
+  const warn = (event) => event.preventDefault();
   bar.hidden = false;
-  return send("POST", address, data, (done) => (bar.value = done)).finally(() => (bar.hidden = true));
+  addEventListener("beforeunload", warn); // leaving would cut the upload short
+  return send("POST", address, new FormData(form, submitter), (done) => (bar.value = done)).finally(() => {
+    bar.hidden = true;
+    removeEventListener("beforeunload", warn);
+  });
+}
+
+/** Gives the server's answer, or null after showing why not. What she types meanwhile stays a draft. */
+export async function save(form, submitter) {
+  clearError(form);
+  const sent = fieldsOf(form).map((field) => [field, read(field)]);
+  try {
+    const answer = await post(form, submitter);
+    rebase(sent);
+    return answer;
+  } catch (error) {
+    showError(form, error);
+    return null;
+  }
 }
 
 function go(address) {
@@ -72,22 +125,17 @@ function go(address) {
 async function submit(form, submitter) {
   const question = submitter?.dataset.confirm ?? form.dataset.confirm;
   if (question && !(await ask(question, submitter?.textContent.trim() || "Yes"))) return;
-  clearError(form);
   form.ariaBusy = "true";
-  try {
-    const answer = await post(form, submitter);
-    if (form.dataset.refresh) {
-      await refresh(form.dataset.refresh, location.href, form);
-      notify(answer.notice);
-      form.ariaBusy = null;
-    } else {
-      notifyOnNextPage(answer.notice);
-      go(answer.location);
-    }
-  } catch (error) {
-    showError(form, error);
-    form.ariaBusy = null;
+  const answer = await save(form, submitter);
+  if (answer && !form.dataset.refresh) {
+    notifyOnNextPage(answer.notice);
+    return go(answer.location);
   }
+  if (answer) {
+    const stale = () => `${answer.notice || "That was done."} Reload the page to see it.`;
+    notify(await refresh(form.dataset.refresh).then(() => answer.notice, stale));
+  }
+  form.ariaBusy = null;
 }
 
 document.addEventListener("submit", (event) => {

@@ -9,13 +9,13 @@ const pickers = new WeakMap();
 class Picker {
   hits = [];
   active = -1;
-  isChosen = true; // so long as nothing has been typed
   pending = null; // the search that has not yet been shown
 
   constructor(root) {
     this.root = root;
     this.input = root.querySelector("[role=combobox]");
     this.list = root.querySelector("[role=listbox]");
+    this.isChosen = !this.input.value; // so long as nothing has been typed, now or in a draft
   }
 
   typed() {

@@ -16,6 +16,19 @@ export function notify(message) {
   timer = setTimeout(() => region.replaceChildren(), SHOWN_FOR);
 }
 
+/** Shows `message` from `after` milliseconds on, for as long as `work` has not ended. */
+export function notifyWhile(work, message, after) {
+  const shown = element("p", {}, message);
+  const waiting = setTimeout(() => {
+    clearTimeout(timer);
+    region.replaceChildren(shown);
+  }, after);
+  return work.finally(() => {
+    clearTimeout(waiting);
+    shown.remove();
+  });
+}
+
 export function notifyOnNextPage(message) {
   if (message) sessionStorage.setItem("notice", message);
 }

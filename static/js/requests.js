@@ -4,6 +4,8 @@ const HEADERS = {
   "X-CSRF-Token": document.querySelector("meta[name=csrf-token]").content,
 };
 const UNREACHABLE = "The server could not be reached. Check your connection and try again.";
+// The connection or a proxy may have failed after the server had done what was asked.
+const UNANSWERED = "The server did not answer, so this may not have been saved. Check your connection and try again.";
 
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
@@ -14,13 +16,14 @@ export function send(method, address, body, onProgress) {
     request.open(method, address);
     for (const [name, value] of Object.entries(HEADERS)) request.setRequestHeader(name, value);
     if (onProgress) request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
-    request.onerror = () => reject(new Error(UNREACHABLE));
+    const silence = method === "GET" ? UNREACHABLE : UNANSWERED;
+    request.onerror = () => reject(new Error(silence));
     request.onload = () => {
       const isJson = request.getResponseHeader("Content-Type")?.includes("json");
       const answer = isJson ? JSON.parse(request.responseText) : request.responseText;
       if (request.status < 400) return resolve(answer);
-      const message = answer.message ?? `The server refused this (status ${request.status}).`;
-      reject(Object.assign(new Error(message), { field: answer.field, status: request.status }));
+      const message = answer.message ?? (request.status >= 500 ? silence : `The server refused this (status ${request.status}).`);
+      reject(Object.assign(new Error(message), { field: answer.field, stored: answer.stored, status: request.status }));
     };
     if (body?.constructor === Object) {
       request.setRequestHeader("Content-Type", "application/json");

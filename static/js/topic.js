@@ -1,7 +1,6 @@
 // A topic's page: its slider reorders the words in place, and a typed name saves itself.
-import { refresh } from "./forms.js";
-import { notify } from "./notices.js";
-import { send } from "./requests.js";
+import { isUnsaved } from "./drafts.js";
+import { bodyOf, refresh, save } from "./forms.js";
 
 let reordering = Promise.resolve();
 
@@ -19,7 +18,7 @@ document.addEventListener("change", ({ target }) => {
 
 function unsavedName() {
   const field = document.querySelector("[data-saves]");
-  return field && field.value !== field.defaultValue ? field : null;
+  return field && isUnsaved(field) ? field : null;
 }
 
 /** Holds an event back until the name is saved, and then does it `again`. */
@@ -27,14 +26,7 @@ async function saveFirst(event, again) {
   const field = unsavedName();
   if (!field || event.target === field.form) return;
   event.preventDefault();
-  const typed = field.value;
-  try {
-    await send("POST", field.form.getAttribute("action"), new URLSearchParams(new FormData(field.form)));
-  } catch (error) {
-    return notify(`The name was not saved. ${error.message}`);
-  }
-  field.defaultValue = typed;
-  again();
+  if (await save(field.form)) again();
 }
 
 document.addEventListener("submit", (event) => saveFirst(event, () => event.target.requestSubmit(event.submitter)), true);
@@ -45,5 +37,5 @@ document.addEventListener("click", (event) => {
 // Back, reloading and closing the tab cannot be held back.
 addEventListener("pagehide", () => {
   const field = unsavedName();
-  if (field) navigator.sendBeacon(field.form.getAttribute("action"), new URLSearchParams(new FormData(field.form)));
+  if (field && !field.ariaInvalid) navigator.sendBeacon(field.form.getAttribute("action"), bodyOf(field.form));
 });

@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from app.accounts.people import find_user
 from app.accounts.tokens import create_token
-from app.collections.store import find_collection
+from app.collections.store import find_collection, touch
 from app.schema import all_tables
 from app.web.access import SIGN_IN_COOKIE
 from app.web.csrf import token_for
@@ -107,6 +107,17 @@ def test_the_samples_reach_every_page(closed, keeper, ours):
     assert let_in(pages, keeper, ours) == [
         str(route) for route in pages if not route.path.startswith(("/welcome/", "/join/"))
     ]
+
+
+def test_looking_stores_nothing(db, closed, keeper, ours):
+    pages = [route for route in closed if route.method == "GET" and "/take/" not in route.path]
+    touch(db, find_collection(db, "default"), "words")  # so that there is work to be started
+    db.commit()
+    let_in(pages[:1], keeper, ours)  # which notes that she has signed in
+    before = everything_stored(db)
+    let_in(pages, keeper, ours)
+    after = everything_stored(db)
+    assert [table for table in before if before[table] != after[table]] == []
 
 
 def test_a_stranger_gets_nowhere(db, closed, stranger, ours):

@@ -5,6 +5,7 @@ import pytest
 
 from app.headings.record import HeadingRecord
 from app.headings.store import add_heading
+from app.pairs.upkeep import keep_words_up
 
 HOME = "/c/default"
 SCRIPTED = {"X-Requested-With": "fetch"}
@@ -40,9 +41,10 @@ def post(client):
 
 
 def test_every_page_answers_before_and_after_an_empty_collection_is_prepared(
-    collection, read, work
+    db, collection, read, work
 ):
     assert all(map(read, PAGES))
+    keep_words_up(db)
     work()
     assert all(map(read, PAGES))
     assert "No words yet" in read("/words")
@@ -117,11 +119,14 @@ def test_previews_show_the_effect_and_save_nothing(headings, read):
     assert "1 change " in read("/pairs/history")  # in which the headings were added
 
 
-def test_a_stop_word_shows_at_once_while_the_words_are_counted_again(headings, read, post, work):
+def test_a_stop_word_shows_at_once_while_the_words_are_counted_again(
+    db, headings, read, post, work
+):
     assert post("/vocabulary/choices", do="stop", words="batons, Café").is_success
     page = read("/words?show=stopped&q=bat")
     assert "baton Stop word" in page
     assert "Counting the words again" in page
+    keep_words_up(db)
     work()
     assert "Counting the words again" not in read("/words")
     assert "Put “baton” and “café” on the stop list" in read("/pairs/history")

@@ -14,7 +14,7 @@ from app.files.marcmaker import record_from_marcmaker
 from app.headings.models import Heading
 from app.headings.record import HeadingRecord
 from app.headings.store import add_heading
-from app.metadata.editing import Filled, edit_defaults, edit_site
+from app.metadata.editing import edit_defaults, edit_site
 from app.sites.importing import add_entries
 from app.sites.models import Site
 from app.sites.reading.documents import from_markup
@@ -80,11 +80,11 @@ class Library:
         self.db.commit()
 
     def edit(self, name, **typed):
-        edit_site(self.db, self.collection, self.site(name), Filled(typed), "ana")
+        edit_site(self.db, self.collection, self.site(name), typed, "ana")
         self.db.commit()
 
     def defaults(self, **typed):
-        edit_defaults(self.db, self.collection, Filled(typed))
+        edit_defaults(self.db, self.collection, typed)
         self.db.commit()
 
     def export(self, command, suffix, *options):

@@ -130,9 +130,9 @@ def test_two_tabs_keep_each_others_changes_and_a_clash_is_shown(library, client)
     client.post(page, data=form | {"date": "2001-"})
     client.post(page, data=form | {"collector": "A\r\nB"})
     assert held() == [["A", "B"], ["2001-"]]
-    refused = client.post(page, data=form | {"date": "1999"})
-    assert (refused.status_code, "Date is now “2001-”" in refused.text) == (409, True)
-    client.post(page, data=form | {"date": "1999", "overrule": "true", "restore": "collector"})
+    refused = client.post(page, data=form | {"date": "1999"}, headers={"X-Requested-With": "fetch"})
+    assert (refused.status_code, refused.json()["stored"]) == (409, {"date": "2001-"})
+    client.post(page, data=form | {"date": "1999", "shown_date": "2001-", "restore": "collector"})
     assert held() == [["Valley Library"], ["1999"]]
     assert "Go back to “Captured 2019-”" in client.get(page).text
 

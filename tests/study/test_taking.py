@@ -4,7 +4,6 @@ from sqlalchemy import select
 
 from app.study.models import Answer
 from app.study.results.report import results
-from app.study.store import wording_of
 from app.study.taking.answers import stamp_now
 from app.study.taking.participants import participants_of, path_of
 
@@ -149,12 +148,12 @@ def test_a_closed_study_says_so_before_it_asks_for_anything(db, study, link, cli
 
 def test_preview_and_open_keep_the_wording_but_not_over_a_colleagues(db, make_study, client):
     study = make_study()
-    address, seen = f"/c/default/studies/{study.id}", wording_of(study).digest
-    assert "Mine" in client.post(f"{address}/preview", data={"consent": "Mine", "seen": seen}).text
-    assert client.post(f"{address}/open", data={"consent": "Hers", "seen": seen}).status_code == 409
+    address, shown = f"/c/default/studies/{study.id}", {"shown_consent": study.consent}
+    assert "Mine" in client.post(f"{address}/preview", data=shown | {"consent": "Mine"}).text
+    assert client.post(f"{address}/open", data=shown | {"consent": "Hers"}).status_code == 409
     assert client.post(f"{address}/open", data={"consent": ""}).status_code == 400
     db.refresh(study)
     assert (study.state, study.consent) == ("draft", "Mine")
-    client.post(f"{address}/open", data={"consent": "Final", "seen": wording_of(study).digest})
+    client.post(f"{address}/open", data={"consent": "Final", "shown_consent": "Mine"})
     db.refresh(study)
     assert (study.state, study.consent) == ("open", "Final")

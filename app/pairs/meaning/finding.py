@@ -36,16 +36,16 @@ COMPARED_WORDS = 40  # of a heading's most associated, by the model
 QUOTED = 110  # characters
 
 
-def wanted_state(db: Session, collection: Collection, corpus: Corpus) -> State:
+def wanted_state(db: Session, collection: Collection, corpus_stamp: str) -> State:
     """The findings are up to date while their state is this."""
     offers = json.dumps(sorted(_offered(db, collection).items())).encode()
     models = f"{settings().model}/{settings().multilingual_model}"
-    return State(f"{VERSION}/{models}/{corpus.stamp}", hashlib.sha256(offers).hexdigest()[:16])
+    return State(f"{VERSION}/{models}/{corpus_stamp}", hashlib.sha256(offers).hexdigest()[:16])
 
 
 def find_words(db: Session, collection: Collection, corpus: Corpus, progress: Progress) -> None:
     """Where the model cannot be had, the cause is kept in place of findings."""
-    state, file = wanted_state(db, collection, corpus), FindingsFile(collection)
+    state, file = wanted_state(db, collection, corpus.stamp), FindingsFile(collection)
     headings = all_headings(db, collection)
     if not (headings and corpus.counts.nnz):
         return file.save(state, {}, [])

@@ -137,7 +137,9 @@ def recommended_pairs(
 ) -> Pairs:
     """May take a minute, so call it from a job or a command."""
     curated, state = curated_pairs(db, collection, corpus), FindingsFile(collection).state
-    is_current = state.stamp == wanted_state(db, collection, corpus).stamp and not state.failure
+    is_current = (
+        state.stamp == wanted_state(db, collection, corpus.stamp).stamp and not state.failure
+    )
     if curated.derived.field_weights[MEANING] and not is_current:
         find_words(db, collection, corpus, progress)
     return as_matrices(amended_pairs(db, collection, curated), corpus.analyser)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from hashlib import sha256
 from string import ascii_uppercase
 
 from app.db import LARGEST_ID
@@ -37,11 +36,6 @@ class Wording:
         for name, longest in limits.items():
             if not 0 < len(getattr(self, name).strip()) <= longest:
                 raise InputError(f"The {name} must have 1 to {longest:,} characters.", field=name)
-
-    @property
-    def digest(self) -> str:
-        """By this a form says which wording it started from."""
-        return sha256(repr((self.title, self.instructions, self.consent)).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,12 @@ from app.headings.identifiers import LOCAL, vocabulary_name
 from app.metadata import editing
 from app.metadata.defaults import defaults_of, wayback_of
 from app.metadata.describing import describe
-from app.metadata.elements import ELEMENTS, ORIGIN_NAMES
+from app.metadata.elements import ELEMENTS, ORIGIN_NAMES, Values
 from app.metadata.models import Edit
 from app.metadata.wayback import archived_copy
 from app.sites.models import Site
 from app.web.access import Db, Here, SignedIn, collection_router
+from app.web.edits import Edited, FormEdit, saved
 from app.web.responses import redirect, render
 from app.web.sites.site import ThisSite
 
@@ -32,14 +33,8 @@ async def _posted(request: Request) -> FormData:
 Posted = Annotated[FormData, Depends(_posted)]
 
 
-def _filled(posted: FormData, names: tuple[str, ...]) -> editing.Filled:
-    typed = {name: str(posted[name]) for name in names if name in posted}
-    shown = {name: str(posted[f"shown_{name}"]) for name in typed if f"shown_{name}" in posted}
-    return editing.Filled(typed, shown, "overrule" in posted)
-
-
-def _saved(count: int) -> str:
-    return "Saved." if count else "Nothing was changed."
+def _changes(edit: FormEdit, posted: FormData, stored: Values) -> dict[str, str]:
+    return edit.changes({name: str(posted[name]) for name in stored if name in posted}, stored)
 
 
 @router.get("/sites/{site_id}/record")
@@ -58,12 +53,19 @@ def show_record(request: Request, db: Db, here: Here, site: ThisSite) -> Respons
 
 @router.post("/sites/{site_id}/record")
 def edit_record(
-    request: Request, db: Db, here: Here, user: SignedIn, site: ThisSite, posted: Posted
+    request: Request,
+    db: Db,
+    here: Here,
+    user: SignedIn,
+    site: ThisSite,
+    edit: Edited,
+    posted: Posted,
 ) -> Response:
-    form = _filled(posted, tuple(ELEMENTS))
+    held = describe(db, here, site)
+    typed = _changes(edit, posted, {name: held.all(name) for name in ELEMENTS})
     restored = [str(name) for name in posted.getlist("restore")]
-    count = editing.edit_site(db, here, site, form, user.name, restored)
-    return redirect(request, f"/catalogue/sites/{site.id}/record", _saved(count))
+    count = editing.edit_site(db, here, site, typed, user.name, restored)
+    return redirect(request, f"/catalogue/sites/{site.id}/record", saved(count))
 
 
 @router.get("/defaults")
@@ -73,9 +75,11 @@ def show_defaults(request: Request, db: Db, here: Here) -> Response:
 
 
 @router.post("/defaults")
-def edit_defaults(request: Request, db: Db, here: Here, posted: Posted) -> Response:
-    count = editing.edit_defaults(db, here, _filled(posted, editing.DEFAULTS))
-    return redirect(request, "/catalogue/defaults", _saved(count))
+def edit_defaults(request: Request, db: Db, here: Here, edit: Edited, posted: Posted) -> Response:
+    held = defaults_of(db, here)
+    typed = _changes(edit, posted, {name: held.get(name, []) for name in editing.DEFAULTS})
+    count = editing.edit_defaults(db, here, typed)
+    return redirect(request, "/catalogue/defaults", saved(count))
 
 
 def its_record(db: Db, here: Here, site: Site) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from app.suggest import scope
 from app.vocabulary.builtin import about
 from app.web.access import Db, Here, collection_router
 from app.web.catalogue.finding import source_of
+from app.web.edits import Edited
 from app.web.responses import redirect, render
 
 router = collection_router("/catalogue")
@@ -30,9 +31,14 @@ def show_source(request: Request, db: Db, here: Here) -> Response:
 
 @router.post("/source")
 def choose_source(
-    request: Request, db: Db, here: Here, vocabulary: Annotated[str, Form()] = scope.CONFINED
+    request: Request,
+    db: Db,
+    here: Here,
+    edit: Edited,
+    vocabulary: Annotated[str, Form()] = scope.CONFINED,
 ) -> Response:
-    scope.choose_vocabulary(db, here, vocabulary)
+    stored = {"vocabulary": scope.chosen_vocabulary(db, here)}
+    scope.choose_vocabulary(db, here, edit.merged({"vocabulary": vocabulary}, stored)["vocabulary"])
     return redirect(request, "/catalogue/source", "Saved.")
 
 

@@ -1,6 +1,7 @@
 """One heading's page: its record and description around the pair editor."""
 
-from typing import Annotated, Literal
+from dataclasses import asdict, dataclass
+from typing import Annotated, Any, Literal
 
 from fastapi import Depends, Form, Request, Response
 
@@ -15,6 +16,7 @@ from app.headings.refreshing import refresh_from_authority, refresh_from_loc
 from app.headings.store import either_side, merged_into
 from app.pairs.heading_editing import edit_heading
 from app.web.access import Db, Here, SignedIn, collection_router, curator
+from app.web.edits import Edited
 from app.web.headings.fields import HeadingFields, Text
 from app.web.listing import Listing
 from app.web.pairs.editor import editor_context
@@ -23,7 +25,8 @@ from app.web.words.preparing import Prepared
 
 router = collection_router("/headings/{heading_id:int}")
 
-Version = Annotated[int, Form()]
+# Pages send what each field showed. A script written for release 1 sends the version that it read.
+Version = Annotated[int | None, Form()]
 
 
 def _this_heading(db: Db, here: Here, heading_id: int) -> Heading:
@@ -31,6 +34,27 @@ def _this_heading(db: Db, here: Here, heading_id: int) -> Heading:
 
 
 This = Annotated[Heading, Depends(_this_heading)]
+
+
+@dataclass(frozen=True)
+class _Saving:
+    db: Db
+    here: Here
+    user: SignedIn
+    heading: This
+    edit: Edited
+    version: Version = None
+
+    def changes(self, typed: dict[str, Any], **stored: Any) -> dict[str, Any]:
+        stored = asdict(self.heading.as_record()) | stored
+        return self.edit.changes(typed, stored, self.heading.edited_by or "")
+
+    def save(self, changes: dict[str, Any]) -> None:
+        version = self.heading.version if self.version is None else self.version
+        edit_heading(self.db, self.here, self.heading, version, self.user.name, **changes)
+
+
+Saving = Annotated[_Saving, Depends()]
 
 
 @router.get("")
@@ -59,35 +83,30 @@ def show(
 @router.post("/description")
 def describe(
     request: Request,
-    db: Db,
-    here: Here,
-    user: SignedIn,
     heading: This,
-    version: Version,
+    saving: Saving,
     description: Text = "",
 ) -> Response:
-    edit_heading(db, here, heading, version, user.name, description=description)
+    saving.save(saving.changes({"description": description}))
     return redirect(request, f"/headings/{heading.id}", "Your description is saved.")
 
 
 @router.post("/kind")
 def set_kind(
     request: Request,
-    db: Db,
-    here: Here,
-    user: SignedIn,
     heading: This,
-    version: Version,
+    saving: Saving,
     kind: Annotated[Kind, Form()],
     with_own: Annotated[bool, Form()] = False,
     variants: Text = "",
     notes: Text = "",
 ) -> Response:
     """All that can be changed in an authority record: its kind, and her own additions to it."""
-    sourced = heading.as_record().sourced_lists()
-    typed = {"variants": variants, "notes": notes} if with_own else {}
-    lists = {name: sourced[name] + text.splitlines() for name, text in typed.items()}
-    edit_heading(db, here, heading, version, user.name, kind=kind, **lists)
+    record = heading.as_record()
+    own = {"variants": variants.splitlines(), "notes": notes.splitlines()} if with_own else {}
+    changes = saving.changes({"kind": kind} | own, **record.own_lists())
+    lists = {name: record.sourced_lists()[name] + own[name] for name in own if name in changes}
+    saving.save(changes | lists)
     return redirect(request, f"/headings/{heading.id}", "Saved.")
 
 
@@ -99,14 +118,11 @@ def edit_form(request: Request, heading: This) -> Response:
 @router.post("/edit")
 def edit(
     request: Request,
-    db: Db,
-    here: Here,
-    user: SignedIn,
     heading: This,
-    version: Version,
+    saving: Saving,
     fields: HeadingFields,
 ) -> Response:
-    edit_heading(db, here, heading, version, user.name, **fields)
+    saving.save(saving.changes(fields))
     return redirect(request, f"/headings/{heading.id}", "Saved.")
 
 

@@ -16,8 +16,9 @@ from app.headings.reviewing import count_awaiting_review
 from app.headings.search import having_words
 from app.headings.store import all_headings, count_headings
 from app.jobs.queue import active_jobs, add_job, start
-from app.pairs.jobs import finding_of_words
+from app.pairs.jobs import FIND_WORDS
 from app.pairs.listing import leading_words
+from app.pairs.upkeep import backlog
 from app.web.access import Db, Here, SignedIn, collection_router, curator
 from app.web.listing import Listing
 from app.web.responses import download_csv, redirect, render, show_job
@@ -52,7 +53,7 @@ def index(
         shown=shown,
         prepared=prepared,
         words=leading_words(db, here, corpus, ids) if corpus and corpus.digests else {},
-        finding=finding_of_words(db, here, corpus) if corpus and ids else None,
+        finding=backlog(db, here, FIND_WORDS) if corpus and ids else None,
         show=show,
         total=count_headings(db, here),
         doubtful=count_awaiting_review(db, here),

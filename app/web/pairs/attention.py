@@ -10,7 +10,8 @@ from app.pairs import coverage
 from app.pairs.attention import Concern, leave_as_it_is, needs_attention
 from app.pairs.derivation import derived_pairs
 from app.pairs.history import recent_changes
-from app.pairs.jobs import finding_of_words
+from app.pairs.jobs import FIND_WORDS
+from app.pairs.upkeep import backlog
 from app.web.access import Db, Here, collection_router
 from app.web.responses import render
 from app.web.words.forms import Editing, changed
@@ -29,7 +30,7 @@ def show(request: Request, db: Db, here: Here, prepared: Prepared) -> Response:
         request,
         "pairs/attention.html",
         prepared=prepared,
-        finding=finding_of_words(db, here, corpus),
+        finding=backlog(db, here, FIND_WORDS),
         items=needs_attention(db, here, corpus),
         headings=derived_pairs(db, here, corpus).headings,
         deprecated=coverage.deprecated_headings(db, here),

@@ -15,8 +15,9 @@ from app.pairs import editing
 from app.pairs.candidates import dismiss
 from app.pairs.heading_words import words_of_heading
 from app.pairs.history import recent_changes
-from app.pairs.jobs import finding_of_words
+from app.pairs.jobs import FIND_WORDS
 from app.pairs.listing import heading_vector, pairs_of_heading
+from app.pairs.upkeep import backlog, try_again
 from app.pairs.word_editing import choose_words
 from app.web.access import Db, Here, collection_router
 from app.web.headings.picking import Picked
@@ -65,7 +66,7 @@ def editor_context(
         "candidates": found.candidates,
         "automatic": [(one, vocabulary.word(one.key, one.word)) for one in found.automatic],
         "other_senses": found.other_senses,
-        "finding": finding_of_words(db, collection, corpus),
+        "finding": backlog(db, collection, FIND_WORDS),
         "changes": recent_changes(db, collection, heading_id=heading.id, keys=places),
     }
 
@@ -107,8 +108,8 @@ def block_everywhere(
 
 
 @router.post("/pairs/find")
-def find_again(request: Request, db: Db, here: Here, prepared: Prepared) -> Response:
-    finding_of_words(db, here, prepared.required_corpus, again=True)
+def find_again(request: Request, db: Db, here: Here) -> Response:
+    try_again(db, here, FIND_WORDS)
     return redirect(request)
 
 

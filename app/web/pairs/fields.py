@@ -11,6 +11,7 @@ from app.pairs.coverage import coverage_of, coverage_with
 from app.pairs.editing import set_field_weights
 from app.pairs.fields import FIELDS, HEAVIEST, checked_weights, field_weights
 from app.web.access import Db, Here, collection_router
+from app.web.edits import Edited
 from app.web.responses import render
 from app.web.words.forms import Editing, changed
 from app.web.words.preparing import Prepared
@@ -59,6 +60,9 @@ def save(
     db: Db,
     here: Here,
     editor: Editing,
+    edit: Edited,
     weights: Annotated[dict[str, float], Depends(_posted)],
 ) -> Response:
+    stored = field_weights(db, here)
+    weights = stored | edit.changes(weights, stored)
     return changed(request, set_field_weights(db, here, weights, editor))

@@ -6,8 +6,9 @@ from fastapi import Form, Request, Response
 
 from app.sites import editing
 from app.sites.captures import said
-from app.sites.timeline import captures_of
+from app.sites.timeline import captures_of, timeline
 from app.web.access import Db, Here, collection_router
+from app.web.edits import Edited
 from app.web.listing import Listing
 from app.web.responses import download_csv, redirect, render
 from app.web.sites.index import CHOICES, Choice
@@ -59,9 +60,13 @@ def pick_years(
     db: Db,
     here: Here,
     site: ThisSite,
+    edit: Edited,
     year: Annotated[list[str] | None, Form()] = None,
     every: Annotated[bool, Form()] = False,
 ) -> Response:
-    editing.pick_years(db, here, site, None if every else year or [])
+    offered = [one.year for one in timeline(db, site)]
+    typed = {"year": offered if every else year or []}
+    picked = edit.merged(typed, {"year": site.years or offered})["year"]
+    editing.pick_years(db, here, site, None if every else picked)
     span = "the ticked years" if site.years else "all years"
     return redirect(request, f"/sites/{site.id}", f"The captures of {span} are used.")

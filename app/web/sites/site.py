@@ -15,6 +15,7 @@ from app.sites.texts import texts_of
 from app.sites.timeline import account_of, timeline
 from app.sites.verdicts import LATER_VERSION
 from app.web.access import Db, Here, collection_router
+from app.web.edits import Edited
 from app.web.listing import Listing
 from app.web.responses import redirect, render
 from app.web.sites.index import CHOICES, Choice
@@ -61,10 +62,12 @@ def show(request: Request, db: Db, here: Here, site: ThisSite, listing: Listing)
 def rename(
     request: Request,
     site: ThisSite,
+    edit: Edited,
     title: Annotated[str, Form()] = "",
     description: Annotated[str, Form()] = "",
 ) -> Response:
-    editing.rename_site(site, title, description)
+    stored = {"title": site.title, "description": site.description}
+    editing.rename_site(site, **edit.merged({"title": title, "description": description}, stored))
     return redirect(request, f"/sites/{site.id}", "Saved.")
 
 

@@ -1,6 +1,6 @@
 """What the organiser's routes get by naming these types."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Annotated, Any
 
 from fastapi import Depends, Form, Request, Response
@@ -11,6 +11,7 @@ from app.study.models import Participant, Study
 from app.study.taking.participants import find_participant
 from app.study.tasks.registry import task_of
 from app.web.access import Db, Here, curator
+from app.web.edits import Edited
 from app.web.responses import render
 from app.web.runs.wording import PRESETS
 
@@ -47,10 +48,10 @@ async def _typed(request: Request) -> dict[str, str]:
 Typed = Annotated[dict[str, str], Depends(_typed)]
 
 
-def _reworded(db: Db, study: TheStudy, typed: Typed, seen: Field = "") -> Study:
+def _reworded(db: Db, study: TheStudy, typed: Typed, edit: Edited) -> Study:
     """Every button that leaves the design page saves the wording on it first."""
-    if typed:
-        store.reword(db, study, replace(store.wording_of(study), **typed), seen)
+    wording = store.wording_of(study)
+    store.reword(db, study, replace(wording, **edit.changes(typed, asdict(wording))))
     return study
 
 

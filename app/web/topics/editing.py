@@ -11,6 +11,7 @@ from app.curation.editing import TopicEditor, undo_edit
 from app.headings.models import Heading
 from app.runs.models import TopicEdit
 from app.web.access import Db, SignedIn, collection_router
+from app.web.edits import Edited
 from app.web.headings.picking import Picked
 from app.web.responses import redirect
 from app.web.runs.finding import ThisRun
@@ -48,8 +49,10 @@ def _done(
 
 
 @router.post("/topics/{number}/name")
-def name(request: Request, editor: Editor, name: Text = "") -> Response:
-    if name.strip() == editor.topic.note.name:
+def name(request: Request, edit: Edited, editor: Editor, name: Text = "") -> Response:
+    stored = editor.topic.note.name
+    name = edit.merged({"name": name}, {"name": stored})["name"]
+    if name.strip() == stored:
         return redirect(request, notice="The name is saved.")
     return _done(request, editor, editor.name(name), "The name is saved.")
 

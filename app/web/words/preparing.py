@@ -6,13 +6,13 @@ from typing import Annotated
 from fastapi import Depends, Request, Response
 
 from app.corpus.corpus import Corpus
-from app.corpus.current import current_stamp, latest_corpus
+from app.corpus.current import latest_corpus
 from app.errors import ConflictError
 from app.history.log import history_mark
-from app.jobs.models import Job
-from app.pairs.jobs import preparation
+from app.pairs.jobs import FIND_WORDS, PREPARE
+from app.pairs.upkeep import Backlog, backlog, try_again
 from app.web.access import Db, Here, collection_router
-from app.web.responses import redirect
+from app.web.responses import redirect, render
 
 router = collection_router("/vocabulary")
 
@@ -20,8 +20,12 @@ router = collection_router("/vocabulary")
 @dataclass(frozen=True)
 class Preparation:
     corpus: Corpus | None
-    job: Job | None  # while the corpus is missing or out of date
+    backlog: Backlog
     seen: int  # for the page's forms to send back
+
+    @property
+    def is_behind(self) -> bool:
+        return self.backlog != Backlog()
 
     @property
     def required_corpus(self) -> Corpus:
@@ -32,15 +36,21 @@ class Preparation:
 
 
 def _prepared(db: Db, here: Here) -> Preparation:
-    seen, corpus = history_mark(db, here), latest_corpus(here)
-    is_current = corpus is not None and corpus.stamp == current_stamp(db, here)
-    return Preparation(corpus, None if is_current else preparation(db, here), seen)
+    # In this order, so that a corpus which arrives meanwhile is awaited, and never missed.
+    seen, awaited = history_mark(db, here), backlog(db, here, PREPARE)
+    return Preparation(latest_corpus(here), awaited, seen)
 
 
 Prepared = Annotated[Preparation, Depends(_prepared)]
 
 
+@router.get("/progress")
+def progress(request: Request, db: Db, here: Here, by_meaning: bool = False) -> Response:
+    kind = FIND_WORDS if by_meaning else PREPARE
+    return render(request, "words/progress.html", backlog=backlog(db, here, kind))
+
+
 @router.post("/prepare")
 def prepare_again(request: Request, db: Db, here: Here) -> Response:
-    preparation(db, here, again=True)
+    try_again(db, here, PREPARE)
     return redirect(request)

@@ -1,12 +1,12 @@
 """The frequency limits and the joining of names, with a preview."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Self
 
 from fastapi import Form, Query, Request, Response
 from pydantic import BaseModel
 
-from app.corpus.rules import Fate, Names, Rules
+from app.corpus.rules import Fate, Names, Rules, rules_of
 from app.corpus.vocabulary import vocabulary_of
 from app.errors import InputError
 from app.files.tables import read_number
@@ -15,6 +15,7 @@ from app.pairs.word_editing import set_rules
 from app.settings import settings
 from app.text.names import spacy_is_available
 from app.web.access import Db, Here, SignedIn, collection_router
+from app.web.edits import Edited
 from app.web.responses import render
 from app.web.words.forms import changed
 from app.web.words.preparing import Prepared
@@ -28,6 +29,15 @@ class Typed(BaseModel):
     most_sites: str = ""
     names: str = Names.STATISTICAL
     seen: int | None = None
+
+    @classmethod
+    def of(cls, rules: Rules) -> Self:
+        return cls(
+            least_count=str(rules.least_count or ""),
+            least_sites=str(rules.least_sites or ""),
+            most_sites=f"{100 * rules.most_sites:g}",
+            names=rules.names,
+        )
 
     def rules(self) -> Rules:
         percent = read_number(self.most_sites or "100") or 0
@@ -74,6 +84,13 @@ def preview(
 
 @router.post("")
 def save(
-    request: Request, db: Db, here: Here, user: SignedIn, typed: Annotated[Typed, Form()]
+    request: Request,
+    db: Db,
+    here: Here,
+    user: SignedIn,
+    edit: Edited,
+    typed: Annotated[Typed, Form()],
 ) -> Response:
-    return changed(request, set_rules(db, here, typed.rules(), Editor(user.name, seen=typed.seen)))
+    stored = Typed.of(rules_of(db, here)).model_dump()
+    rules = Typed(**edit.merged(typed.model_dump(exclude={"seen"}), stored)).rules()
+    return changed(request, set_rules(db, here, rules, Editor(user.name, seen=typed.seen)))
