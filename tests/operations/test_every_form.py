@@ -13,6 +13,7 @@ from tests.operations.test_every_page import addresses_of_pages
 from tests.support.browser import assert_accessible
 
 HOME = "/c/default"
+ANONYMOUS = ("/sign-in", "/take/")  # a participant's answers have tests of their own
 HAS_FIELDS = re.compile(
     r'method="post"((?!</form>).)*<(textarea|select|input(?! type="hidden"))|<input[^>]* form=',
     re.DOTALL,
@@ -127,7 +128,7 @@ def test_every_form_keeps_what_was_typed(db, routes, client, ours, page):
     addresses = {*addresses_of_pages(routes, client, ours), *more}
     walked, unchecked = 0, set()
     for address in sorted(addresses):
-        if not address.startswith("/take/") and HAS_FIELDS.search(client.get(address).text):
+        if not address.startswith(ANONYMOUS) and HAS_FIELDS.search(client.get(address).text):
             visit(page, address)
             unchecked |= set(page.evaluate(FILLED_IN))
             walked += keeps_what_was_typed(page)

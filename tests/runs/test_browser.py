@@ -33,8 +33,6 @@ def test_from_an_empty_installation_to_a_topics_cloud(server, new_page, tmp_path
     page.get_by_label("Name").fill("Pastimes")
     page.keyboard.press("Enter")
 
-    go_to(page, "Sites")
-    page.get_by_role("link", name="Import sites").first.click()
     sites = [(f"{theme} {number}", theme) for theme in THEMES for number in range(4)]
     pages = [{"site": s, "text": theme_text(theme, (s, n))} for s, theme in sites for n in range(3)]
     upload(page, tmp_path / "sites.jsonl", pages)
