@@ -102,7 +102,7 @@ def test_paste_review_search_and_describe_in_a_browser(db, collection, vocabular
     expect(page.get_by_text("Nothing is left to review")).to_be_visible()
 
     page.goto(f"{HEADINGS}/add")
-    page.get_by_role("searchbox").press_sequentially("rights of m")
+    page.get_by_role("searchbox", name="Search LCSH").press_sequentially("rights of m")
     expect(page.get_by_text("Used for Rights of man")).to_be_visible()
     assert_accessible(page)
     page.get_by_role("button", name="Add with 2 narrower terms").click()

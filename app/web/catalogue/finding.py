@@ -33,6 +33,7 @@ class Source:
     words_only: str = ""  # why there is no language model
     is_learning: bool = False  # from the last decisions
     english_only: str = ""  # why there is no model for its other languages
+    has_sites: bool = True
 
     @property
     def is_coming(self) -> bool:
@@ -50,7 +51,7 @@ def source_of(db: Db, here: Here) -> Source:
         known = suggester(db, here)
     except state.NotReadyError:
         if not state.inputs_of(db, here).sites:
-            return Source(problem="There are no sites to suggest headings for.")
+            return Source(problem="There are no sites to suggest headings for.", has_sites=False)
         return Source(job=job, problem=problem or ("" if live_workers(db) else NO_WORKER))
     except AboutnessError as error:
         return Source(problem=str(error))
