@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -16,6 +15,7 @@ from sqlalchemy.orm import DeclarativeBase, Session
 from app.errors import UnavailableError
 from app.faults import explaining
 from app.settings import data_folder, settings
+from app.wal import MENDED_IN, guard_checkpoints
 
 LARGEST_ID = 2**31 - 1
 OLDEST_SQLITE = (3, 35)  # the first with RETURNING
@@ -60,8 +60,6 @@ def engine() -> Engine:
 
 @cache
 def _postgres_engine(url: str) -> Engine:
-    if not find_spec("psycopg"):
-        raise UnavailableError("PostgreSQL needs a driver: install aboutness[postgres].")
     return create_engine(
         make_url(url).set(drivername="postgresql+psycopg"),
         pool_size=10,
@@ -81,6 +79,8 @@ def open_sqlite(file: Path) -> Engine:
     url = URL.create("sqlite", database=str(file))
     made = create_engine(url, pool_size=10, max_overflow=-1, hide_parameters=True)
     event.listen(made, "connect", _prepare_sqlite)
+    if sqlite3.sqlite_version_info < MENDED_IN:
+        guard_checkpoints(made, file)
     return made
 
 

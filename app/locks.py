@@ -1,6 +1,7 @@
 """Locks in the data folder. The system lets go of one the moment that its process dies."""
 
 import fcntl
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,6 +31,17 @@ def sign_of_life() -> Iterator[str]:
             yield name
     finally:
         lock_file(name).unlink(missing_ok=True)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """On the data folder's own disk, so that files can be linked, moved and shared."""
+    with sign_of_life() as name:
+        folder = data_folder("scratch", name)
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def signs_of_life() -> list[Path]:

@@ -62,14 +62,15 @@ def upgrade(database: Engine, revision: str = "head") -> None:
     command.upgrade(config, revision)
 
 
-def migrate(before_upgrade: Callable[[], None] = lambda: None) -> None:
-    """Makes the tables, or upgrades earlier ones. Processes that start together take turns."""
+def migrate(before_upgrade: Callable[[], None] = lambda: None) -> bool:
+    """Makes or upgrades the tables, and says if it had to. Processes that start together queue."""
     with explaining(), holding("migration"):
         with engine().connect() as connection:
             revision = revision_of(connection)
         check_known(revision, "The database")
         if revision == revisions()[-1]:
-            return
+            return False
         if revision is not None:
             before_upgrade()
         upgrade(engine())
+    return True

@@ -14,7 +14,6 @@ from app.errors import InputError
 _SCHEMES = {
     "url": ("https://", "http://"),
     "database_url": ("postgresql://", "postgres://", "postgresql+psycopg://"),
-    "redis_url": ("redis://", "rediss://", "unix://"),
 }
 _ORIGIN = re.compile(r"https?://(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::[0-9]+)?")
 
@@ -29,7 +28,7 @@ class Settings(BaseSettings):
     model: str = "Xenova/all-MiniLM-L6-v2"
     multilingual_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     database_url: str = ""
-    redis_url: str = ""
+    redis_url: str = ""  # accepted, and no longer needed
     url: str = ""
     allowed_hosts: str = ""
     allowed_origins: str = ""

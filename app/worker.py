@@ -12,7 +12,6 @@ from app.headings import jobs as headings
 from app.jobs.models import Job
 from app.jobs.progress import Progress
 from app.jobs.running import WORK, Work, run_here
-from app.jobs.working import work
 from app.languages import jobs as languages
 from app.locks import sign_of_life
 from app.operations import jobs as operations
@@ -66,5 +65,7 @@ def keep_up(db: Session) -> None:
 
 
 def work_forever(*, until_input_ends: bool = False) -> None:
-    with sign_of_life():
-        work(tidy, keep_up, until_input_ends=until_input_ends)
+    from app.jobs.supervisor import work  # with DBOS, which no command needs
+
+    with sign_of_life() as lock:
+        work(lock, tidy, keep_up, until_input_ends=until_input_ends)

@@ -10,6 +10,7 @@ from app.accounts.models import Credential, User
 from app.accounts.people import create_user, folded, named, set_password
 from app.db import now
 from app.errors import InputError
+from app.reserve import make_room
 from app.settings import settings
 
 __all__ = ["change_password", "check_password", "create_user", "sign_in", "sign_out"]
@@ -21,6 +22,7 @@ def sign_in_lasts() -> timedelta:
 
 def check_password(db: Session, name: str, password: str, address: str) -> User:
     """`address` is where the request came from. Wrong passwords are counted against it."""
+    make_room()
     passwords.count_attempt(db, folded(name), address)
     user = named(db, name)
     if not passwords.matches(password, user.password_hash if user else None) or user is None:

@@ -1,5 +1,6 @@
 """The operator's commands."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -30,8 +31,15 @@ def serve(
 
 
 @commands.command()
-def worker(until_input_ends: Annotated[bool, typer.Option(hidden=True)] = False) -> None:
+def worker(
+    threads: Annotated[
+        int | None, typer.Option(min=1, help="The cores that a job may use; all if not given.")
+    ] = None,
+    until_input_ends: Annotated[bool, typer.Option(hidden=True)] = False,
+) -> None:
     """Do queued jobs until stopped."""
+    if threads:
+        os.environ["LOKY_MAX_CPU_COUNT"] = str(threads)  # which `batching.usable_cores` obeys
     from app.operations.upgrading import bring_up_to_date
     from app.worker import work_forever
 

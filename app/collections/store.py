@@ -13,6 +13,7 @@ from app.collections.languages import LANGUAGES
 from app.collections.models import Collection, InCollection
 from app.db import LARGEST_ID, upsert
 from app.errors import ConflictError, InputError, NotFoundError
+from app.reserve import make_room
 
 LONGEST_NAME = 100
 LONGEST_DESCRIPTION = 2_000
@@ -105,6 +106,7 @@ def _check(name: str, description: str, language: str) -> None:
 
 def delete_collection(db: Session, collection: Collection) -> None:
     folder = collection.folder()
+    make_room()
     db.execute(delete(Collection).where(Collection.id == collection.id))
     db.commit()
     shutil.rmtree(folder, ignore_errors=True)

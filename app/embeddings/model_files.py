@@ -1,5 +1,6 @@
 """Finds a model's files: in a folder, or by name on the Hugging Face Hub, which is asked once."""
 
+import hashlib
 import io
 from collections.abc import Sequence
 from contextlib import suppress
@@ -30,16 +31,26 @@ def model_file(model: str, names: Sequence[str], progress: Progress | None = Non
     try:
         for name in names:
             if isinstance(kept := try_to_load_from_cache(model, name, store), str):
-                return Path(kept)
+                return _checked(model, Path(kept))
         bar = _progress_bar(progress or Progress())
         for name in names:
             with suppress(errors.RemoteEntryNotFoundError):
-                return Path(hf_hub_download(model, name, cache_dir=store, tqdm_class=bar))
+                fetched = hf_hub_download(model, name, cache_dir=store, tqdm_class=bar)
+                return _checked(model, Path(fetched))
     except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
         raise ModelUnavailableError(model, "no public model or folder has that name.") from error
     except (OSError, errors.HTTPError) as error:
         raise ModelUnavailableError(model, "the download from huggingface.co failed.") from error
     raise ModelUnavailableError(model, f"it has no {names[0]}.")
+
+
+def _checked(model: str, path: Path) -> Path:
+    """Damaged weights would load unnoticed. The hub names a large file after its SHA-256."""
+    if len(expected := path.resolve().name) == 64:
+        with path.open("rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() != expected:
+                raise damaged(model, path)
+    return path
 
 
 def damaged(model: str, path: Path) -> ModelUnavailableError:

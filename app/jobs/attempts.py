@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from sqlalchemy import ColumnElement, and_, event, select, update
@@ -60,16 +60,23 @@ def fenced(db: Session, job_id: int, attempt: str) -> Iterator[None]:
 
 
 @contextmanager
-def heartbeat(job_id: int, attempt: str, progress: Progress) -> Iterator[None]:
+def heartbeat(progress: Progress, is_cancelled: Callable[[Session], bool | None]) -> Iterator[None]:
+    """Passes on to `progress` what `is_cancelled` answers, which is None for a replaced attempt."""
     ended = threading.Event()
 
     def beat() -> None:
         while not ended.wait(HEARTBEAT_SECONDS):
             try:
-                _report(job_id, attempt, progress)
+                with session() as db:
+                    answer = is_cancelled(db)
             except UnavailableError as error:
-                log.warning("Job %s could not report its progress: %s", job_id, error)
+                log.warning("A job could not report its progress: %s", error)
                 ended.wait(2)
+            else:
+                if answer is None:
+                    progress.handed_back = True
+                elif answer:
+                    progress.cancelled = True
 
     thread = threading.Thread(target=beat, daemon=True)
     thread.start()
@@ -80,16 +87,12 @@ def heartbeat(job_id: int, attempt: str, progress: Progress) -> Iterator[None]:
         thread.join()
 
 
-def _report(job_id: int, attempt: str, progress: Progress) -> None:
-    report = update(Job).values(
+def report(job_id: int, attempt: str, progress: Progress, db: Session) -> bool | None:
+    """Copies the progress to the job's row, and answers as `heartbeat` needs."""
+    copy = update(Job).values(
         heartbeat_at=now(),
         stage=progress.stage,
         fraction=progress.fraction,
         seconds_left=progress.seconds_left,
     )
-    with session() as db:
-        asked = db.scalar(report.where(still_at(job_id, attempt)).returning(Job.cancel_requested))
-    if asked is None:
-        progress.handed_back = True
-    elif asked:
-        progress.cancelled = True
+    return db.scalar(copy.where(still_at(job_id, attempt)).returning(Job.cancel_requested))

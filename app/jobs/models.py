@@ -12,7 +12,7 @@ ACTIVE = ("queued", "running")
 
 
 class Job(Base):
-    """The row is the truth about a job; the queue only wakes a worker."""
+    """What was asked for, and what its page shows. `engine` has it done."""
 
     __tablename__ = "jobs"
     __table_args__ = ({"sqlite_autoincrement": True},)

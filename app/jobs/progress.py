@@ -45,3 +45,15 @@ class Progress:
         if fraction is None or fraction <= start:
             return None
         return (time.monotonic() - since) * (1 - fraction) / (fraction - start)
+
+
+class Part(Progress):
+    """One of several equal parts of the work, whose progress shows as that of the whole."""
+
+    def __init__(self, whole: Progress, number: int, parts: int) -> None:
+        super().__init__()
+        self._whole, self._number, self._parts = whole, number, parts
+
+    def update(self, stage: str, done: float = 0, total: float = 0) -> None:
+        reached = self._number + (done / total if total else 0)
+        self._whole.update(stage, reached, self._parts if total or reached else 0)

@@ -9,7 +9,6 @@ from sqlalchemy.orm import Session
 from app.collections.models import Collection
 from app.db import now
 from app.errors import BusyError
-from app.jobs.calls import call_a_worker
 from app.jobs.models import ACTIVE, Job
 from app.jobs.uploads import discard_upload
 from app.settings import settings
@@ -51,7 +50,6 @@ def start(db: Session, job: Job) -> Job:
     """Commit, and hand the job to a worker."""
     job.for_workers = True
     db.commit()
-    call_a_worker()
     return job
 
 

@@ -2,7 +2,7 @@
 
 import socket
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, select, update
@@ -29,7 +29,7 @@ def recover(db: Session) -> None:
     for job in db.scalars(active.execution_options(populate_existing=True)).all():
         if job.state == "queued":
             _settle(db, job, (Job.id == job.id) & _never_begun())
-        elif _is_dead(job):
+        elif has_died(job.worker, job.attempt, job.heartbeat_at):
             _settle(db, job, still_at(job.id, job.attempt))
 
 
@@ -43,12 +43,12 @@ def _never_begun() -> ColumnElement[bool]:
     return (Job.state == "queued") & ~Job.for_workers & (Job.created_at < now() - 2 * SILENCE)
 
 
-def _is_dead(job: Job) -> bool:
-    if is_held(job.attempt):
+def has_died(process: str, lock: str, heard_at: datetime | None) -> bool:
+    if lock and is_held(lock):
         return False
     # Another machine's lock may not show here, so only its silence counts against it.
-    is_local = job.worker.rpartition(":")[0] == socket.gethostname()
-    return is_local or job.heartbeat_at is None or job.heartbeat_at < now() - SILENCE
+    is_local = process.rpartition(":")[0] == socket.gethostname()
+    return is_local or heard_at is None or heard_at < now() - SILENCE
 
 
 def _settle(db: Session, job: Job, unchanged: ColumnElement[bool]) -> None:

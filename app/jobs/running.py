@@ -4,7 +4,9 @@ import logging
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from contextvars import ContextVar
+from functools import partial
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import Session
@@ -13,7 +15,7 @@ from app.collections.models import Collection
 from app.db import now, session
 from app.errors import AboutnessError
 from app.faults import explaining
-from app.jobs.attempts import claimed, fenced, heartbeat, still_at
+from app.jobs.attempts import claimed, fenced, heartbeat, report, still_at
 from app.jobs.models import Job
 from app.jobs.progress import CancelledError, HandedBackError, Progress
 from app.jobs.uploads import discard_upload
@@ -24,6 +26,17 @@ WORK: dict[str, Work] = {}  # each kind of job's function, filled in by `app.wor
 WAITING_AGAIN = {"state": "queued", "stage": "", "fraction": None, "seconds_left": None}
 
 log = logging.getLogger(__name__)
+
+
+class Attempt(NamedTuple):
+    job_id: int
+    attempt: str
+    kind: str
+    collection_id: int | None
+
+
+# What this thread is doing, to which any tasks that it shares out belong.
+current_attempt: ContextVar[Attempt | None] = ContextVar("current_attempt", default=None)
 
 
 def run_queued(job_id: int, progress: Progress | None = None) -> None:
@@ -37,8 +50,9 @@ def run_here(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
     job_id, collection_id, arguments = job.id, job.collection_id, job.arguments
     with claimed(db, job) as attempt:
         mine = still_at(job_id, attempt)
+        before = current_attempt.set(Attempt(job_id, attempt, job.kind, collection_id))
         try:
-            with heartbeat(job_id, attempt, progress):
+            with heartbeat(progress, partial(report, job_id, attempt, progress)):
                 result = _work(db, job, attempt, progress)
         except HandedBackError:
             _record(db, mine, WAITING_AGAIN)
@@ -48,6 +62,8 @@ def run_here(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
             if _record(db, mine, _ending_of(error) | {"ended_at": now()}):
                 discard_upload(arguments)
             raise
+        finally:
+            current_attempt.reset(before)
     discard_upload(arguments)
     return result
 
@@ -76,12 +92,14 @@ def _clear_up_if_deleted(db: Session, collection_id: int | None) -> None:
 def _ending_of(error: BaseException) -> dict[str, Any]:
     if isinstance(error, CancelledError | KeyboardInterrupt):
         return {"state": "cancelled"}
+    return {"state": "failed", "error": reason_for(error)}
+
+
+def reason_for(error: BaseException) -> str:
     if isinstance(error, AboutnessError):
-        return {"state": "failed", "error": str(error)}
-    if isinstance(error, MemoryError):
-        return {"state": "failed", "error": "There was not enough memory for this."}
+        return str(error)
     log.error("A job failed", exc_info=error)
-    return {"state": "failed", "error": "Something unexpected went wrong. The log has the details."}
+    return "Something unexpected went wrong. The log has the details."
 
 
 def _record(db: Session, mine: ColumnElement[bool], outcome: dict[str, Any]) -> bool:

@@ -5,8 +5,6 @@ import os
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from app import __version__
@@ -14,25 +12,12 @@ from app.db import now
 from app.errors import InputError, UnavailableError
 from app.files.storing import replacing
 from app.jobs.progress import Progress
-from app.locks import sign_of_life
-from app.settings import data_folder
 
 FORMAT = 1
 MANIFEST = "aboutness-backup.json"
 DATABASE = "aboutness.db"
 # Everything else in the data folder is a cache, a queue, or another backup.
 KEPT = ("collections", "authority", "secret.key")
-
-
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    """On the data folder's own disk, so that files can be linked and moved between the two."""
-    with sign_of_life() as name:
-        folder = data_folder("scratch", name)
-        try:
-            yield folder
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
 
 
 def pack(folder: Path, target: Path, progress: Progress) -> None:

@@ -3,16 +3,18 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from app.db import now
 from app.errors import ConflictError, InputError, NotFoundError
 from app.faults import explaining
 from app.jobs.progress import Progress
-from app.operations.archive import DATABASE, KEPT, pack, scratch_folder
+from app.locks import scratch_folder
+from app.operations.archive import DATABASE, KEPT, pack
 from app.operations.copying import snapshot
 from app.settings import data_folder
 
@@ -24,7 +26,7 @@ def back_up(target: Path, progress: Progress, *, replace: bool = False) -> None:
         raise InputError(f"{target}: name a file, in a folder that exists.")
     if target.exists() and not replace:
         raise ConflictError(f"{target} exists already. Choose another name, or add --replace.")
-    with explaining(), scratch_folder() as folder:
+    with explaining(), _workspace(target) as folder:
         progress.update("Copying the database")
         # Stored files are replaced, never changed, so a link keeps one as it is now. Linking on
         # both sides of the snapshot catches a file whether it is added or deleted meanwhile.
@@ -32,6 +34,17 @@ def back_up(target: Path, progress: Progress, *, replace: bool = False) -> None:
         snapshot(folder / DATABASE)
         _link_files(folder)
         pack(folder, target, progress)
+
+
+@contextmanager
+def _workspace(target: Path) -> Iterator[Path]:
+    """On the backup's own disk, since the data folder's may be full."""
+    if target.parent.stat().st_dev == data_folder().stat().st_dev:
+        with scratch_folder() as folder:
+            yield folder
+    else:
+        with TemporaryDirectory(prefix=".aboutness-", dir=target.parent) as name:
+            yield Path(name)
 
 
 def kept_files(*names: str) -> Iterator[Path]:
@@ -52,8 +65,10 @@ def _link_files(folder: Path) -> None:
         with suppress(FileNotFoundError):
             try:
                 fresh.hardlink_to(path)
-            except OSError:  # not every file system has links
-                shutil.copyfile(path, fresh)
+            except OSError:  # another disk, or one without links
+                if link.exists() and link.stat().st_mtime_ns == path.stat().st_mtime_ns:
+                    continue
+                shutil.copy2(path, fresh)
             fresh.replace(link)
             fresh.unlink(missing_ok=True)  # renaming one link onto its twin does nothing
 

@@ -30,6 +30,7 @@ def opened(file: Path) -> Iterator[Engine]:
 def tables_of(connection: Connection) -> dict[str, Table]:
     """As they are in the database, which before an upgrade is not as the models have them."""
     found = MetaData()
+    # Release 1 left the tables of its queue, huey, on PostgreSQL.
     found.reflect(connection, only=lambda name, _: not name.startswith(("huey_", "alembic_")))
     for table in found.tables.values():
         for column in table.columns:

@@ -9,8 +9,8 @@ from app.db import engine, now
 from app.errors import ConflictError, InputError, UnavailableError
 from app.faults import explaining
 from app.jobs.models import ACTIVE, Job, Worker
-from app.locks import holding, is_held, signs_of_life
-from app.operations.archive import DATABASE, KEPT, scratch_folder, unpack
+from app.locks import holding, is_held, scratch_folder, signs_of_life
+from app.operations.archive import DATABASE, KEPT, unpack
 from app.operations.backing_up import kept_files
 from app.operations.copying import load_into_postgres, opened, snapshot, tables_of
 from app.schema import check_known, revision_of, upgrade

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from app.accounts.credentials import forget_expired
 from app.jobs.models import ACTIVE, Job
 from app.locks import is_held, signs_of_life
+from app.reserve import keep_reserve
 from app.settings import data_folder
 
 # Anything younger may belong to a request or a job that is still writing it.
@@ -23,6 +24,7 @@ def tidy(db: Session) -> None:
         with suppress(FileNotFoundError):
             if path.stat().st_mtime < time.time() - SECONDS_UNTOUCHED:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
+    keep_reserve()
     forget_expired(db)
 
 

@@ -2,12 +2,15 @@
 
 import sys
 
+from app.reserve import keep_reserve, make_room
 from app.schema import migrate
 
 
 def bring_up_to_date() -> None:
     """Every process calls this first."""
-    migrate(before_upgrade=_back_up)
+    make_room()
+    if migrate(before_upgrade=_back_up):
+        keep_reserve()
 
 
 def _back_up() -> None:

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from app.collections.models import Collection
 from app.collections.store import owned
 from app.errors import ConflictError, InputError, NotFoundError
+from app.reserve import make_room
 from app.runs.models import Line, Run
 
 UNSUPERVISED = "hdp"
@@ -119,6 +120,7 @@ def delete_run(db: Session, run: Run) -> None:
         raise ConflictError(f"Run {number} is {run.state}. Cancel it before you delete it.")
     if waiting := db.scalar(select(Run.id).filter_by(earlier_id=number, finished_at=None)):
         raise ConflictError(f"Run {waiting} continues run {number}. Finish or delete it first.")
+    make_room()
     try:
         db.execute(delete(Run).where(Run.id == number))
         others = select(Run.id).filter_by(line_id=line_id).exists()

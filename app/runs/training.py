@@ -16,6 +16,7 @@ from app.errors import UnavailableError
 from app.files.storing import load_arrays, save_arrays
 from app.jobs.models import Job
 from app.jobs.progress import Progress
+from app.jobs.tasks import spread, task
 from app.runs.candidates import offer_topic_words
 from app.runs.finished import save_model
 from app.runs.freezing import freeze
@@ -28,6 +29,7 @@ from app.runs.updating import guarded, updated_chain
 if TYPE_CHECKING:
     from app.sampler import Chain
 
+STAGE = "Finding topics"
 CHECKPOINT_FILE = "checkpoint.npz"
 CHECKPOINT_SECONDS = 15.0
 REPORT_SECONDS = 0.5
@@ -40,25 +42,28 @@ def train_runs(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
     waiting = [run for run in runs if not run.finished_at]
     today = cache(lambda by_meaning: freeze(db, runs[0].collection, progress, by_meaning))
     # All are frozen before any is trained, so that the runs of a comparison see one collection.
-    frozen = {run: _freeze(db, run, today) for run in waiting if run.revisions is None}
-    total = sum(run.iterations for run in runs)
-
-    def report() -> None:
-        progress.update("Finding topics", sum(run.iteration for run in runs), total)
-
     for run in waiting:
-        snapshot, counts = frozen.get(run) or _thaw(run)
-        if run is waiting[0]:
-            progress.update("Starting the sampler")
-        chain = _chain(db, run, snapshot, snapshot.documents(counts, run.settings.document))
-        _sample(db, run, chain, report)
-        _finish(db, run, snapshot, counts, chain.model())
+        if run.revisions is None:
+            _freeze(db, run, today)
+    today.cache_clear()
+    for _ in spread(db, _train, [run.id for run in waiting], progress, STAGE):
+        db.expire_all()  # another worker may have done it
     if job.for_workers:
         name_later(db, runs)
     return {"runs": [run.id for run in runs]}
 
 
-def _freeze(db: Session, run: Run, today: Callable[[bool], Frozen]) -> Frozen:
+@task
+def _train(db: Session, run_id: int, progress: Progress) -> None:
+    run = db.get_one(Run, run_id)
+    snapshot, counts = _thaw(run)
+    progress.update("Starting the sampler")
+    chain = _chain(db, run, snapshot, snapshot.documents(counts, run.settings.document))
+    _sample(db, run, chain, lambda: progress.update(STAGE, run.iteration, run.iterations))
+    _finish(db, run, snapshot, counts, chain.model())
+
+
+def _freeze(db: Session, run: Run, today: Callable[[bool], Frozen]) -> None:
     if run.origin == Origin.EXTENSION:
         snapshot, counts = _thaw(db.get_one(Run, run.earlier_id))
     else:
@@ -66,7 +71,6 @@ def _freeze(db: Session, run: Run, today: Callable[[bool], Frozen]) -> Frozen:
     save_snapshot(run.folder, snapshot, counts)
     run.revisions = snapshot.revisions
     db.commit()
-    return snapshot, counts
 
 
 def _thaw(run: Run) -> Frozen:

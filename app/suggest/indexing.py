@@ -1,5 +1,7 @@
 """Reads a collection and its vocabulary, and keeps the vectors. It resumes where it stopped."""
 
+from typing import Any
+
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -8,6 +10,7 @@ from app.collections.models import Collection
 from app.embeddings.encoder import encoder
 from app.embeddings.model_files import ModelUnavailableError
 from app.jobs.progress import Progress
+from app.jobs.tasks import spread, task
 from app.locks import holding
 from app.sites.models import Site
 from app.sites.passages import WORDS_A_SITE
@@ -16,6 +19,8 @@ from app.suggest.loading import current_list
 from app.suggest.reader import FIRST_WORDS, Reader
 from app.suggest.state import Reading
 from app.suggest.unlisted import FIRST_LABELS, vocabulary
+
+WORDS_A_TASK = 64_000  # some seconds: long beside handing a task over, and little to lose
 
 
 def read_collection(
@@ -60,18 +65,25 @@ def _read_sites(
         else:
             is_read = False
         current_list(db, collection, reader)
-        if is_read:
-            wording = select(Site.key, Site.title, Site.description, Site.language)
-            for sites in batches(
-                db.execute(wording.where(state.is_suggested_for(collection))), 5_000
-            ):
-                reader.titles(sites)
-        else:
+        if not is_read:
             stage = "Reading the sites" if words == FIRST_WORDS else "Reading more of each site"
-            quiet = Reader(collection, reader.encoder, keeps=True)
-            ids = state.site_ids(db, collection)
-            for done, _ in enumerate(quiet.documents(db, collection, ids, words)):
-                progress.update(stage, done, len(ids))
+            unread = reader.unread(db, state.site_ids(db, collection), words)
+            way = [collection.id, not problem, words, stage]
+            parts = [[*way, ids] for ids in batches(unread, WORDS_A_TASK // words)]
+            for _ in spread(db, _read_part, parts, progress, stage):
+                pass
+        wording = select(Site.key, Site.title, Site.description, Site.language)
+        for sites in batches(db.execute(wording.where(state.is_suggested_for(collection))), 5_000):
+            reader.titles(sites)
         reading = Reading(inputs, words, problem)
         state.save(collection, "reading", reading)
         return reading
+
+
+@task
+def _read_part(db: Session, part: list[Any], progress: Progress) -> None:
+    collection_id, has_model, words, stage, ids = part
+    collection = db.get_one(Collection, collection_id)
+    reader = Reader(collection, encoder() if has_model else None, keeps=True)
+    for done, _ in enumerate(reader.documents(db, collection, ids, words)):
+        progress.update(stage, done, len(ids))

@@ -143,14 +143,9 @@ class Reader:
     def _bodies(
         self, db: Session, collection: Collection, languages: dict[int, str], words: int
     ) -> dict[int, Body]:
-        """A kept body is headed by what it was made from, and by how many words meaning read."""
         ids = list(languages)
-        stamps, keys = self._stamps(db, languages), {one: b"body %d" % one for one in ids}
-        kept, bodies = self.cache.get(list(keys.values())), {}
-        for site_id in ids:
-            packed = kept.get(keys[site_id], b"")
-            if packed[:32] == stamps[site_id] and int.from_bytes(packed[32:36]) >= words:
-                bodies[site_id] = Body.unpacked(packed[36:])
+        stamps = self._stamps(db, languages)
+        bodies = {one: Body.unpacked(kept) for one, kept in self._kept(stamps, words).items()}
         wanted = [one for one in ids if one not in bodies]
         found = dict(site_passages(db, collection, wanted, MOST_WORDS))
         groups = [(_within(found[one], words), OF_PASSAGES, languages[one]) for one in wanted]
@@ -158,10 +153,29 @@ class Reader:
         for site_id, own in zip(wanted, self._embedded(groups), strict=True):
             bodies[site_id] = self._body(found[site_id], own)
             read = WORDS_A_SITE if len(own.vectors) == len(found[site_id]) else words
-            fresh[keys[site_id]] = stamps[site_id] + read.to_bytes(4) + bodies[site_id].packed()
+            fresh[_key(site_id)] = stamps[site_id] + read.to_bytes(4) + bodies[site_id].packed()
         if self.keeps:
             self.cache.put(fresh)
         return bodies
+
+    def unread(self, db: Session, ids: Iterable[int], words: int) -> list[int]:
+        """The sites of which meaning has yet to read so many words."""
+        found: list[int] = []
+        for batch in batches(ids, 4 * BATCH_SITES):
+            sites = db.execute(select(Site.id, Site.language).where(Site.id.in_(batch)))
+            stamps = self._stamps(db, {site.id: self.language_of(site) for site in sites})
+            found += sorted(stamps.keys() - self._kept(stamps, words).keys())
+        return found
+
+    def _kept(self, stamps: dict[int, bytes], words: int) -> dict[int, bytes]:
+        """A kept body is headed by what it was made from, and by how many words meaning read."""
+        kept = self.cache.get([_key(one) for one in stamps])
+        bodies = ((one, kept.get(_key(one), b"")) for one in stamps)
+        return {
+            one: packed[36:]
+            for one, packed in bodies
+            if packed[:32] == stamps[one] and int.from_bytes(packed[32:36]) >= words
+        }
 
     def _stamps(self, db: Session, languages: dict[int, str]) -> dict[int, bytes]:
         pages = select(Page.site_id, Page.digest).where(Page.site_id.in_(languages), Page.included)
@@ -182,6 +196,10 @@ def title_of(site: Any) -> str:
     """With its description. A key that stands in for a title says nothing of the subject."""
     parts = ["" if site.title == site.key else site.title, site.description]
     return ". ".join(filter(None, parts))[:LONGEST_TITLE]
+
+
+def _key(site_id: int) -> bytes:
+    return b"body %d" % site_id
 
 
 def _within(passages: Sequence[SitePassage], words: int) -> list[str]:

@@ -1,5 +1,6 @@
-"""A job that lasts until it is told to end. Run as a module, this is `aboutness` with that job."""
+"""Jobs that last until they are told to end. Run as a module, this is `aboutness` with them."""
 
+import os
 import sys
 import time
 from pathlib import Path
@@ -9,8 +10,11 @@ from app.cli.main import main
 from app.cli.output import run_with_progress
 from app.collections.store import create_collection
 from app.db import session
+from app.errors import InputError
 from app.jobs.queue import add_job
 from app.jobs.running import WORK
+from app.jobs.tasks import spread, task
+from app.runs.training import train_runs
 
 
 def wait_for_file(db, job, progress):
@@ -21,8 +25,32 @@ def wait_for_file(db, job, progress):
     return {}
 
 
+@task
+def square(db, part, progress):
+    number, folder = part[0], Path(part[1])
+    if number == "wrong":
+        raise InputError("This part is wrong.")
+    (folder / f"begun-{number}-{os.getpid()}").touch()
+    try:
+        while not (folder / "go").exists():
+            progress.update("Waiting")
+            time.sleep(0.02)
+    finally:
+        (folder / f"stopped-{number}").touch()
+    return number**2
+
+
+def in_parts(db, job, progress):
+    parts = [[part, job.arguments["folder"]] for part in job.arguments["parts"]]
+    return {"results": list(spread(db, square, parts, progress, "Squaring"))}
+
+
+def wait_or_train(db, job, progress):
+    return (wait_for_file if job.arguments else train_runs)(db, job, progress)
+
+
 if __name__ == "__main__":
-    WORK.update(wait=wait_for_file, train=wait_for_file)
+    WORK.update(wait=wait_for_file, parts=in_parts, train=wait_or_train)
     if sys.argv[1] == "wait":
         with session() as db:
             run_with_progress(db, add_job(db, None, "wait", "Wait", {"until": sys.argv[2]}))

@@ -19,10 +19,7 @@ def columns_of_collections():
 
 
 def test_the_migrations_make_the_models_tables(db):
-    def is_ours(name, kind, _parents):
-        return not (kind == "table" and name.startswith("huey_"))  # the queue's, on PostgreSQL
-
-    context = MigrationContext.configure(db.connection(), opts={"include_name": is_ours})
+    context = MigrationContext.configure(db.connection())
     assert compare_metadata(context, schema.all_tables()) == []
 
 

@@ -2,6 +2,10 @@
 
 import json
 import shutil
+import sqlite3
+import zipfile
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 from sqlalchemy import select
@@ -10,19 +14,39 @@ from app import __version__
 from app.cataloguing import steps
 from app.cataloguing.models import StepKind
 from app.collections.store import find_collection
+from app.db import session
+from app.jobs.models import Job
+from app.operations.archive import DATABASE, MANIFEST
+from app.operations.copying import opened, tables_of
+from app.operations.restoring import restore
 from app.operations.upgrading import bring_up_to_date
 from app.sites.models import Page, PageCapture
 from app.web.access import SIGN_IN_COOKIE
 from tests.support.installation import PASSWORD, Installation
 from tests.support.keep_release import RELEASES, rows_by_table
-from tests.support.postgres import needs_sqlite
+from tests.support.postgres import POSTGRES, needs_sqlite
+from tests.support.server import Server
+from tests.support.waiting import eventually
 
 
 @pytest.fixture(params=sorted(RELEASES.glob("*.zip")), ids=lambda path: path.stem)
-def installation(request, tmp_path):
+def released(request, tmp_path):
     shutil.unpack_archive(request.param, tmp_path)
-    with Installation(tmp_path / "data").in_use() as folder:
-        bring_up_to_date()
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def installation(released, migrated, tmp_path):
+    """On PostgreSQL, the folder comes by way of a backup, as the manual says to move one."""
+    if not POSTGRES:
+        with Installation(released).in_use() as folder:
+            bring_up_to_date()
+            yield folder
+        return
+    (released / MANIFEST).write_text(json.dumps({"format": 1}))
+    backup = shutil.make_archive(tmp_path / "backup", "zip", released)
+    with migrated.copied_to(tmp_path / "restored") as empty, empty.in_use() as folder:
+        restore(Path(backup))
         yield folder
 
 
@@ -39,7 +63,6 @@ def test_this_release_has_left_one():
     assert (RELEASES / f"{__version__}.zip").is_file()
 
 
-@needs_sqlite
 def test_it_opens_whole_and_the_work_goes_on(db, cli, stranger, routes, tmp_path):
     made = json.loads((tmp_path / "made.json").read_text())
     known = made["known"]
@@ -61,7 +84,6 @@ def test_it_opens_whole_and_the_work_goes_on(db, cli, stranger, routes, tmp_path
     assert cli("export", "marc", "--out", tmp_path / "all.mrc", "--json").json["subjects"] > 0
 
 
-@needs_sqlite
 def test_its_import_of_subjects_keeps_its_undo(db):
     collection = find_collection(db, "default")
     [batch] = steps.batches_of(db, collection, "command line", StepKind.IMPORT)
@@ -70,8 +92,36 @@ def test_its_import_of_subjects_keeps_its_undo(db):
     assert steps.last_step(db, collection, "command line") is None
 
 
-@needs_sqlite
 def test_each_of_its_pages_is_one_capture(db):
     pages = db.execute(select(Page.id, Page.captured).order_by(Page.id)).all()
     captures = select(PageCapture.page_id, PageCapture.date).order_by(PageCapture.page_id)
     assert db.execute(captures).all() == pages != []
+
+
+def test_its_own_backup_is_restored(released, migrated, tmp_path):
+    [backup] = released.glob("backups/*.zip")
+    with zipfile.ZipFile(backup) as archive:
+        earlier = archive.extract(DATABASE, tmp_path / "earlier")
+    with opened(earlier) as database, database.connect() as connection:
+        tables = {name: table for name, table in tables_of(connection).items() if name != "jobs"}
+        rows = {name: len(connection.execute(select(one)).all()) for name, one in tables.items()}
+    with migrated.copied_to(tmp_path / "restored") as empty, empty.in_use():
+        restore(backup)
+        with session() as db:
+            assert as_far_as(rows_by_table(db), rows) == rows
+    assert rows["sites"]
+
+
+@needs_sqlite
+def test_the_jobs_that_it_left_are_done(released, tmp_path):
+    """One that was waiting, and one whose worker was killed."""
+    with closing(sqlite3.connect(released / DATABASE)) as earlier, earlier:
+        earlier.executemany(
+            "INSERT INTO jobs (id, state, kind, title, arguments, next_page, stage, error,"
+            " cancel_requested, for_workers, attempt, worker, crashes, created_at)"
+            " VALUES (?, ?, 'backup', 'Back up', '{}', '', '', '', 0, 1, '', '', 0, '2026-12-28')",
+            [(1001, "queued"), (1002, "running")],
+        )
+    with Installation(released).in_use(), Server(tmp_path / "log"), session() as db:
+        states = select(Job.state).where(Job.id.in_([1001, 1002]))
+        eventually(lambda: db.scalars(states).all() == ["finished", "finished"])

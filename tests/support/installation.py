@@ -17,7 +17,6 @@ from app.accounts.tokens import create_token
 from app.cli.main import main
 from app.collections.store import create_collection
 from app.db import engine, session
-from app.jobs import calls
 from app.jobs.models import Job
 from app.jobs.running import run_queued
 from app.schema import migrate
@@ -63,7 +62,6 @@ class Installation:
                 yield self.data
             finally:
                 used.dispose()
-                calls.disconnect()
                 settings.cache_clear()
 
     @contextmanager

@@ -6,9 +6,8 @@ from contextlib import contextmanager
 
 import pytest
 
-# Addresses without a database's name or number, such as postgresql://postgres@127.0.0.1:5432
+# An address without a database's name, such as postgresql://postgres@127.0.0.1:5432
 POSTGRES = os.environ.get("TEST_POSTGRES")
-REDIS = os.environ.get("TEST_REDIS")
 
 needs_postgres = pytest.mark.skipif(not POSTGRES, reason="no PostgreSQL: run .ci/servers")
 needs_sqlite = pytest.mark.skipif(bool(POSTGRES), reason="this is about SQLite's own file")

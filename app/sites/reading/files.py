@@ -15,7 +15,7 @@ from app.sites.reading.marc import read_site_records
 from app.sites.reading.page_lists import is_page_list, read_page_list
 from app.sites.reading.warc import read_warc
 
-_ARCHIVES = (".warc", ".arc", ".wet")
+ARCHIVES = (".warc", ".arc", ".wet")
 _JSON_LINES = (".jsonl", ".ndjson", ".json")
 
 
@@ -27,7 +27,7 @@ def read_file(source: Source, place: Sequence[str] = ()) -> Iterator[Entry]:
     """`place` is the file's path in its folder or ZIP, the first part of which names its site."""
     if not (head := _head(source)):
         raise InputError(f"{source.name}: it is empty.")
-    if source.suffix in _ARCHIVES or head.startswith((b"WARC/", b"filedesc://")):
+    if source.suffix in ARCHIVES or head.startswith((b"WARC/", b"filedesc://")):
         return _read_archive(source)
     if source.suffix in MARC_SUFFIXES or looks_like_marc(head):
         return _with_something_usable(source, read_site_records(source))

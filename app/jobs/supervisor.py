@@ -1,4 +1,4 @@
-"""A worker process's life: listen for calls, take jobs, recover others', and stop cleanly."""
+"""A worker process's life: start the engine, keep it fed, do the chores, and stop cleanly."""
 
 import faulthandler
 import logging
@@ -8,21 +8,23 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import timedelta
 from typing import NoReturn
 
-from sqlalchemy import delete
+from sqlalchemy import delete, update
 from sqlalchemy.orm import Session
 
 from app.db import now, session, upsert
 from app.errors import ConflictError, UnavailableError
-from app.jobs.calls import queue
-from app.jobs.crew import Crew
-from app.jobs.models import Worker, this_process
-from app.jobs.recovery import SILENCE, recover
+from app.faults import explaining
+from app.jobs.engine import Engine
+from app.jobs.models import Job, Worker, this_process
+from app.jobs.recovery import SILENCE
+from app.jobs.running import WAITING_AGAIN
 
 NICENESS = 5  # pages come first
+RELAY_EVERY = timedelta(seconds=0.1)
+RECOVER_EVERY = timedelta(seconds=0.5)
 REPORT_EVERY = timedelta(seconds=10)
 TIDY_EVERY = timedelta(minutes=10)
 
@@ -32,28 +34,38 @@ log = logging.getLogger(__name__)
 Chore = Callable[[Session], None]
 
 
-def work(tidy: Chore, keep_up: Chore, *, until_input_ends: bool) -> NoReturn:
+def work(lock: str, tidy: Chore, keep_up: Chore, *, until_input_ends: bool) -> NoReturn:
+    """`lock` names this process's sign of life."""
     os.nice(NICENESS)
     faulthandler.enable()
-    wake, stop = threading.Event(), threading.Event()
+    stop = threading.Event()
     for kind in (signal.SIGINT, signal.SIGTERM):
         signal.signal(kind, lambda *_: stop.set())
-    _in_background(_listen, wake)
-    _in_background(_repeat, _report, REPORT_EVERY, stop)
-    _in_background(_repeat, tidy, TIDY_EVERY, stop)
-    _in_background(_watch, keep_up, stop)
     if until_input_ends:
         _in_background(_watch_input, stop)
-    crew = Crew(wake)
-    while not stop.is_set():
-        wake.clear()
-        _try(recover)
-        _try(crew.take_jobs)
-        wake.wait(0.5)
-    with suppress(UnavailableError), session() as db:
-        crew.hand_back()
-        db.execute(delete(Worker).filter_by(name=this_process()))
+    _try(_report)  # before it takes any work, or a worker elsewhere would give it up for dead
+    with explaining():
+        engine = Engine(lock)
+    _try(engine.recover)  # so that interrupted jobs keep their place
+    for chore, every in (
+        (_report, REPORT_EVERY),
+        (engine.recover, RECOVER_EVERY),
+        (engine.relay, RELAY_EVERY),
+        (engine.forget_finished, TIDY_EVERY),
+        (tidy, TIDY_EVERY),
+    ):
+        _in_background(_repeat, chore, every, stop)
+    _in_background(_watch, keep_up, stop)
+    stop.wait()
+    engine.stop()
+    _try(_leave)
     os._exit(0)  # at once, whatever a job's threads are in the middle of
+
+
+def _leave(db: Session) -> None:
+    """A job that has not stopped in time goes back to the queue all the same."""
+    db.execute(update(Job).filter_by(state="running", worker=this_process()).values(WAITING_AGAIN))
+    db.execute(delete(Worker).filter_by(name=this_process()))
 
 
 def _in_background(function: Callable[..., None], *arguments: object) -> None:
@@ -68,6 +80,11 @@ def _try(chore: Chore) -> None:
     except UnavailableError as error:
         log.warning("%s", error)
         time.sleep(2)
+    except ConflictError:  # a collection was deleted under it
+        pass
+    except Exception:
+        log.exception("A worker's chore failed")
+        time.sleep(2)
 
 
 def _repeat(chore: Chore, every: timedelta, stop: threading.Event) -> None:
@@ -81,12 +98,7 @@ def _watch(chore: Chore, stop: threading.Event) -> None:
     cost = 0.0
     while not stop.wait(min(max(0.5, 50 * cost), 5)):
         began = time.thread_time()
-        try:
-            _try(chore)
-        except ConflictError:  # a collection was deleted under it
-            pass
-        except Exception:
-            log.exception("Looking for work failed")
+        _try(chore)
         cost = time.thread_time() - began
 
 
@@ -94,18 +106,6 @@ def _report(db: Session) -> None:
     db.execute(delete(Worker).where(Worker.seen_at < now() - SILENCE))
     here = upsert(db, Worker).values(name=this_process())
     db.execute(here.on_conflict_do_update(index_elements=["name"], set_={"seen_at": now()}))
-
-
-def _listen(wake: threading.Event) -> None:
-    while True:
-        try:
-            if queue().dequeue():
-                wake.set()
-            elif not queue().blocking:
-                time.sleep(0.05)
-        except Exception as error:
-            log.warning("The queue cannot be reached, so jobs start a little later: %s", error)
-            time.sleep(10)
 
 
 def _watch_input(stop: threading.Event) -> None:

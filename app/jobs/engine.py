@@ -1,0 +1,152 @@
+"""DBOS, which queues the jobs and their tasks and deals them out to the workers' threads.
+
+A job's row is written in the transaction of whatever asked for it, and `relay` passes it on (the
+outbox pattern). So only workers load DBOS, and its own tables can be lost without losing a job.
+"""
+
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, WorkflowStatus
+from sqlalchemy import URL, create_engine, select
+from sqlalchemy.orm import Session
+
+from app.db import engine
+from app.jobs import tasks
+from app.jobs.models import ACTIVE, Job, this_process
+from app.jobs.progress import Progress
+from app.jobs.recovery import KEEPS_CRASHING, MOST_CRASHES, has_died, live_workers, recover
+from app.jobs.running import run_queued
+from app.settings import data_folder, settings
+
+JOBS, TASKS = "jobs", "tasks"  # the queues
+MOST_AT_ONCE = 8
+# These use every core that they are given, so two at once would finish no sooner.
+TAKE_THE_MACHINE = {"train"}
+SECONDS_TO_STOP = 4
+CRASHED = "MAX_RECOVERY_ATTEMPTS_EXCEEDED"
+UNFINISHED = ["ENQUEUED", "PENDING"]
+VERSION = "1"  # of the workflows' arguments. DBOS leaves alone those of another version
+
+_under_way: set[Progress] = set()
+_stopping = threading.Event()
+
+
+class Engine:
+    """This process's one connection to DBOS. `lock` names its sign of life."""
+
+    def __init__(self, lock: str) -> None:
+        file = URL.create("sqlite", database=str(data_folder() / "workflows.db"))
+        shared: Any = {
+            "system_database_engine": (
+                engine()
+                if settings().database_url
+                else create_engine(file, max_overflow=-1, connect_args={"timeout": 30})
+            ),
+            "serializer": DBOSPortableJSONSerializer(),  # never pickles
+            "use_listen_notify": False,
+        }
+        own = {"name": "aboutness", "application_version": VERSION, "log_level": "ERROR"}
+        DBOS(config=shared | own | {"executor_id": f"{this_process()} {lock}"})
+        tasks.dispatcher = self
+        self._client = DBOSClient(application_name="aboutness", **shared)
+        DBOS.launch()
+        for queue in (JOBS, TASKS):
+            DBOS.register_queue(
+                queue, worker_concurrency=MOST_AT_ONCE, partition_worker_concurrency=1
+            )
+
+    def relay(self, db: Session) -> None:
+        """Hands over the jobs that are waiting, and spares them DBOS's second between polls."""
+        active = select(Job.id, Job.kind, Job.collection_id, Job.state)
+        jobs = db.execute(active.where(Job.state.in_(ACTIVE), Job.for_workers).order_by(Job.id))
+        if not (found := jobs.all()):
+            return
+        if waiting := [job for job in found if job.state == "queued"]:
+            known = {one.deduplication_id for one in _listed(status=UNFINISHED, queue_name=JOBS)}
+            for job in (job for job in waiting if str(job.id) not in known):
+                once = {"deduplication_id": str(job.id), "duplication_policy": "return-existing"}
+                lane = _lane(job.kind, job.collection_id)
+                self._enqueue(JOBS, lane, job.id, priority=job.id, **once)  # the oldest first
+            DBOS.wake_queue(JOBS)
+        DBOS.wake_queue(TASKS)
+
+    def recover(self, db: Session) -> None:
+        """DBOS queues a dead worker's work again, but only once it is told of the death."""
+        heard = {worker.name: worker.seen_at for worker in live_workers(db)}
+        executors = {one.executor_id or "" for one in _listed(status="PENDING")}
+        named = ((executor, *executor.rsplit(" ", 1)) for executor in executors)
+        dead = [executor for executor, name, lock in named if has_died(name, lock, heard.get(name))]
+        recover(db)
+        if dead:
+            DBOS.recover_workflows(dead)
+
+    def forget_finished(self, db: Session) -> None:
+        """The tasks of an attempt that is still going may not have been collected yet."""
+        finished = _listed(status=["SUCCESS", "ERROR", "CANCELLED", CRASHED], limit=10_000)
+        going = tuple(db.scalars(select(Job.attempt).filter_by(state="running")))
+        ids = [one.workflow_id for one in finished if not one.workflow_id.startswith(going)]
+        DBOS.delete_workflows(ids)
+
+    def stop(self) -> None:
+        """Gives the jobs a moment to save their place. The process must then end."""
+        _stopping.set()
+        deadline = time.monotonic() + SECONDS_TO_STOP
+        while _under_way and time.monotonic() < deadline:
+            for progress in list(_under_way):
+                progress.handed_back = True
+            time.sleep(0.02)
+
+    def submit(self, key: str, call: tasks.Call) -> None:
+        lane = _lane(call["kind"], call["collection_id"])
+        self._enqueue(TASKS, lane, call, workflow_id=key)
+
+    def outcomes(self, keys: Sequence[str]) -> dict[str, tasks.Outcome]:
+        found = self._client.list_workflows(workflow_ids=list(keys), load_input=False)
+        return {one.workflow_id: _outcome(one) for one in found if one.status not in UNFINISHED}
+
+    def withdraw(self, keys: Sequence[str]) -> None:
+        waiting = _listed(workflow_ids=list(keys), status="ENQUEUED")
+        self._client.cancel_workflows([one.workflow_id for one in waiting])
+
+    def _enqueue(self, queue: str, lane: str, argument: object, **options: Any) -> None:
+        where = {"queue_name": queue, "workflow_name": queue, "queue_partition_key": lane}
+        self._client.enqueue(where | {"app_version": VERSION} | options, argument)  # type: ignore[arg-type]
+
+
+def _lane(kind: str, collection_id: int | None) -> str:
+    """On each worker, the work of one lane goes in turn: a long run holds up only its like."""
+    return "machine" if kind in TAKE_THE_MACHINE else f"{kind} {collection_id}"
+
+
+def _listed(**filters: Any) -> list[WorkflowStatus]:
+    return DBOS.list_workflows(load_input=False, load_output=False, **filters)
+
+
+def _outcome(task: WorkflowStatus) -> tasks.Outcome:
+    return task.output or {"error": KEEPS_CRASHING if task.status == CRASHED else "Cancelled."}
+
+
+@DBOS.workflow(name=JOBS)
+def _job(job_id: int) -> None:
+    DBOS.run_step({"name": "attempt"}, _attempt, job_id)
+
+
+@DBOS.workflow(name=TASKS, max_recovery_attempts=MOST_CRASHES - 1)
+def _task(call: tasks.Call) -> tasks.Outcome:
+    # A worker that stops leaves its task pending, for another to take over.
+    return DBOS.run_step({"name": "task"}, tasks.run_task, call)
+
+
+def _attempt(job_id: int) -> None:
+    began, progress = time.monotonic(), Progress()
+    _under_way.add(progress)
+    if not _stopping.is_set():
+        with suppress(Exception):  # it is in the log and on the job's row
+            run_queued(job_id, progress)
+    _under_way.remove(progress)
+    # A job that cannot even be claimed, as on a full disk, must not spin.
+    time.sleep(max(began + 0.1 - time.monotonic(), 0))
