@@ -1,10 +1,13 @@
-FROM python:3.11-slim-bookworm AS build
+# Debian's SQLite has the WAL-reset bug, so Python comes from conda-forge with a later one.
+FROM mambaorg/micromamba:2 AS build
+USER root
+RUN micromamba create --yes --prefix /opt/aboutness --channel conda-forge \
+    python=3.11 pip 'libsqlite>=3.51.3'
 WORKDIR /source
 COPY . .
-RUN python -m venv /opt/aboutness \
-    && /opt/aboutness/bin/pip install --no-cache-dir --constraint constraints.txt '.[postgres]'
+RUN /opt/aboutness/bin/pip install --no-cache-dir --constraint constraints.txt '.[postgres]'
 
-FROM python:3.11-slim-bookworm
+FROM debian:bookworm-slim
 # Word clouds in scripts other than Latin, Greek and Cyrillic need these fonts.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends fonts-noto-core fonts-noto-cjk \

@@ -23,13 +23,13 @@ lint: .venv/has-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Needs uv. Unlike its lock file, this one records no registry's address.
+# Unlike uv's lock file, this one records no registry's address.
 constraints:
-	uv pip compile --quiet --universal --no-header --no-annotate --all-extras \
+	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate --all-extras \
 		--python-version 3.11 pyproject.toml --output-file constraints.txt
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Aboutness needs Python 3.11 or later.")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "Aboutness needs Python 3.11 to 3.14. Try: make PYTHON=python3.14")'
 	$(PYTHON) -m venv .venv
 
 .venv/has-%: pyproject.toml constraints.txt | $(BIN)/python

@@ -101,7 +101,7 @@ class Engine:
             time.sleep(0.02)
 
     def submit(self, key: str, call: tasks.Call) -> None:
-        lane = _lane(call["kind"], call["collection_id"])
+        lane = _lane(call["job"].kind, call["job"].collection_id)
         self._enqueue(TASKS, lane, call, workflow_id=key)
 
     def outcomes(self, keys: Sequence[str]) -> dict[str, tasks.Outcome]:
@@ -127,7 +127,8 @@ def _listed(**filters: Any) -> list[WorkflowStatus]:
 
 
 def _outcome(task: WorkflowStatus) -> tasks.Outcome:
-    return task.output or {"error": KEEPS_CRASHING if task.status == CRASHED else "Cancelled."}
+    reason = KEEPS_CRASHING if task.status == CRASHED else "Cancelled."
+    return task.output or tasks.Outcome(error=reason)
 
 
 @DBOS.workflow(name=JOBS)

@@ -21,7 +21,7 @@ from app.jobs.attempts import fenced, heartbeat, still_at
 from app.jobs.models import Job
 from app.jobs.progress import CancelledError, Part, Progress
 from app.jobs.recovery import live_workers
-from app.jobs.running import current_attempt, reason_for
+from app.jobs.running import Attempt, current_attempt, reason_for
 
 Task = TypeVar("Task", bound=Callable[[Session, Any, Progress], Any])
 AHEAD = 4  # tasks for each worker, that may be waiting or uncollected
@@ -31,10 +31,7 @@ POLL_SECONDS = 0.1
 class Call(TypedDict):
     function: str
     argument: Any
-    job_id: int
-    attempt: str
-    kind: str
-    collection_id: int | None
+    job: Attempt
 
 
 class Outcome(TypedDict, total=False):
@@ -87,7 +84,7 @@ def _shared(
         while done < len(arguments):
             for argument in arguments[done + len(pending) : done + AHEAD * workers_at_hand(db)]:
                 pending.append(f"{job.attempt} {uuid.uuid4().hex}")
-                engine.submit(pending[-1], Call(function=name, argument=argument, **job._asdict()))
+                engine.submit(pending[-1], Call(function=name, argument=argument, job=job))
             progress.update(stage, done, len(arguments))
             if (outcome := engine.outcomes([pending[0]]).get(pending[0])) is None:
                 time.sleep(POLL_SECONDS)
@@ -112,7 +109,7 @@ def _failure(db: Session, job_id: int, reason: str) -> Exception:
 
 
 def run_task(call: Call) -> Outcome:
-    job_id, attempt, progress = call["job_id"], call["attempt"], Progress()
+    (job_id, attempt, *_), progress = call["job"], Progress()
 
     def listen(db: Session) -> bool | None:
         return db.scalar(select(Job.cancel_requested).where(still_at(job_id, attempt)))
