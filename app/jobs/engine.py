@@ -105,12 +105,16 @@ class Engine:
         self._enqueue(TASKS, lane, call, workflow_id=key)
 
     def outcomes(self, keys: Sequence[str]) -> dict[str, tasks.Outcome]:
-        found = self._client.list_workflows(workflow_ids=list(keys), load_input=False)
+        found = self._tasks(keys)
         return {one.workflow_id: _outcome(one) for one in found if one.status not in UNFINISHED}
 
     def withdraw(self, keys: Sequence[str]) -> None:
-        waiting = _listed(workflow_ids=list(keys), status="ENQUEUED")
-        self._client.cancel_workflows([one.workflow_id for one in waiting])
+        if waiting := [one.workflow_id for one in self._tasks(keys) if one.status == "ENQUEUED"]:
+            self._client.cancel_workflows(waiting)
+
+    def _tasks(self, keys: Sequence[str]) -> list[WorkflowStatus]:
+        """To DBOS, no keys would mean any key."""
+        return self._client.list_workflows(workflow_ids=[*keys], load_input=False) if keys else []
 
     def _enqueue(self, queue: str, lane: str, argument: object, **options: Any) -> None:
         where = {"queue_name": queue, "workflow_name": queue, "queue_partition_key": lane}
