@@ -18,6 +18,7 @@ from app.operations import jobs as operations
 from app.operations.tidying import tidy
 from app.pairs import jobs as pairs
 from app.pairs.upkeep import keep_words_up
+from app.publishing import jobs as publishing
 from app.runs import jobs as runs
 from app.schema import all_tables
 from app.search import jobs as search
@@ -53,6 +54,7 @@ for package in (
     heading_list,
     languages,
     operations,
+    publishing,
     search,
 ):
     WORK.update({kind: _reporting_encodings(job) for kind, job in package.JOBS.items()})

@@ -9,6 +9,7 @@ from app.api import (
     pairs,
     runs,
     search,
+    showing,
     sites,
     studies,
     suggestions,
@@ -16,5 +17,17 @@ from app.api import (
 )
 
 router = APIRouter(prefix="/api", generate_unique_id_function=lambda route: route.name)
-for noun in (collections, sites, search, headings, pairs, runs, topics, suggestions, studies, jobs):
+for noun in (
+    collections,
+    sites,
+    search,
+    headings,
+    pairs,
+    runs,
+    topics,
+    suggestions,
+    studies,
+    showing,
+    jobs,
+):
     router.include_router(noun.router)

@@ -18,6 +18,7 @@ from app.cli import (
     operations,
     pairs,
     runs,
+    showing,
     sites,
     study,
 )
@@ -35,6 +36,7 @@ for noun in (
     study,
     cataloguing,
     exports,
+    showing,
     operations,
 ):
     commands.add_typer(noun.commands)

@@ -5,6 +5,10 @@ from pathlib import Path
 
 from sqlalchemy.orm import Session
 
+from app.cataloguing.browsing import FIRST_SUGGESTIONS
+from app.cataloguing.decisions import Provenance
+from app.cataloguing.steps import accept_many
+from app.cataloguing.suggesting import suggester
 from app.cataloguing.upkeep import preparation
 from app.collections.models import Collection
 from app.collections.store import ensure_collection
@@ -17,12 +21,16 @@ from app.runs.store import finished_runs
 from app.runs.table_one import PAPER_NAMES
 from app.sites.importing import add_entries
 from app.sites.reading.entries import Capture
+from app.suggest.scope import Scope
+from app.suggest.state import site_ids
 
 NAME = "State of the Union"
 DESCRIPTION = (
     "A sample: the annual messages of the presidents of the United States, from the American "
-    "Presidency Project. Each message stands in for a site."
+    "Presidency Project. Each message stands in for a site. A script gave most of them headings, "
+    "and nobody has checked those."
 )
+SCRIPT = "the demo’s script"
 HEADINGS = Path(__file__).with_name("headings.tsv")
 
 
@@ -45,8 +53,25 @@ def load_demo(db: Session, pages: Iterable[Capture], do: Callable[[Job], object]
         do(plan_comparison(db, collection)[1])
     do(preparation(db, collection, None, whole=False))
     add_studies(db, collection)
+    accept_by_script(db, collection)
     collection.description = DESCRIPTION
     return collection
+
+
+def accept_by_script(db: Session, collection: Collection) -> None:
+    """Gives two messages in three their first suggestions, so that there is something to publish.
+
+    They are accepted in bulk, and so stand everywhere as a program's work that awaits a check.
+    """
+    known = suggester(db, collection, Scope.COLLECTION)
+    chosen = [one for at, one in enumerate(site_ids(db, collection)) if at % 3]
+    offers = [
+        (site_id, one.heading.id or 0, Provenance.suggested(None, one.confidence))
+        for site_id, found in known.of_sites(chosen, FIRST_SUGGESTIONS)
+        for one in found
+        if not (one.is_thin or one.accepted)
+    ]
+    accept_many(db, collection, offers, SCRIPT, "Accept the first suggestions, unchecked")
 
 
 def _runs(db: Session, collection: Collection) -> dict[str, Run]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from app.batching import batches
@@ -28,12 +28,14 @@ STAGE = "Finding the places that the sites name"
 BATCH_SITES = 200
 
 
-def accepted_places(db: Session, collection: Collection) -> dict[int, set[str]]:
+def accepted_places(
+    db: Session, collection: Collection, *wanted: ColumnElement[bool]
+) -> dict[int, set[str]]:
     """By site: its accepted headings that are places, and the places that subdivide any."""
     columns = Decision.site_id, Decision.subdivisions, Heading.label, Heading.kind
     found = defaultdict(set)
     for site_id, chains, label, kind in db.execute(
-        select(*columns).join(Heading).where(*accepted(collection))
+        select(*columns).join(Heading).where(*accepted(collection), *wanted)
     ):
         own = [main_heading(label)] if kind == Kind.PLACE else []
         for place in [*own, *(place for chain in chains for place in places_in(chain))]:

@@ -1,6 +1,10 @@
 from itertools import islice
 
-from app.demo.loading import load_demo
+from sqlalchemy import select
+
+from app.cataloguing.models import Decision, Origin
+from app.coverage.overview import Coverage
+from app.demo.loading import SCRIPT, load_demo
 from app.demo.messages import PAGE_WORDS, messages, pages_of
 from app.jobs.progress import Progress
 from app.runs.store import current_run, finished_runs
@@ -30,5 +34,10 @@ def test_the_demo_has_a_comparison_a_study_and_suggestions_and_loads_once(db, cl
     for study in studies.values():
         assert (study["state"], study["participants"]) == ("open", 7)
         assert 7 * study["answers"] == 6 * study["answers_wanted"]
+    decided = {(one.origin, one.author) for one in db.scalars(select(Decision))}
+    assert decided == {(Origin.BULK, SCRIPT)}
+    coverage = Coverage.of(db, demo)
+    assert coverage.periods[-1].first - coverage.periods[0].first > 200
+    assert coverage.topic_trends[0].peak < coverage.topic_trends[-1].peak
     suggested = cli("suggest", 1, "--collection", demo.name, "--json").json
     assert max(len(site["headings"]) for site in suggested) == 10

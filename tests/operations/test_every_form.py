@@ -62,6 +62,7 @@ def stored_values(db, ours):
         f"/runs/{ours['run_id']}/topics/1": ("#name", *texts),
         f"/catalogue/sites/{site}/record": ("#element-rights", *texts),
         "/catalogue/defaults": ("#element-collector", *texts),
+        "/publish": ("#title", *texts),
         f"/studies/{draft.id}/design": ("#consent", *texts),
     }
 

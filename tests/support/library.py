@@ -20,6 +20,7 @@ from app.history.models import Change
 from app.jobs.progress import Progress
 from app.operations.backing_up import keep_backup
 from app.pairs.fields import MEANING, store_weights
+from app.publishing.publishing import make_preview
 from app.runs.launching import plan_comparison
 from app.sites.importing import add_entries
 from app.sites.models import Page, Site
@@ -67,6 +68,7 @@ def stock_collection(db, slug, curator):
     edit = TopicEditor(db, run, 1, curator.name).name(label)
     study, participant = _add_study(db, collection, run, label)
     db.commit()
+    make_preview(db, collection, Progress())
 
     def first(table, **conditions):
         return db.scalar(select(table.id).filter_by(**conditions).order_by(table.id))

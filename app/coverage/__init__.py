@@ -1,0 +1,1 @@
+"""What a collection covers, how that has changed, and where it is thin."""
