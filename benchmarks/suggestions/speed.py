@@ -53,7 +53,8 @@ def until(is_done: Callable[[], object]) -> None:
 
 def visitor_of(server: Server) -> Visitor:
     with session() as db:
-        user = people.create_user(db, "benchmark", is_administrator=True)
+        user = people.named(db, "benchmark")
+        user = user or people.create_user(db, "benchmark", is_administrator=True)
         token = tokens.create_token(db, user, "benchmark")
         visitor = Visitor(server.url, db, user)
     visitor.headers["Authorization"] = f"Bearer {token}"
