@@ -12,6 +12,7 @@ from sqlalchemy import select
 
 from app.accounts.people import create_user
 from app.accounts.roles import set_role
+from app.cataloguing.models import Decision
 from app.db import session
 from app.headings.models import Heading
 from app.history.models import Step
@@ -25,6 +26,8 @@ from app.study.taking.participants import participants_of, path_of, record_conse
 from tests.support.visitors import Visitor
 
 SITES_IN_THE_STUDY = 5
+PUBLISHING = 0.002  # of a curator's actions: under load, about one a minute
+PAGES = ("/", "/sites", "/headings", "/words", "/topics", "/coverage", "/studies")
 
 
 class Person:
@@ -62,7 +65,8 @@ class Person:
     def _timed(self, method, path, **body):
         began = time.perf_counter()
         answer = self.visitor.request(method, path, **body)
-        self.seconds[method].append(time.perf_counter() - began)
+        page = re.sub(r"/take/[^/]+|\d+|\?.*", "", path)
+        self.seconds[method, page].append(time.perf_counter() - began)
         return answer
 
     def look_for_writes(self, db):
@@ -86,14 +90,16 @@ class Participant(Person):
 class Curator(Person):
     """Has a site of her own to describe. Headings and topics she shares with the others."""
 
-    def __init__(self, visitor, name, site_id, heading_ids, topics, word):
+    def __init__(self, visitor, name, site_id, heading_ids, topics, word, vocabulary):
         super().__init__(visitor, name)
         self.name, self.site_id, self.heading_ids = name, site_id, heading_ids
-        self.topics, self.word = topics, word
-        self.topic_names, self.weights = set(), set()
+        self.topics, self.word, self.vocabulary = topics, word, vocabulary
+        self.topic_names, self.weights, self.accepted = set(), set(), set()
 
     def act(self):
-        self.random.choice([self.describe_site, self.name_topic, self.weigh_word, self.browse])()
+        usual = [self.describe_site, self.name_topic, self.weigh_word, self.catalogue, self.search]
+        is_rare = self.random.random() < PUBLISHING
+        (self.publish if is_rare else self.random.choice([*usual, self.browse]))()
 
     def describe_site(self):
         page = f"/sites/{self.site_id}"
@@ -116,14 +122,29 @@ class Curator(Person):
         self.write(f"/pairs/headings/{heading_id}", data=form)
         self.weights.add(weight)
 
+    def catalogue(self):
+        desk, heading_id = f"/catalogue/sites/{self.site_id}", self.random.choice(self.heading_ids)
+        self.read(desk)
+        self.write(f"{desk}/decide", data={"heading_id": heading_id})
+        self.accepted.add(heading_id)
+
+    def search(self):
+        self.read(f"/search?q={'+'.join(self.random.sample(self.vocabulary, 2))}")
+
+    def publish(self):
+        self.read("/publish")
+        self.write("/publish", data={"title": self.name})
+
     def browse(self):
-        self.read(self.random.choice(["/", "/sites", "/headings", "/words", "/runs", "/studies"]))
+        self.read(self.random.choice(PAGES))
 
     def look_for_writes(self, db):
         super().look_for_writes(db)
         names = set(db.scalars(select(TopicEdit.text)))
         weights = {state.get("weight") for state in db.scalars(select(Step.after)) if state}
         self.lost += [f"the topic's name {name}" for name in self.topic_names - names]
+        decided = set(db.scalars(select(Decision.heading_id).filter_by(site_id=self.site_id)))
+        self.lost += [f"the heading {one} of {self.site_id}" for one in self.accepted - decided]
         self.lost += [f"the weight {weight}" for weight in self.weights - weights]
 
 
@@ -141,11 +162,12 @@ class Crowd:
         sites = db.scalars(select(Site.id).filter_by(collection_id=collection.id)).all()
         headings = db.scalars(select(Heading.id).filter_by(collection_id=collection.id)).all()
         topics = [f"/runs/{run.id}/topics/{number}" for number in open_run(run).numbers[:3]]
+        vocabulary = open_run(run).analyser.vocabulary
         for number in range(count):
             user = create_user(db, f"Simulated curator {number + 1}")
             set_role(db, user, collection, "curator")
             visitor = Visitor(f"{url}/c/{collection.slug}", db, user)
-            yield Curator(visitor, user.name, sites[number], headings, topics, word)
+            yield Curator(visitor, user.name, sites[number], headings, topics, word, vocabulary)
 
     def _participants(self, db, url, run, count):
         plan = Plan([str(run.id)], [("simulated", count)], SITES_IN_THE_STUDY, topics=3, seed=0)
@@ -178,5 +200,10 @@ class Crowd:
     def every(self, name):
         return [item for person in self.people for item in getattr(person, name)]
 
-    def seconds(self, method):
-        return [each for person in self.people for each in person.seconds[method]]
+    def seconds(self):
+        """By method and kind of page."""
+        every = defaultdict(list)
+        for person in self.people:
+            for request, times in person.seconds.items():
+                every[request] += times
+        return every

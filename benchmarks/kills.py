@@ -32,7 +32,17 @@ from tests.support.visitors import Visitor
 from tests.support.waiting import eventually
 
 SETTINGS = {"crawl_allowed_ranges": "127.0.0.1/32", "crawl_delay": "0.1"}
-KINDS = ("import", "crawl", "run", "backup", "export", "migration")
+KINDS = (
+    "import",
+    "crawl",
+    "run",
+    "reading",
+    "indexing",
+    "publishing",
+    "backup",
+    "export",
+    "migration",
+)
 TARGETS = ("worker", "server", "server and worker")
 
 
@@ -51,6 +61,9 @@ class Trial:
             "import": victims.Import(db, visitor),
             "crawl": victims.Crawl(db, visitor, web),
             "run": victims.Training(db, visitor),
+            "reading": victims.Reading(db, visitor),
+            "indexing": victims.Indexing(db, visitor),
+            "publishing": victims.Publishing(db, visitor),
             "backup": victims.Backup(db, visitor),
             "export": victims.Export(scratch),
             "migration": victims.Migration(scratch),
@@ -157,7 +170,7 @@ def kill_often(scratch, kinds, count, seed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=100)
+    parser.add_argument("--kills", type=int, default=300)
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
@@ -165,7 +178,7 @@ def main():
     with TemporaryDirectory() as scratch, Installation(Path(scratch, "data")).in_use():
         migrate()
         trial = kill_often(Path(scratch), arguments.kinds, arguments.kills, arguments.seed)
-    print(f"Kills: {trial.kills.total()} (target at least 100)")
+    print(f"Kills: {trial.kills.total()} (target at least 300)")
     for (kind, target), count in sorted(trial.kills.items()):
         print(f"  {kind}, {target}: {count}")
     print(f"Writes acknowledged: {trial.crowd.total('acknowledged'):,}")

@@ -1,6 +1,7 @@
-"""20 curators and 50 participants at once, during a run: `python -m benchmarks.load`."""
+"""60 curators and 140 participants at once, during a run: `python -m benchmarks.load`."""
 
 import argparse
+import shutil
 import sys
 import time
 from pathlib import Path
@@ -8,28 +9,31 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import psutil
+from sqlalchemy import select
 
 from app.collections.store import create_collection
 from app.db import session
 from app.headings.importing import import_headings
 from app.jobs.queue import start
 from app.runs.launching import MOST_ITERATIONS, plan_run
+from app.runs.models import Run
 from app.schema import migrate
 from app.sites.importing import import_sites
 from benchmarks.crowd import Crowd
+from benchmarks.scale import wait_for_quiet
 from tests.support.installation import Installation
 from tests.support.server import Server
 from tests.support.themes import train
 from tests.support.waiting import eventually
 
-CURATORS, PARTICIPANTS = 20, 50
+CURATORS, PARTICIPANTS = 60, 140
 CURATED_WORD = "state"
-MOST_GROWTH = 0.05
+MOST_GROWTH, MOST_SECONDS = 0.05, 2
 
 
 def read_arguments():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=10)
+    parser.add_argument("--minutes", type=float, default=30)
     parser.add_argument("--pause", type=float, default=5, help="mean seconds between actions")
     parser.add_argument(
         "--collection",
@@ -37,15 +41,22 @@ def read_arguments():
         default=Path(__file__).parents[2] / "shared" / "data" / "un-reports",
         help="a folder with pages.jsonl.gz and headings.jsonl",
     )
+    parser.add_argument("--keep", type=Path, help="for the prepared collection, to use again")
     return parser.parse_args()
 
 
-def load_collection(db, folder):
-    collection = create_collection(db, "default")
-    import_sites(db, collection, [folder / "pages.jsonl.gz"])
-    import_headings(db, collection, [folder / "headings.jsonl"])
-    db.commit()
-    return train(db, collection)
+def prepare(data, folder):
+    """With a finished run, and all that suggestions and search need."""
+    with Installation(data).in_use():
+        migrate()
+        with session() as db:
+            collection = create_collection(db, "default")
+            import_sites(db, collection, [folder / "pages.jsonl.gz"])
+            import_headings(db, collection, [folder / "headings.jsonl"])
+            db.commit()
+            train(db, collection)
+            with Server(data / "log"):
+                wait_for_quiet(db)
 
 
 def follow_memory(processes, seconds):
@@ -63,8 +74,11 @@ def report(crowd, memory):
     print(f"Writes acknowledged: {crowd.total('acknowledged'):,}")
     print(f"Errors: {len(failures)} (target 0)", *failures[:10], sep="\n  ")
     print(f"Lost writes: {len(crowd.every('lost'))} (target 0)", *crowd.every("lost")[:10])
+    seconds, waits = crowd.seconds(), {}
     for method, what in (("GET", "Pages"), ("POST", "Writes")):
-        times = crowd.seconds(method)
+        waits[what] = [one for (used, _), own in seconds.items() if used == method for one in own]
+    waits |= {f"  {' '.join(request)}": seconds[request] for request in sorted(seconds)}
+    for what, times in waits.items():
         median, slow, slowest = np.percentile(times, [50, 95, 100]) * 1000
         print(
             f"{what}: {len(times):,}; median {median:.0f} ms, 95% within {slow:.0f} ms, "
@@ -78,15 +92,18 @@ def report(crowd, memory):
             f"{name}'s memory, by fifths of the time: {', '.join(f'{mb:.0f}' for mb in sizes)} MB; "
             f"{growth:+.1%} from the second to the last (target under {MOST_GROWTH:.0%})"
         )
-    return not failures and not crowd.every("lost") and max(growths) < MOST_GROWTH
+    is_sound = not failures and not crowd.every("lost")
+    return is_sound and max(growths) < MOST_GROWTH and max(waits["Pages"]) <= MOST_SECONDS
 
 
 def main():
     arguments = read_arguments()
-    with TemporaryDirectory() as scratch, Installation(Path(scratch, "data")).in_use():
-        migrate()
-        with session() as db, Server(Path(scratch, "server.log")) as server:
-            finished = load_collection(db, arguments.collection)
+    with TemporaryDirectory() as scratch:
+        if not (prepared := (arguments.keep or Path(scratch)).resolve() / "prepared").exists():
+            prepare(prepared, arguments.collection)
+        data = shutil.copytree(prepared, Path(scratch, "data"))
+        with Installation(data).in_use(), session() as db, Server(data / "log") as server:
+            finished = db.scalars(select(Run)).one()
             crowd = Crowd(db, server.url, finished, CURATED_WORD, CURATORS, PARTICIPANTS)
             run, job = plan_run(db, finished.collection, iterations=MOST_ITERATIONS)
             start(db, job)

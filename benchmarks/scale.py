@@ -102,8 +102,9 @@ def main():
     use(options.keep.resolve() / "data")
     migrate()
     with Server(options.keep / "log") as server, session() as db:
-        collection, visitor = ensure_collection(db, "default"), None
+        collection = ensure_collection(db, "default")
         db.commit()
+        visitor = visitor_of(server)
         processes = {"server": psutil.Process(server.process.pid), "worker": server.worker()}
         for stage in options.stages:
             before = sum(processes["worker"].cpu_times()[:4])
@@ -111,7 +112,6 @@ def main():
             seconds = wait_for_quiet(db)
             cpu = sum(processes["worker"].cpu_times()[:4]) - before
             print(f"To {stage}: {seconds:.0f} s, with {cpu:.0f} s of the worker's CPU")
-            visitor = visitor or visitor_of(server)
             for page in ("catalogue/sites/1", "search?q=prison", "topics", "sites"):
                 visitor.get(f"/c/default/{page}")
             for name, process in processes.items():

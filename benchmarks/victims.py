@@ -4,6 +4,7 @@ Each kind has `begin`, which starts it afresh, and `outcome`, which must come ou
 or not it was interrupted.
 """
 
+import io
 import json
 import os
 import shutil
@@ -18,17 +19,25 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pymarc import MARCReader
 from sqlalchemy import select
 
+from app.cataloguing.suggesting import suggester
+from app.cataloguing.upkeep import READ, last_job
 from app.collections.store import create_collection, delete_collection
 from app.jobs.models import Job
+from app.jobs.queue import active_jobs
 from app.operations.archive import DATABASE
 from app.operations.backing_up import kept_backups
 from app.operations.copying import snapshot
+from app.publishing.jobs import PREVIEW
 from app.runs.models import Run
+from app.search.jobs import INDEX
 from app.sites.importing import add_entries
+from app.sites.jobs import CRAWL, IMPORT
 from app.sites.models import Page, Site
 from app.sites.reading.entries import Origin, Seed
+from app.suggest import state
 from tests.support.next_release import upgrade_command, write_release
 from tests.support.themes import THEMES, add_themes, theme_text
+from tests.support.waiting import eventually
 
 
 class Work:
@@ -36,12 +45,12 @@ class Work:
         self.db, self.visitor = db, administrator
         self.collection = None
 
-    def post(self, path, **body):
+    def post(self, kind, path, **body):
         """The job that this request starts."""
         self.visitor.post(f"/c/{self.collection.slug}{path}" if self.collection else path, **body)
         return self.db.scalar(
             select(Job)
-            .filter_by(collection_id=self.collection and self.collection.id)
+            .filter_by(collection_id=self.collection and self.collection.id, kind=kind)
             .order_by(Job.id.desc())
         )
 
@@ -50,6 +59,11 @@ class Work:
             delete_collection(self.db, self.collection)
         self.collection = create_collection(self.db, type(self).__name__)
         self.db.commit()
+
+    def with_themes(self):
+        if self.collection is None:
+            self.start_collection()
+            add_themes(self.db, self.collection)
 
 
 class Import(Work):
@@ -62,7 +76,7 @@ class Import(Work):
             for page in range(10)
         )
         upload = ("pages.jsonl", "\n".join(map(json.dumps, pages)))
-        return self.post("/sites/import", files={"files": upload})
+        return self.post(IMPORT, "/sites/import", files={"files": upload})
 
     def outcome(self):
         site = (Site.key, Site.included, Site.page_count, Site.word_count, Site.needs_cleaning)
@@ -78,15 +92,13 @@ class Crawl(Import):
     def begin(self):
         self.start_collection()
         add_entries(self.db, self.collection, [Seed(Origin(t), f"{self.web}/{t}/") for t in THEMES])
-        return self.post("/sites/crawl")
+        return self.post(CRAWL, "/sites/crawl")
 
 
 class Training(Work):
     def begin(self):
-        if self.collection is None:
-            self.start_collection()
-            add_themes(self.db, self.collection)
-        return self.post("/runs", data={"iterations": 400, "seed": 1})
+        self.with_themes()
+        return self.post("train", "/runs", data={"iterations": 400, "seed": 1})
 
     def outcome(self):
         runs = select(Run.id).filter_by(collection_id=self.collection.id).order_by(Run.id.desc())
@@ -96,11 +108,61 @@ class Training(Work):
         ]
 
 
+class Upkeep(Work):
+    """A job that the worker starts by itself, once what it made has gone."""
+
+    def begin(self):
+        self.with_themes()
+        eventually(self._is_at_rest)
+        before = last_job(self.db, self.collection, self.KIND).id
+        for pattern in self.MADE:
+            for path in self.collection.folder("cache").glob(pattern):
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+        return eventually(
+            lambda: (job := last_job(self.db, self.collection, self.KIND)).id > before and job
+        )
+
+    def _is_at_rest(self):
+        has_learnt = (learnt := state.load(self.collection, "learnt")) and all(learnt)
+        return has_learnt and not active_jobs(self.db, self.collection)
+
+
+class Reading(Upkeep):
+    KIND, MADE = READ, ("vectors-*", "sites.sqlite", "reading.json", "read.json")
+
+    def outcome(self):
+        eventually(self._is_at_rest)
+        known = suggester(self.db, self.collection)
+        return [
+            [(one.heading.label, round(one.score, 4)) for one in own]
+            for _, own in known.of_sites(state.site_ids(self.db, self.collection))
+        ]
+
+
+class Indexing(Upkeep):
+    KIND, MADE = INDEX, ("search-*",)
+
+    def outcome(self):
+        found = self.visitor.get(f'/c/{self.collection.slug}/search/sites.csv?q="the honey"')
+        return sorted(found.text.splitlines()[1:])
+
+
+class Publishing(Work):
+    def begin(self):
+        self.with_themes()
+        return self.post(PREVIEW, "/publish", data={"title": "Themes"})
+
+    def outcome(self):
+        packed = self.visitor.get(f"/c/{self.collection.slug}/publish/zip").content
+        with zipfile.ZipFile(io.BytesIO(packed)) as site:
+            return {name: site.read(name) for name in site.namelist() if name.endswith(".html")}
+
+
 class Backup(Work):
     def begin(self):
         for backup in kept_backups():
             backup.path.unlink()
-        return self.post("/admin/backups")
+        return self.post("backup", "/admin/backups")
 
     def outcome(self):
         """Every file that looks like a backup is a sound one."""

@@ -1,6 +1,7 @@
 """Learns from decisions. It surveys and ranks every site only when that is due."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, TypeVar
 
@@ -32,6 +33,10 @@ MOST_CASES = 300  # the sites last decided on, which refit the ranker. All of th
 SITES_A_CHANGE = 500
 
 Item = TypeVar("Item")
+
+
+class SupersededError(Exception):
+    """The first look has given way to a whole reading, from which all will be ranked afresh."""
 
 
 def survey(db: Session, collection: Collection, progress: Progress, exact: bool = False) -> None:
@@ -102,7 +107,7 @@ def case_of(found: Candidates, known: Suggester, names: list[str]) -> Case:
     ids = [one.id or listed.id_of(one) or one.uri for one in found.concepts]
     right = np.array([one in accepted for one in ids])
     is_known = np.array([bool(accepted) or one in rejected for one in ids])
-    most_used = sorted((one for one, _ in feedback.uses.most_common(20)), key=found.around.uses)
+    most_used = sorted(feedback.most_used[:20], key=found.around.uses)
     shortlist = Shortlist.of(found, names)
     weight = max(len(feedback.accepted), 1) / max(feedback.uses.total(), 1)  # a site counts as one
     hits = [one in accepted for one in most_used[::-1][:5] if found.around.uses(one)]
@@ -118,6 +123,15 @@ def rank_all(
     stamp["basis"] += [feedback.revision[3:], known.is_calibrated]
     if not _is_due(collection, "rankings", stamp, len(ids)):
         return
+    read = state.load(collection, "survey")["basis"][1]
+
+    def candidates() -> Iterator[Candidates]:
+        for done, found in enumerate(known.candidates(ids)):
+            progress.update("Ranking the headings", done, len(ids))
+            if done % 100 == 0 and (now := state.reading_of(collection)) and now.words > read:
+                raise SupersededError
+            yield found
+
     ranked = (
         (
             found.document.site_id or 0,
@@ -128,10 +142,11 @@ def rank_all(
             ],
             max((likeness for _, likeness in found.around.similar), default=0.0),
         )
-        for found in _told(known.candidates(ids), progress, "Ranking the headings", len(ids))
+        for found in candidates()
     )
-    Rankings.of(ranked).save(state.path_of(collection, "rankings.npz"))
-    state.save(collection, "rankings", stamp)
+    with suppress(SupersededError):
+        Rankings.of(ranked).save(state.path_of(collection, "rankings.npz"))
+        state.save(collection, "rankings", stamp)
 
 
 def _stamp(known: Suggester, scope: Scope) -> dict[str, Any]:

@@ -45,6 +45,10 @@ class Feedback:
     def uses(self) -> Counter[int | None]:
         return Counter(heading for headings in self.accepted.values() for heading in headings)
 
+    @cached_property
+    def most_used(self) -> list[int | None]:
+        return [heading for heading, _ in self.uses.most_common()]
+
 
 def traits(document: Document, background: Background) -> list[np.ndarray]:
     """Its meaning, words, title and function words, each as a dense vector of length 1."""
@@ -127,7 +131,7 @@ class Neighbourhood:
         return self._feedback.uses[heading] - (heading in self._own)
 
     def proposals(self, count: int) -> list[int | None]:
-        most_used = (heading for heading, _ in self._feedback.uses.most_common(count // 4))
+        most_used = self._feedback.most_used[: count // 4]
         pulled = self._ridge.pulled
         return [*sorted(pulled, key=pulled.__getitem__, reverse=True)[:count], *most_used]
 
