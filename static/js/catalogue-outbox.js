@@ -50,11 +50,12 @@ export function post(entry) {
       return listeners.onSaved(entry, answer);
     } catch (error) {
       // A refusal would only be repeated. Anything else may pass: no answer, a fault, a lapsed sign-in.
-      if ([400, 404, 409, 422].includes(error.status)) {
+      const isRefused = [400, 404, 409, 422].includes(error.status);
+      if (isRefused) {
         forget(entry);
         await listeners.onRefused(entry).catch(() => {});
       } else store(stored().map((each) => (each.id === entry.id ? { ...each, failed: true } : each)));
-      throw new Error(`Not saved: “${entry.label}”. ${error.message}`);
+      throw new Error(`${isRefused ? "Not saved" : "Waiting to be saved"}: “${entry.label}”. ${error.message}`);
     }
   });
 }
@@ -84,7 +85,7 @@ function warnOfStall() {
 
 function finish() {
   const failed = stored();
-  const said = problems.length || !failed.length ? problems : [`Not saved: ${named(failed)}.`];
+  const said = problems.length || !failed.length ? problems : [`Waiting to be saved: ${named(failed)}.`];
   const discard = () => {
     store([]);
     banner().hidden = true;

@@ -43,7 +43,7 @@ def test_three_sites_are_reviewed_by_keyboard_and_downloaded(catalogue, page):
     expect(title).to_have_text("Astronomy society 3")
     page.route("**/decide", lambda route: route.abort())
     press("1", "n")
-    expect(page.locator("#unsaved")).to_contain_text("Not saved")
+    expect(page.locator("#unsaved")).to_contain_text("Waiting to be saved")
     expect(page.locator("[aria-pressed=true]")).to_have_count(0)
     expect(title).to_have_text("Astronomy society 3")
     page.unroute("**/decide")

@@ -22,11 +22,11 @@ PRESETS = {
     ),
     "light": Explained(
         "Light supervision",
-        "Now and then, some words are sent back to their headings. The paper’s LightlySup.",
+        "Now and then, some words are put back in their headings’ topics. The paper’s LightlySup.",
     ),
     "heavy": Explained(
         "Heavy supervision",
-        "In every iteration, half of the headings’ words are sent back. The paper’s HeavilySup.",
+        "In every round, half of the headings’ words are put back. The paper’s HeavilySup.",
     ),
 }
 
