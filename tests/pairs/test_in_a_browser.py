@@ -57,7 +57,7 @@ def test_a_record_is_imported_and_edited_and_the_run_reflects_the_edits(db, them
     expect(latest).to_contain_text("Dismissed")
     assert_accessible(page)
 
-    page.goto("/c/default/runs/new")
+    page.goto("/c/default/runs/new?advanced=true")
     page.get_by_label("Iterations", exact=True).fill("30")
     page.get_by_role("button", name="Find the topics").click()
     page.locator(".topic-card", has_text="Weaving").first.get_by_role("link").first.click()
