@@ -6,6 +6,7 @@ They come from the search's own facets, so that a mark leads to as many sites as
 from collections import defaultdict
 from collections.abc import Container
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, NamedTuple, Self
 
 from sqlalchemy import select
@@ -35,9 +36,7 @@ class Holdings:
     accepted: dict[int, set[int]]  # each heading's sites
     unchecked: set[int]  # the sites with a heading that was accepted in bulk
     suggested: dict[int, set[int]]  # where it is undecided, and among the first suggestions
-    likely: (
-        set[int] | None
-    )  # the headings whose chances add up to a site; None until they are known
+    likely: set[int] | None  # see `_likely`; None until there are suggestions
     years: dict[int, set[int]]  # each year's sites
     places: list[Count]  # in accepted headings
     named_places: list[Count]  # that a site's text names most
@@ -94,13 +93,19 @@ def _counts(facet: Facet, sites: Container[int]) -> list[Count]:
 
 
 def _likely(db: Session, collection: Collection, headings: dict[int, Any]) -> set[int] | None:
+    """The headings that some site may yet get: those whose chances add up to a site, and those
+    that a site ranks in the first tenth of the list. A short list has all its headings ranked."""
     if (ranked := rankings(collection)) is None:
         return None
     pairs = select(Decision.heading_id, Decision.site_id).where(*in_force(collection))
     decided = set(map(tuple, db.execute(pairs)))
     by_uri = {heading.uri: heading.id for heading in headings.values() if heading.uri}
     expected: defaultdict[int, float] = defaultdict(float)
-    for site_id, concept, chance in ranked.suggested():
-        if (key := concept.id or by_uri.get(concept.uri)) and (key, site_id) not in decided:
-            expected[key] += chance
-    return {key for key, sites in expected.items() if sites >= 1}
+    leading = set()
+    for site_id, offers in groupby(ranked.suggested(), lambda offer: offer[0]):
+        for rank, (_, concept, chance) in enumerate(offers, 1):
+            if (key := concept.id or by_uri.get(concept.uri)) and (key, site_id) not in decided:
+                expected[key] += chance
+                if 10 * rank <= len(headings):
+                    leading.add(key)
+    return leading | {key for key, sites in expected.items() if sites >= 1}

@@ -69,7 +69,7 @@ def _start(period: Period) -> str:
 def _gaps(coverage: Coverage) -> Iterator[str]:
     gaps = coverage.gaps
     if gaps.unused and coverage.holdings.likely is not None:
-        yield f"No site has been found for {len(gaps.unused):,} of the headings on its list."
+        yield f"No site has yet been found for {len(gaps.unused):,} of the headings on its list."
     if gaps.dead:
         yield f"{counted(len(gaps.dead), 'site has', 'sites have')} died on the live web."
 
