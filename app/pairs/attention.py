@@ -27,7 +27,7 @@ from app.pairs.meaning.pairing import Amended, amended, catalogued_words, dismis
 from app.pairs.models import Candidate
 from app.pairs.states import Kind, Target
 from app.sampler.settings import PRESETS
-from app.sampler.specificity import specific_pairs
+from app.sampler.subsampling import specific_pairs
 
 SHOWN = 10
 SHARED_BY = 3  # headings

@@ -9,16 +9,20 @@ from scipy import sparse
 
 from app.errors import InputError
 from app.sampler import checkpoints
-from app.sampler.concentrations import resample
-from app.sampler.corpus import Corpus
+from app.sampler.corpus import Corpus, tally
 from app.sampler.guidance import Guidance, Renumbering
+from app.sampler.hyperparameters import resample
+from app.sampler.initialisation import start
 from app.sampler.model import Model, Trace
-from app.sampler.moves import move_topics, moves_are_due
-from app.sampler.settings import PRESETS, Settings
-from app.sampler.starting import start
+from app.sampler.settings import MOST_UNTIL_SETTLED, PRESETS, Settings
+from app.sampler.split_merge import move_topics, moves_are_due
 from app.sampler.state import State
 from app.sampler.sweeping import sweep_tokens
 from app.sampler.updating import carry_on
+
+WINDOW = 10  # iterations
+SETTLED_FIT = 0.05  # nats a token
+SETTLED_TOPICS = 0.05  # of their number
 
 
 class Chain:
@@ -91,6 +95,15 @@ class Chain:
     def trace(self) -> Trace:
         return Trace.from_rows(self._rows)
 
+    @property
+    def has_settled(self) -> bool:
+        """Whether ten iterations, with their moves, have hardly changed the fit or the number of
+        topics. It says so only while a last sweep would come before the next moves."""
+        if self.iteration < 2 * WINDOW or self.iteration % 5 != 3:
+            return False
+        (fit, topics, *_), (now_fit, now_topics, *_) = self._rows[-1 - WINDOW], self._rows[-1]
+        return abs(now_fit - fit) < SETTLED_FIT and abs(now_topics / topics - 1) < SETTLED_TOPICS
+
     def sweep(self, last: bool = False) -> None:
         """One iteration. The last of a run is ordinary, so that it forces no token anywhere."""
         state, iteration = self._state, self.iteration + 1
@@ -112,11 +125,13 @@ class Chain:
         numbers, topic_words = state.numbers[slots], state.word_topics().T.tocsr()[slots]
         words, topics, sizes = state.pulls[np.isin(state.pulls[:, 1], numbers)].T
         pulled = (sizes, (np.searchsorted(numbers, topics), words))
+        labelled, shape = np.flatnonzero(state.labels), (len(state.homes), state.width)
+        label_topics = tally(state.labels[labelled] - 1, state.topics[labelled], shape)
         return Model(
             numbers=numbers,
             topic_words=topic_words,
             document_topics=sparse.csr_array(state.counts.n_dk[:, slots]),
-            label_topics=sparse.csr_array(state.label_topics()[1:, slots]),
+            label_topics=label_topics[:, slots],
             pulled=sparse.csr_array(pulled, shape=topic_words.shape),
             homes=state.numbers[state.homes],
             beta=state.beta[slots],
@@ -134,14 +149,17 @@ def train(
     counts: sparse.sparray,
     pairs: sparse.sparray | None = None,
     settings: Settings = PRESETS["recommended"],
-    iterations: int = 200,
+    iterations: int | None = 200,
     threads: int | None = None,
 ) -> Model:
-    if iterations < 1:
+    """With `iterations` of None, it stops when the topics have settled."""
+    if iterations is not None and iterations < 1:
         raise InputError("iterations must be 1 or more.", field="iterations")
-    chain = Chain(counts, pairs, settings, threads)
-    for iteration in range(1, iterations + 1):
-        chain.sweep(last=iteration == iterations)
+    chain, last = Chain(counts, pairs, settings, threads), False
+    while not last:
+        last = chain.iteration + 1 == (iterations or MOST_UNTIL_SETTLED)
+        last |= iterations is None and chain.has_settled
+        chain.sweep(last)
     return chain.model()
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from app.errors import InputError
 from app.sampler.corpus import Corpus
 from app.sampler.guidance import Guidance
-from app.sampler.kernels.lanes import LANES
+from app.sampler.kernels.simd import LANES
 from app.sampler.state import State
 
 FORMAT = 1

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from app.errors import InputError
 
 DOCUMENTS = ("site", "page")
+MOST_UNTIL_SETTLED = 200  # iterations
 
 # Least and greatest value. Whole-number limits mean that the setting is a whole number too.
 LIMITS: dict[str, tuple[float, float]] = {

@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
+from app.sampler.blocks import Block
 from app.sampler.corpus import Corpus
 from app.sampler.guidance import Guidance
 from app.sampler.kernels.counts import Counts, Word, count_block
-from app.sampler.kernels.lanes import LANES
-from app.sampler.tokens import Block
+from app.sampler.kernels.simd import LANES
 
 ROOM = 32  # slots added at a time, since each widening means a recount
 
@@ -95,7 +95,7 @@ class State:
                 step(first + s, blocks[s], views[s])
 
             copies[:] = n_k
-            self.corpus.crew.map(run, shards)
+            self.corpus.pool.map(run, shards)
             n_k += (copies - n_k).sum(axis=0)
 
     def recount(self) -> None:
@@ -119,10 +119,6 @@ class State:
         matrix = sparse.csr_array(parts, shape=(len(counts.sizes), self.width))
         matrix.eliminate_zeros()
         return matrix
-
-    def label_topics(self) -> np.ndarray:
-        """Tokens by last label and slot. Row 0 is "none"."""
-        return self.corpus.tally(self.labels, self.topics, (len(self.homes) + 1, self.width))
 
 
 def _empty_counts(

@@ -10,13 +10,13 @@ import numpy as np
 from scipy import sparse
 
 from app.errors import InputError
-from app.sampler.concentrations import resample
 from app.sampler.corpus import Corpus
-from app.sampler.dealing import deal_tokens
 from app.sampler.guidance import Guidance, Pairs, Renumbering
+from app.sampler.hyperparameters import resample
+from app.sampler.initialisation import first_labels
 from app.sampler.model import Model
-from app.sampler.starting import first_labels
 from app.sampler.state import ROOM, State
+from app.sampler.sweeping import reassign
 
 PULLED_RANK = 8  # a pulled word is given as many imagined tokens as the word at this rank has
 
@@ -58,7 +58,7 @@ def carry_on(
     n_dk = documents @ earlier.document_topics @ merging
     for counts in (n_dk, n_wk):
         counts.resize(counts.shape[0], state.width)
-    deal_tokens(state, n_dk.toarray(), n_wk, random)
+    reassign(state, n_dk.toarray(), n_wk, random)
     state.recount()
     state.register()
     resample(state, random)
@@ -131,7 +131,7 @@ def _pulls(state: State, n_wk: sparse.csr_array) -> np.ndarray:
 def _house_labels(state: State, new: np.ndarray) -> None:
     """A new heading that was given no home gets one, and the tokens that drew it start there."""
     state.confirm_homes()
-    new = new & state.corpus.usable & (state.homes == 0)
+    new = state.corpus.housed(new & (state.homes == 0))
     if state.corpus.settings.initial and new.any():
         state.homes[new] = state.width + np.arange(new.sum())
         state.widen(new.sum())

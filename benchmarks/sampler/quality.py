@@ -6,30 +6,33 @@ import numpy as np
 from scipy import sparse
 
 from app.runs import statistics
-from app.sampler.inference import infer_shares
+from app.sampler.model import infer_shares
 from app.vectors import top_columns
 
 ETA = 0.01
 PRIOR_TOKENS = 5
+MOST_HELD = 200
 
 
 class Split(NamedTuple):
-    """Every tenth document is held out, and its tokens are dealt at random into two halves."""
+    """Every tenth document is held out, up to 200, and its tokens are dealt into two halves."""
 
     training: sparse.csr_array
     seen: sparse.csr_array
     unseen: sparse.csr_array
+    held: np.ndarray
 
 
 def hold_out(counts: sparse.csr_array) -> Split:
-    held = np.arange(counts.shape[0]) % 10 == 9
+    step = max(10, counts.shape[0] // MOST_HELD)
+    held = np.arange(counts.shape[0]) % step == step - 1
     training = counts[~held]
     # tomotopy has no probability for a word that it was not trained on.
     tested = sparse.csr_array(counts[held] * (training.sum(axis=0) > 0))
     seen = tested.copy()
     seen.data = np.random.default_rng(0).binomial(tested.data, 0.5)
     seen.eliminate_zeros()
-    return Split(training, seen, tested - seen)
+    return Split(training, seen, tested - seen, held)
 
 
 def perplexity(topic_words: sparse.csr_array, split: Split, eta: float = ETA) -> float:
@@ -45,11 +48,14 @@ def perplexity(topic_words: sparse.csr_array, split: Split, eta: float = ETA) ->
     return float(np.exp(-np.average(np.log(chances), weights=cells.data)))
 
 
-def coherence(topic_words: sparse.csr_array, pages: sparse.csr_array) -> float:
-    """The mean over topics of what the application shows for each."""
+def coherences(topic_words: sparse.csr_array, pages: sparse.csr_array) -> np.ndarray:
+    """What the application shows for each topic."""
     by_word, tops = pages.tocsc(), top_columns(topic_words, statistics.COHERENCE_WORDS)
-    return float(np.mean([statistics.coherence(by_word[:, top].toarray() > 0) for top in tops]))
+    return np.array([statistics.coherence(by_word[:, top].toarray() > 0) for top in tops])
 
 
-def jaccard(topic_words: sparse.csr_array) -> float:
-    return 1000 * statistics.mean_jaccard(top_columns(topic_words, statistics.JACCARD_WORDS))
+def ndcg(scores: np.ndarray, right: np.ndarray) -> float:
+    """At five, over sites × headings."""
+    discounts = 1 / np.log2(np.arange(2, 7))
+    found = np.take_along_axis(right, np.argsort(-scores, kind="stable")[:, :5], axis=1)
+    return float(np.mean(found @ discounts / (-np.sort(-right)[:, :5] @ discounts)))

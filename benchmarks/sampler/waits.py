@@ -1,8 +1,10 @@
 """The waits around the sampler, and how time and memory grow with the corpus."""
 
+import gzip
 import json
 import os
 import time
+from itertools import chain, islice
 from pathlib import Path
 from unittest.mock import patch
 
@@ -10,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from app.sampler import PRESETS, train
-from benchmarks.sampler.bench import DATA, THREADS, Bench
+from benchmarks.sampler.bench import DATA, ROOT, THREADS, Bench
 from benchmarks.sites import Cost, measure, write_corpus
 
 # Runs commands, given as JSON, in one process on the data folder that is given first.
@@ -33,7 +35,8 @@ Chain.sweep = lambda chain, last: (print(time.time()), sweep(chain, last))
 """
 
 
-def run(data: Path, *commands: list[object], prelude: str = "") -> Cost:
+def run(data: Path, *commands: list[object], prelude: str = "", source: Path = ROOT) -> Cost:
+    prelude = f"import sys; sys.path.insert(0, {str(source)!r})\n{prelude}"
     words = [list(map(str, command)) for command in commands]
     return measure("-c", prelude + COMMANDS, data, json.dumps(words))
 
@@ -44,8 +47,8 @@ def wait_for_sampling(data: Path) -> str:
     return f"{float(cost.output.split()[0]) - began:.1f} s"
 
 
-def importing(pages: Path) -> list[list[object]]:
-    return [["sites", "import", pages], ["headings", "import", DATA / "un-reports/headings.jsonl"]]
+def importing(pages: Path, headings: Path = DATA / "un-reports/headings.jsonl") -> list[list]:
+    return [["sites", "import", pages], ["headings", "import", headings]]
 
 
 def training(preset: str, sweeps: int) -> list[object]:
@@ -92,3 +95,29 @@ def report_growth(bench: Bench) -> None:
     print(f"  growth in time: {large.seconds / small.seconds:.1f} (target: at most 12)")
     print(f"  growth in memory: {large.megabytes / small.megabytes:.1f} (target: at most 12)")
     print(f"  peak, all processes: {large.megabytes:.0f} MB (target: under 4,000)")
+
+
+def report_headings(bench: Bench) -> None:
+    """Real pages, each made a site, with the collections' LCSH and then a spread of others."""
+    sites, headings = (100, 300) if bench.small else (5_700, 6_280)
+    names, paths = ("theses", "websites", "un-reports"), []
+    pages = chain(*(_lines(DATA / name / "pages.jsonl.gz") for name in names))
+    others = _lines(DATA.parent / "samples/authorities/lcsh-32k.jsonl.gz")[::7]
+    lists = [(DATA / name / "headings.jsonl").read_bytes().splitlines() for name in names]
+    records = {one["label"].casefold(): one for one in map(json.loads, chain(*lists, others))}
+    texts = ({"site": f"s{n}", "text": json.loads(page)["text"]} for n, page in enumerate(pages))
+    for name, rows, count in (("sites", texts, sites), ("list", records.values(), headings)):
+        paths.append(bench.folder / f"many-{name}.jsonl")
+        paths[-1].write_text("\n".join(map(json.dumps, islice(rows, count))))
+    print(f"Ten iterations on {sites:,} sites with {headings:,} headings (target: 600 MB)")
+    for title, source in (("release 1", bench.release), ("today", ROOT)):
+        if not (data := bench.folder / f"headings, {title}").exists():
+            first = run(data, *importing(*paths), training("recommended", 1), source=source)
+            print(f"  {title}, importing and preparing the words and pairs: {first}")
+        for preset in ("recommended", "light"):
+            cost = run(data, [*training(preset, 10), "--json"], source=source)
+            print(f"  {title}, {preset}: {cost}, {json.loads(cost.output)['topics']:,} topics")
+
+
+def _lines(path: Path) -> list[bytes]:
+    return gzip.decompress(path.read_bytes()).splitlines()

@@ -8,11 +8,11 @@ import app
 
 USE_A_KERNEL = """
 import numpy as np
-from app.sampler.kernels.counts import tally
+from app.sampler.kernels.placing import group
 
-table, ones = np.zeros((2, 2), np.int32), np.ones(3, np.uint32)
-tally(ones, ones, table)
-print(table[1, 1], tally.stats.cache_hits.total())
+ends, ones = np.zeros(2, np.int64), np.ones(3, np.uint32)
+group(ones, ones, ends, ones.copy())
+print(ends[1], group.stats.cache_hits.total())
 """
 
 

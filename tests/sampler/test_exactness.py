@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from app.sampler import Chain, Settings, concentrations, sweeping
-from app.sampler.concentrations import draw_tables, resample
+from app.sampler import Chain, Settings, hyperparameters, sweeping
+from app.sampler.hyperparameters import draw_tables, resample
 from app.sampler.sweeping import sweep_tokens
 from tests.sampler.support import state_of
 from tests.sampler.theory import draw_from_prior, draw_words, grouping, posterior
@@ -104,9 +104,9 @@ def denominator_has_eta_once(set_priors, state):
 @pytest.mark.parametrize(
     ("module", "name", "fault", "check", "size"),
     [
-        (concentrations, "draw_tables", one_table_a_topic_and_document, departure_from_prior, 50),
-        (concentrations, "draw_beta", beta_forgets_gamma, departure_from_posterior, 1_500),
-        (concentrations, "draw_concentration", rate_is_taken_for_scale, departure_from_prior, 80),
+        (hyperparameters, "draw_tables", one_table_a_topic_and_document, departure_from_prior, 50),
+        (hyperparameters, "draw_beta", beta_forgets_gamma, departure_from_posterior, 1_500),
+        (hyperparameters, "draw_concentration", rate_is_taken_for_scale, departure_from_prior, 80),
         (sweeping, "set_priors", alpha_is_doubled, departure_from_prior, 180),
         (sweeping, "set_priors", denominator_has_eta_once, departure_from_posterior, 500),
     ],

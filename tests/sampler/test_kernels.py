@@ -6,10 +6,10 @@ from scipy import sparse, stats
 from scipy.special import gammaln
 
 from app.sampler import Guidance, Settings
-from app.sampler.concentrations import draw_tables, resample
+from app.sampler.hyperparameters import draw_tables, resample
 from app.sampler.kernels.draws import Choices, choose_each, new_streams
 from app.sampler.kernels.gibbs import sweep_block
-from app.sampler.sweeping import _benches, set_priors
+from app.sampler.sweeping import _scratches, set_priors
 from tests.sampler.support import state_of
 
 TOPICS, WORDS = 30, 6
@@ -38,10 +38,10 @@ def dense_counts(state, tokens=slice(None)):
 
 
 def redraw_first_token(state, streams):
-    (block,), (bench,) = state.corpus.tokens.diagonals[0], _benches(state)
+    (block,), (scratch,) = state.corpus.tokens.diagonals[0], _scratches(state)
     others = np.arange(state.corpus.size) > 0
     for stream in streams:
-        sweep_block(block, state.counts, others, bench, stream)
+        sweep_block(block, state.counts, others, scratch, stream)
         yield state.topics[0]
 
 

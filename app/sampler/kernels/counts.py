@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.sampler.blocks import Block
 from app.sampler.kernels.compiling import helper, kernel
-from app.sampler.kernels.lanes import LANES, load, lowest_lane, prefetch
-from app.sampler.tokens import Block
+from app.sampler.kernels.simd import LANES, load, lowest_lane, prefetch
 
 
 class Word(NamedTuple):
@@ -37,12 +37,16 @@ class Counts(NamedTuple):
 
 @helper
 def open_word(counts: Counts, block: Block, run: int) -> tuple[Word, int]:
-    """The list of a run's word, and its size."""
+    """The list of a run's word, and its size. Those of the runs to come are fetched meanwhile."""
     topics, n_wk, eta = counts.lists
-    following = counts.starts[block.words[min(run + 1, len(block.words) - 1)]]
-    prefetch(topics, following)
-    prefetch(n_wk, following)
-    prefetch(eta, following)
+    last = len(block.words) - 1
+    prefetch(counts.starts, block.words[min(run + 6, last)])
+    prefetch(counts.sizes, block.words[min(run + 6, last)])
+    following = counts.starts[block.words[min(run + 2, last)]]
+    for line in (following, following + 16):
+        prefetch(topics, line)
+        prefetch(n_wk, line)
+        prefetch(eta, line)
     start = counts.starts[block.words[run]]
     return Word(topics[start:], n_wk[start:], eta[start:]), counts.sizes[block.words[run]]
 
@@ -91,9 +95,3 @@ def count_block(block: Block, counts: Counts) -> None:
             counts.n_dk[block.documents[i], k] += 1
             counts.n_k[k] += 1
         counts.sizes[w] = close_word(word, size, counts.eta)
-
-
-@kernel
-def tally(rows: np.ndarray, columns: np.ndarray, table: np.ndarray) -> None:
-    for i, row in enumerate(rows):
-        table[row, columns[i]] += 1

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from app.sampler.kernels.compiling import helper, kernel
-from app.sampler.kernels.lanes import LANES, Lanes, lane, load, only_lane, running_sum, total
+from app.sampler.kernels.simd import LANES, Lanes, lane, load, only_lane, running_sum, total
 
-ZERO = np.float32(0)
+ZERO, STEP = np.float32(0), np.float32(2.0**-24)
 
 
 def new_streams(random: np.random.Generator, count: int) -> np.ndarray:
@@ -17,13 +17,19 @@ def new_streams(random: np.random.Generator, count: int) -> np.ndarray:
 
 
 @helper
-def uniform(stream: np.ndarray) -> np.float32:
-    """In [0, 1), and exact as a float32, so that rounding cannot make it 1."""
+def uniforms(stream: np.ndarray) -> tuple[np.float32, np.float32]:
+    """Two in [0, 1), and exact as float32, so that rounding cannot make one 1."""
     stream[0] += np.uint64(0x9E3779B97F4A7C15)
     bits = stream[0]
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.float32(np.int32(bits >> np.uint64(40))) * np.float32(2.0**-24)
+    first, second = bits >> np.uint64(40), (bits ^ (bits >> np.uint64(31))) & np.uint64(2**24 - 1)
+    return np.float32(np.int32(first)) * STEP, np.float32(np.int32(second)) * STEP
+
+
+@helper
+def uniform(stream: np.ndarray) -> np.float32:
+    return uniforms(stream)[0]
 
 
 @helper

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.sampler.blocks import Block
 from app.sampler.kernels.compiling import helper, kernel
 from app.sampler.kernels.counts import Counts, Word, close_word, find, open_word
 from app.sampler.kernels.draws import ZERO, aim, descend, uniform
-from app.sampler.kernels.lanes import LANES, Lanes, fill, gather, lane, load, prefetch, store, total
-from app.sampler.tokens import Block
+from app.sampler.kernels.simd import LANES, Lanes, fill, gather, lane, load, prefetch, store, total
 
 NO_DOCUMENT = np.uint32(2**32 - 1)
 
 
-class Bench(NamedTuple):
+class Scratch(NamedTuple):
     """A thread's working arrays: float32, but for the last."""
 
     # Alongside the open word's list:
@@ -35,78 +35,78 @@ class Bench(NamedTuple):
 
 @kernel
 def sweep_block(
-    block: Block, counts: Counts, forced: np.ndarray, bench: Bench, stream: np.ndarray
+    block: Block, counts: Counts, forced: np.ndarray, scratch: Scratch, stream: np.ndarray
 ) -> None:
-    _bound_unlisted(block, counts, bench)
+    _bound_unlisted(block, counts, scratch)
     for run, w in enumerate(block.words):
         word, size = open_word(counts, block, run)
         tokens = range(np.uint64(block.starts[run]), np.uint64(block.starts[run + 1]))
-        _align_topics(word, size, counts, bench)
+        _align_topics(word, size, counts, scratch)
         d, bound = NO_DOCUMENT, ZERO
         for i in tokens:
             if forced[i]:
                 continue
             if block.documents[i] != d:
                 d = block.documents[i]
-                bound = bench.bounds[d]
+                bound = scratch.bounds[d]
                 _prefetch_document(counts.n_dk, block.documents, i)
-                _align_document(word, size, counts.n_dk[d], bench)
-            _tally(counts, bench, d, counts.topics[i], -1)
-            totals = _weigh_without(counts.topics[i], word, size, bench)
+                _align_document(word, size, counts.n_dk[d], scratch)
+            _tally(counts, scratch, d, counts.topics[i], -1)
+            totals = _weigh_without(counts.topics[i], word, size, scratch)
             u = uniform(stream)
             hit, depth = aim(totals, u, bound)
             if hit >= 0:
-                counts.topics[i] = lane(_enter_at(depth, word, size, bench), hit)
+                counts.topics[i] = lane(_enter_at(depth, word, size, scratch), hit)
             else:
                 overshoot = u * bound - (1 - u) * lane(total(totals), 0)
-                k = _look_further(overshoot, totals, word, size, d, counts, bench, stream)
+                k = _look_further(overshoot, totals, word, size, d, counts, scratch, stream)
                 counts.topics[i] = k or counts.topics[i]
-                size = _enter(counts.topics[i], word, size, d, counts, bench)
-        # These tallies can wait: while the word is open, its listed topics are read from the bench.
+                size = _enter(counts.topics[i], word, size, d, counts, scratch)
+        # These tallies can wait: an open word's listed topics are read from `scratch`.
         for i in tokens:
             if not forced[i]:
-                _tally(counts, bench, block.documents[i], counts.topics[i], 1)
+                _tally(counts, scratch, block.documents[i], counts.topics[i], 1)
         counts.sizes[w] = close_word(word, size, counts.eta)
 
 
 @helper
-def _weigh_without(k: int, word: Word, size: int, bench: Bench) -> Lanes:
+def _weigh_without(k: int, word: Word, size: int, scratch: Scratch) -> Lanes:
     """Take a token out of topic k, weigh the list, and return each lane's total."""
     sums = fill(ZERO)
     for j in range(0, size, LANES):
         own = load(word.topics, j) == k
-        n_wk, theta = load(word.n_wk, j) - own, load(bench.theta, j) - own
-        phi = (n_wk + load(word.eta, j)) / (n_wk + load(bench.others, j))
+        n_wk, theta = load(word.n_wk, j) - own, load(scratch.theta, j) - own
+        phi = (n_wk + load(word.eta, j)) / (n_wk + load(scratch.others, j))
         sums = sums + theta * phi
         store(word.n_wk, j, n_wk)
-        store(bench.theta, j, theta)
-        store(bench.sums, j, sums)
+        store(scratch.theta, j, theta)
+        store(scratch.sums, j, sums)
     return sums
 
 
 @helper
-def _enter_at(depth: Lanes, word: Word, size: int, bench: Bench) -> Lanes:
+def _enter_at(depth: Lanes, word: Word, size: int, scratch: Scratch) -> Lanes:
     """Put the token where the sums first pass its depth. Its topic is in the lane that was hit."""
     topics, reached = fill(0), depth >= ZERO
     for j in range(0, size, LANES):
-        passed = depth >= load(bench.sums, j)
+        passed = depth >= load(scratch.sums, j)
         chosen = reached - passed
         store(word.n_wk, j, load(word.n_wk, j) + chosen)
-        store(bench.theta, j, load(bench.theta, j) + chosen)
+        store(scratch.theta, j, load(scratch.theta, j) + chosen)
         topics, reached = topics + (load(word.topics, j) & (passed - reached)), passed
     return topics
 
 
 @helper
-def _enter(k: int, word: Word, size: int, d: int, counts: Counts, bench: Bench) -> int:
+def _enter(k: int, word: Word, size: int, d: int, counts: Counts, scratch: Scratch) -> int:
     """Put the token in topic k, which need not be listed, and return the list's size."""
     j, grown = find(word, size, k, counts.eta)
     if grown > size:
-        bench.alpha_beta[j] = counts.alpha_beta[k]
-        bench.theta[j] = counts.n_dk[d, k] + counts.alpha_beta[k]
-        bench.others[j] = counts.n_k[k] + counts.v_eta[k]
+        scratch.alpha_beta[j] = counts.alpha_beta[k]
+        scratch.theta[j] = counts.n_dk[d, k] + counts.alpha_beta[k]
+        scratch.others[j] = counts.n_k[k] + counts.v_eta[k]
     word.n_wk[j] += 1
-    bench.theta[j] += 1
+    scratch.theta[j] += 1
     return grown
 
 
@@ -118,7 +118,7 @@ def _look_further(
     size: int,
     d: int,
     counts: Counts,
-    bench: Bench,
+    scratch: Scratch,
     stream: np.ndarray,
 ) -> int:
     """The topic of a draw that went past the list, or 0 if the token has to stay.
@@ -126,51 +126,53 @@ def _look_further(
     A draw that is past the unlisted topics' true weight too is rejected, and made again with
     that weight for the bound. So the bound costs time, never accuracy.
     """
-    unlisted = _weigh_unlisted(word, size, counts.n_dk[d], counts, bench)
+    unlisted = _weigh_unlisted(word, size, counts.n_dk[d], counts, scratch)
     weight = lane(total(unlisted), 0)
     if not 0 <= overshoot < weight:
         hit, depth = aim(listed, uniform(stream), weight)
         if hit >= 0:
-            return word.topics[descend(bench.sums, size, hit, depth)]
+            return word.topics[descend(scratch.sums, size, hit, depth)]
     hit, depth = aim(unlisted, uniform(stream), ZERO)
-    return descend(bench.unlisted, len(counts.n_k), hit, depth) if hit >= 0 else 0
+    return descend(scratch.unlisted, len(counts.n_k), hit, depth) if hit >= 0 else 0
 
 
 @helper
-def _weigh_unlisted(word: Word, size: int, n_dk: np.ndarray, counts: Counts, bench: Bench) -> Lanes:
+def _weigh_unlisted(
+    word: Word, size: int, n_dk: np.ndarray, counts: Counts, scratch: Scratch
+) -> Lanes:
     for k in range(0, len(n_dk), LANES):
-        store(bench.unlisted, k, fill(counts.eta))
+        store(scratch.unlisted, k, fill(counts.eta))
     for j in range(size):
-        bench.unlisted[word.topics[j]] = 0
+        scratch.unlisted[word.topics[j]] = 0
     sums = fill(ZERO)
     for k in range(0, len(n_dk), LANES):
         theta = load(n_dk, k) + load(counts.alpha_beta, k)
-        sums = sums + theta * load(bench.unlisted, k) / (
+        sums = sums + theta * load(scratch.unlisted, k) / (
             load(counts.n_k, k) + load(counts.v_eta, k)
         )
-        store(bench.unlisted, k, sums)
+        store(scratch.unlisted, k, sums)
     return sums
 
 
 @helper
-def _tally(counts: Counts, bench: Bench, d: int, k: int, tokens: int) -> None:
+def _tally(counts: Counts, scratch: Scratch, d: int, k: int, tokens: int) -> None:
     counts.n_dk[d, k] += tokens
     counts.n_k[k] += tokens
-    bench.bounds[d] += bench.ceilings[k] * np.float32(tokens)
+    scratch.bounds[d] += scratch.ceilings[k] * np.float32(tokens)
 
 
 @helper
-def _align_topics(word: Word, size: int, counts: Counts, bench: Bench) -> None:
+def _align_topics(word: Word, size: int, counts: Counts, scratch: Scratch) -> None:
     for j in range(0, size, LANES):
         others = gather(counts.n_k, word.topics, j) - load(word.n_wk, j)
-        store(bench.others, j, others + gather(counts.v_eta, word.topics, j))
-        store(bench.alpha_beta, j, gather(counts.alpha_beta, word.topics, j))
+        store(scratch.others, j, others + gather(counts.v_eta, word.topics, j))
+        store(scratch.alpha_beta, j, gather(counts.alpha_beta, word.topics, j))
 
 
 @helper
-def _align_document(word: Word, size: int, n_dk: np.ndarray, bench: Bench) -> None:
+def _align_document(word: Word, size: int, n_dk: np.ndarray, scratch: Scratch) -> None:
     for j in range(0, size, LANES):
-        store(bench.theta, j, gather(n_dk, word.topics, j) + load(bench.alpha_beta, j))
+        store(scratch.theta, j, gather(n_dk, word.topics, j) + load(scratch.alpha_beta, j))
 
 
 @helper
@@ -182,19 +184,19 @@ def _prefetch_document(n_dk: np.ndarray, documents: np.ndarray, i: int) -> None:
 
 
 @helper
-def _bound_unlisted(block: Block, counts: Counts, bench: Bench) -> None:
+def _bound_unlisted(block: Block, counts: Counts, scratch: Scratch) -> None:
     """A topic can lose no more than the tokens that this block has in it."""
     topics = range(0, len(counts.n_k), LANES)
     for k in topics:
-        store(bench.leavers, k, fill(0))
+        store(scratch.leavers, k, fill(0))
     for i in range(np.uint64(block.starts[0]), np.uint64(block.starts[-1])):
-        bench.leavers[counts.topics[i]] += 1
+        scratch.leavers[counts.topics[i]] += 1
     for k in topics:
-        least = load(counts.n_k, k) - load(bench.leavers, k) + load(counts.v_eta, k)
-        store(bench.ceilings, k, fill(counts.eta) / least)
+        least = load(counts.n_k, k) - load(scratch.leavers, k) + load(counts.v_eta, k)
+        store(scratch.ceilings, k, fill(counts.eta) / least)
     for d in block.shard:
         sums = fill(ZERO)
         for k in topics:
             theta = load(counts.n_dk[d], k) + load(counts.alpha_beta, k)
-            sums = sums + theta * load(bench.ceilings, k)
-        bench.bounds[d] = lane(total(sums), 0)
+            sums = sums + theta * load(scratch.ceilings, k)
+        scratch.bounds[d] = lane(total(sums), 0)

@@ -4,16 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.sampler.kernels.compiling import kernel
+from app.sampler.blocks import Block
+from app.sampler.kernels.compiling import helper, kernel
 from app.sampler.kernels.counts import Counts, close_word, find, open_word
-from app.sampler.kernels.draws import Choices, choose, uniform
-from app.sampler.tokens import Block
+from app.sampler.kernels.draws import Choices, choose, uniform, uniforms
 
 
 class Supervision(NamedTuple):
     chance: float  # λ
     labels_of_word: Choices  # ψ
-    topics_of_label: Choices
+    homes: np.ndarray  # int64, labels
+    ends: np.ndarray  # int64, labels + 1: where each label's tokens end in `topics`
+    topics: np.ndarray  # uint32: labelToTopic, as the slots of the labelled tokens, label by label
     labels: np.ndarray  # uint32: each token's last label, from 1; 0 for none
     forced: np.ndarray  # bool: the tokens that the ordinary step must skip
 
@@ -29,7 +31,7 @@ def force_block(block: Block, counts: Counts, by: Supervision, stream: np.ndarra
             if uniform(stream) >= by.chance:
                 continue
             by.labels[i] = label = choose(by.labels_of_word, w, uniform(stream))
-            new = np.uint32(choose(by.topics_of_label, label, uniform(stream)))
+            new = _topic_of(label, by, stream)
             if not new:
                 continue
             into, size = find(word, size, new, counts.eta)
@@ -43,6 +45,30 @@ def force_block(block: Block, counts: Counts, by: Supervision, stream: np.ndarra
                 counts.n_k[new] += 1
                 counts.topics[i], by.forced[i] = new, True
         counts.sizes[w] = close_word(word, size, counts.eta)
+
+
+@helper
+def _topic_of(label: int, by: Supervision, stream: np.ndarray) -> int:
+    """Its home half the time, and otherwise that of one of its tokens; 0 if it has no home."""
+    if not (label and by.homes[label - 1]):
+        return np.uint32(0)
+    (u, v), first, end = uniforms(stream), by.ends[label - 1], by.ends[label]
+    if v < 0.5 or first == end:
+        return np.uint32(by.homes[label - 1])
+    return by.topics[first + np.int64(np.float64(u) * (end - first))]
+
+
+@kernel
+def group(keys: np.ndarray, values: np.ndarray, ends: np.ndarray, out: np.ndarray) -> None:
+    """A counting sort of the values by key. `ends` comes as zeros."""
+    for key in keys:
+        ends[key] += 1
+    start = 0
+    for key in range(len(ends)):
+        start, ends[key] = start + ends[key], start
+    for i, key in enumerate(keys):
+        out[ends[key]] = values[i]
+        ends[key] += 1
 
 
 class Phi(NamedTuple):

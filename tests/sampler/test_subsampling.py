@@ -6,7 +6,7 @@ import pytest
 from scipy import sparse
 
 from app.sampler import PRESETS, Chain, Guidance, train
-from app.sampler.thinning import LEAST_KEPT, LONELY, kept_shares, thinned
+from app.sampler.subsampling import INCOHERENT, LEAST_KEPT, kept_shares, subsampled
 
 SUBJECTS, PROSE = slice(0, 100), slice(100, 200)
 NO_PAIRS = sparse.csr_array((200, 0))
@@ -34,7 +34,7 @@ def test_a_name_that_recurs_in_any_company_is_thinned_unless_one_source_has_it_a
 
     kept = kept_shares(counts, sparse.csr_array((402, 0)), 1.0)
 
-    assert kept[-2:] == pytest.approx([LONELY, 1])
+    assert kept[-2:] == pytest.approx([INCOHERENT, 1])
 
 
 def test_sources_with_nothing_in_common_keep_their_subjects():
@@ -56,7 +56,7 @@ def test_a_small_corpus_is_all_but_left_alone():
 def test_no_document_is_thinned_away():
     counts = sparse.csr_array([[1, 0, 1], [0, 0, 0], [4, 4, 2], [1000, 1000, 0]])
 
-    assert thinned(counts, np.full(3, 0.05)).sum(axis=1).tolist() == [2, 0, 5, 100]
+    assert subsampled(counts, np.full(3, 0.05)).sum(axis=1).tolist() == [2, 0, 5, 100]
 
 
 def test_a_model_thins_new_text_alike_and_can_undo_the_thinning():

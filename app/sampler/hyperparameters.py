@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from app.sampler.kernels.draws import new_streams
-from app.sampler.kernels.surveys import SMALL, survey_documents, survey_words
+from app.sampler.kernels.table_counts import SMALL, count_tables, word_likelihood
 from app.sampler.state import State
 from app.sampler.sweeping import set_priors
 
@@ -42,10 +42,8 @@ def draw_tables(state: State, random: np.random.Generator) -> tuple[np.ndarray, 
         np.zeros((len(blocks), state.width), np.int64),
         new_streams(random, len(blocks)),
     )
-    late = state.corpus.crew.map(
-        lambda s: survey_documents(
-            blocks[s].shard, state.counts, histograms[s], tables[s], streams[s]
-        ),
+    late = state.corpus.pool.map(
+        lambda s: count_tables(blocks[s].shard, state.counts, histograms[s], tables[s], streams[s]),
         len(blocks),
     )
     having_token = histograms.sum(axis=0)[:0:-1].cumsum(axis=0)[::-1]
@@ -82,8 +80,8 @@ def _word_likelihood(state: State) -> float:
     counts, shards = state.counts, state.corpus.shards
     edges = [len(counts.sizes) * s // shards for s in range(shards + 1)]
     rising = _rising_table(float(counts.eta))
-    parts = state.corpus.crew.map(
-        lambda s: survey_words(edges[s], edges[s + 1], counts, rising), shards
+    parts = state.corpus.pool.map(
+        lambda s: word_likelihood(edges[s], edges[s + 1], counts, rising), shards
     )
     return sum(parts) - _log_rising(counts.v_eta.astype(np.float64), counts.n_k)
 

@@ -15,7 +15,7 @@ SMALL = 32
 
 
 @kernel
-def survey_documents(
+def count_tables(
     shard: np.ndarray, counts: Counts, histogram: np.ndarray, tables: np.ndarray, stream: np.ndarray
 ) -> float:
     """Count documents by min(n_dk, SMALL) and k. For the tokens past SMALL, draw their tables
@@ -46,7 +46,7 @@ def _late_tables(tokens: int, prior: float, stream: np.ndarray) -> int:
 
 
 @kernel
-def survey_words(first: int, end: int, counts: Counts, rising: np.ndarray) -> float:
+def word_likelihood(first: int, end: int, counts: Counts, rising: np.ndarray) -> float:
     """Σ log Γ(n_wk + η) / Γ(η) over some words. `rising` has the terms for small counts."""
     log_likelihood = 0.0
     for w in range(first, end):

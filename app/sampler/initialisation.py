@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from app.sampler.concentrations import resample
-from app.sampler.corpus import Corpus
+from app.sampler.corpus import Corpus, tally
+from app.sampler.hyperparameters import resample
 from app.sampler.kernels.draws import Choices
 from app.sampler.state import ROOM, State
 
@@ -13,17 +13,17 @@ FIRST_DRAWS = 10
 
 
 def start(corpus: Corpus, random: np.random.Generator) -> State:
-    settings, usable = corpus.settings, int(corpus.usable.sum())
+    settings, housed = corpus.settings, corpus.housed(corpus.usable)
+    usable = int(housed.sum())
     count = settings.start_topics or _topics_for(corpus, usable)
     homes = np.zeros(len(corpus.usable), np.int64)
     if usable and (settings.initial or (settings.supervision and settings.sup_lag)):
-        homes[corpus.usable] = np.arange(1, usable + 1)
+        homes[housed] = np.arange(1, usable + 1)
         count = max(count, usable)
     labels = first_labels(corpus, random)
     if labels.any():
-        topics = _follow_labels(
-            corpus, np.append(0, homes).astype(np.uint32)[labels], count, random
-        )
+        topics = np.append(0, homes).astype(np.uint32)[labels]
+        topics = _follow_labels(corpus, topics, usable, count, random)
     else:
         topics = random.integers(1, count + 1, corpus.size, np.uint32)
     count = max(count, int(topics.max()))
@@ -51,18 +51,16 @@ def first_labels(corpus: Corpus, random: np.random.Generator) -> np.ndarray:
 
 
 def _follow_labels(
-    corpus: Corpus, topics: np.ndarray, count: int, random: np.random.Generator
+    corpus: Corpus, topics: np.ndarray, homes: int, count: int, random: np.random.Generator
 ) -> np.ndarray:
     """The tokens in slot 0 join a labelled token of their document, or an unlabelled topic.
 
     The unlabelled topics are those asked for beyond the home topics, and take their share.
     """
-    documents, homes = corpus.tokens.documents, int(corpus.usable.sum())
-    labelled = corpus.tally(documents, topics, (len(corpus.tokens.lengths), homes + 1))[:, 1:]
+    documents, placed = corpus.tokens.documents, np.flatnonzero(topics)
+    labelled = tally(documents[placed], topics[placed] - 1, (len(corpus.tokens.lengths), homes))
     # A rare heading says more about a document than a common one, as far as specificity counts.
-    pull = sparse.csr_array(labelled) * (labelled.sum(axis=0) + 1.0) ** (
-        -0.75 * corpus.settings.specificity
-    )
+    pull = labelled * (labelled.sum(axis=0) + 1.0) ** (-0.75 * corpus.settings.specificity)
     shares = sparse.csr_array(
         sparse.diags_array(homes / count / np.maximum(pull.sum(axis=1), 1e-30)) @ pull
     )
