@@ -37,7 +37,12 @@ class Run(BaseModel):
 
 class NewRun(Body):
     preset: str = launching.DEFAULT_PRESET
-    iterations: int = Field(launching.DEFAULT_ITERATIONS, ge=1, le=launching.MOST_ITERATIONS)
+    iterations: int | None = Field(
+        None,
+        ge=1,
+        le=launching.MOST_ITERATIONS,
+        description="If not given: until the topics settle, or 200 for the paper's presets.",
+    )
     settings: dict[str, bool | int | float | str] = Field({}, description="Such as seed.")
 
 

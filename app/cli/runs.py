@@ -34,7 +34,10 @@ def train(
     preset: Annotated[
         str, typer.Option(help="recommended, hdp, initial, light or heavy.")
     ] = "recommended",
-    iterations: Iterations = 200,
+    iterations: Annotated[
+        int | None,
+        typer.Option(help="Exactly so many sweeps. Else until the topics settle, at most 200."),
+    ] = None,
     seed: Annotated[int, typer.Option(help="One seed gives one result.")] = 0,
     threads: Annotated[int | None, typer.Option(help="One for each core if not given.")] = None,
     changes: Annotated[

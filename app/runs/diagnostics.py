@@ -24,10 +24,10 @@ class Finding(NamedTuple):
     topics: Sequence[tuple[int, ...]] = ()  # those concerned, singly or in pairs
 
 
-def diagnose(finished: FinishedRun, topics: dict[int, Topic], is_update: bool) -> list[Finding]:
-    """An update starts from settled topics, so its few iterations are no fault."""
+def diagnose(finished: FinishedRun, topics: dict[int, Topic], has_settled: bool) -> list[Finding]:
+    """Few iterations are no fault in an update, or in a run that stopped by itself."""
     findings = (
-        None if is_update else unsettled(finished.model.trace),
+        None if has_settled else unsettled(finished.model.trace),
         swamping(finished.shares, finished.numbers),
         boilerplate(topics.values()),
         twins(finished.measures.similarity, finished.numbers),

@@ -18,7 +18,7 @@ from app.runs.lines import head_of, under_way
 from app.runs.models import Line, Origin, Run
 from app.runs.store import UNSUPERVISED, require_finished
 from app.runs.table_one import PAPER_NAMES
-from app.sampler.settings import PRESETS, Settings
+from app.sampler.settings import MOST_UNTIL_SETTLED, PRESETS, Settings
 from app.sites.models import Site
 
 JOB_KIND = "train"
@@ -34,15 +34,22 @@ def plan_run(
     db: Session,
     collection: Collection,
     preset: str = DEFAULT_PRESET,
-    iterations: int = DEFAULT_ITERATIONS,
+    iterations: int | None = None,
     threads: int | None = None,
     changes: Mapping[str, Any] | None = None,
 ) -> tuple[Run, Job]:
-    """`changes` replace the preset's settings, by their names in `sampler.Settings`."""
+    """`changes` replace the preset's settings, by their names in `sampler.Settings`.
+
+    Given no `iterations`, a run with moves stops when its topics have settled. The others' topics
+    only creep, so they do as many as the paper did.
+    """
     if threads is not None:
         _check_count("threads", threads, MOST_THREADS)
     settings = settings_for(preset, changes or {})
-    run = _add_run(db, collection, preset, settings, iterations, threads=threads)
+    usual = MOST_UNTIL_SETTLED if settings.moves else DEFAULT_ITERATIONS
+    most = usual if iterations is None else iterations
+    run = _add_run(db, collection, preset, settings, most, threads=threads)
+    run.until_settled = iterations is None and settings.moves
     run.precedence = 0 if preset == UNSUPERVISED else run.id
     return run, _add_job(db, [run])
 
@@ -83,10 +90,10 @@ def plan_comparison(
 
 
 def plan_yardstick(db: Session, run: Run) -> tuple[Run, Job]:
-    """A run with no supervision, as long as the fresh run from which this one descends."""
+    """A run with no supervision, as long as was asked of the fresh run behind this one."""
     while run.earlier_id and run.origin == Origin.UPDATE:
         run = db.get_one(Run, run.earlier_id)
-    return plan_run(db, run.collection, UNSUPERVISED, run.iterations)
+    return plan_run(db, run.collection, UNSUPERVISED, None if run.until_settled else run.iterations)
 
 
 def plan_update(db: Session, earlier: Run, iterations: int = UPDATE_ITERATIONS) -> tuple[Run, Job]:

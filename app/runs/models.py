@@ -11,7 +11,7 @@ from app.db import Base, now
 from app.headings.models import Heading
 from app.history.models import Change
 from app.jobs.models import ACTIVE, Job
-from app.sampler.settings import Settings
+from app.sampler.settings import MOST_UNTIL_SETTLED, Settings
 
 SNAPSHOT_FILE = "snapshot.npz"
 MODEL_FILE = "model.npz"
@@ -46,6 +46,8 @@ class Run(InCollection, Base):
     preset: Mapped[str]
     parameters: Mapped[dict[str, Any]]  # see `settings`
     iterations: Mapped[int]
+    # Then `iterations` is the most that it may do, until its topics settle and that is lowered.
+    until_settled: Mapped[bool] = mapped_column(default=False)
     threads: Mapped[int | None]
     origin: Mapped[str] = mapped_column(default=Origin.FRESH)
     earlier_id: Mapped[int | None] = mapped_column(ForeignKey("runs.id", ondelete="SET NULL"))
@@ -85,6 +87,12 @@ class Run(InCollection, Base):
         # The runs of a comparison share one job, which takes them in turn.
         waits = self.job.state == "running" and self.comparison and not self.iteration
         return "queued" if waits else self.job.state
+
+    @property
+    def has_settled(self) -> bool:
+        """Whether it stopped by itself, or began from topics that had taken shape."""
+        stopped = self.until_settled and self.iterations < MOST_UNTIL_SETTLED
+        return stopped or self.origin == Origin.UPDATE
 
     @property
     def is_active(self) -> bool:

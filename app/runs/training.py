@@ -23,6 +23,7 @@ from app.runs.freezing import freeze
 from app.runs.measuring import figures_of, measure
 from app.runs.models import Origin, Run
 from app.runs.naming.job import inherit_naming, name_later
+from app.runs.preview import save_preview
 from app.runs.snapshot import FORMAT, Snapshot, load_counts, load_snapshot, save_snapshot
 from app.runs.updating import guarded, updated_chain
 
@@ -33,6 +34,7 @@ STAGE = "Finding topics"
 CHECKPOINT_FILE = "checkpoint.npz"
 CHECKPOINT_SECONDS = 15.0
 REPORT_SECONDS = 0.5
+PREVIEW_SHARE = 0.05  # of the time, at most
 
 Frozen = tuple[Snapshot, sparse.csr_array]
 
@@ -59,7 +61,7 @@ def _train(db: Session, run_id: int, progress: Progress) -> None:
     snapshot, counts = _thaw(run)
     progress.update("Starting the sampler")
     chain = _chain(db, run, snapshot, snapshot.documents(counts, run.settings.document))
-    _sample(db, run, chain, lambda: progress.update(STAGE, run.iteration, run.iterations))
+    _sample(db, run, snapshot, chain, progress)
     _finish(db, run, snapshot, counts, chain.model())
 
 
@@ -96,13 +98,13 @@ def _checkpoint(run: Run) -> dict[str, Any]:
     return load_arrays(run.folder / CHECKPOINT_FILE, FORMAT)
 
 
-def _sample(db: Session, run: Run, chain: "Chain", report: Callable[[], None]) -> None:
+def _sample(db: Session, run: Run, snapshot: Snapshot, chain: "Chain", progress: Progress) -> None:
     """The last checkpoint stays after the end, so that the run can be extended."""
-    saved = reported = time.monotonic()
+    saved = reported = preview_due = time.monotonic()
     while chain.iteration < run.iterations:
         run.iteration = chain.iteration
         try:
-            report()
+            progress.update(STAGE, run.iteration, 0 if run.until_settled else run.iterations)
         except BaseException:
             _save(db, run, chain)  # between sweeps the chain is whole, so nothing is lost
             raise
@@ -112,6 +114,12 @@ def _sample(db: Session, run: Run, chain: "Chain", report: Callable[[], None]) -
         if time.monotonic() - reported >= REPORT_SECONDS:
             db.commit()
             reported = time.monotonic()
+        if chain.iteration and (started := time.monotonic()) >= preview_due:
+            save_preview(run, snapshot, chain.model())
+            cost = time.monotonic() - started
+            preview_due = started + max(REPORT_SECONDS, cost / PREVIEW_SHARE)
+        if run.until_settled and chain.has_settled:
+            run.iterations = chain.iteration + 1
         began = time.perf_counter()
         chain.sweep(last=chain.iteration + 1 == run.iterations)
         run.sampling_seconds += time.perf_counter() - began

@@ -34,7 +34,7 @@ def move_topics(state: State, random: np.random.Generator) -> None:
     scores = random.normal(size=len(state.counts.n_dk)).astype(np.float32)
     streams = new_streams(random, len(slots))
     leavers = state.corpus.pool.map(lambda i: test.split(slots[i], scores, streams[i]), len(slots))
-    splits = {slot: tokens for slot, tokens in zip(slots, leavers, strict=True) if len(tokens)}
+    splits = {int(slot): part for slot, part in zip(slots, leavers, strict=True) if len(part)}
     if slight.any():
         state.topics[slight[state.topics]] = 0
         reassign(state, state.counts.n_dk, n_wk @ sparse.diags_array(1.0 * ~slight), random)

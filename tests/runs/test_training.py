@@ -65,6 +65,32 @@ def test_a_cancelled_run_resumes_to_the_result_of_an_unbroken_one(cli, db, theme
     assert_same(unbroken, broken)
 
 
+def test_a_default_run_stops_when_it_has_settled_and_resumes_to_the_same_end(cli, db, themed):
+    unbroken = train(db, themed, iterations=None)
+    broken = stopped_run(db, themed, "recommended", None, at=unbroken.iterations - 1)
+
+    run_here(db, launching.plan_resumption(db, broken), Progress())
+
+    assert 20 < unbroken.iterations == len(open_run(unbroken).model.trace.topics) < 100
+    assert_same(unbroken, broken)
+    assert train(db, themed, iterations=unbroken.iterations + 20).iteration > unbroken.iterations
+    assert launching.plan_run(db, themed, "light")[0].iterations == 200
+
+
+def test_a_run_shows_its_clouds_while_it_samples(client, db, themed, monkeypatch):
+    monkeypatch.setattr(training, "REPORT_SECONDS", 0)
+    monkeypatch.setattr(training, "PREVIEW_SHARE", 1)
+    run, job = launching.plan_run(db, themed, iterations=30)
+    db.commit()
+    address, seen = f"/c/default/runs/{run.id}", []
+    assert "<svg" not in client.get(f"{address}/preview").text
+
+    run_here(db, job, After(run, 25, lambda _: seen.append(client.get(f"{address}/topics").text)))
+
+    assert "after 24 rounds" in seen[0]
+    assert ">honey</text>" in seen[0]
+
+
 def test_a_killed_command_resumes_to_the_result_of_an_unbroken_one(cli, db, themed):
     script = (
         "import sys, time; from app.runs import training; from app.cli.main import main;"

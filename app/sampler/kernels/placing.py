@@ -48,7 +48,7 @@ def force_block(block: Block, counts: Counts, by: Supervision, stream: np.ndarra
 
 
 @helper
-def _topic_of(label: int, by: Supervision, stream: np.ndarray) -> int:
+def _topic_of(label: int, by: Supervision, stream: np.ndarray) -> np.uint32:
     """Its home half the time, and otherwise that of one of its tokens; 0 if it has no home."""
     if not (label and by.homes[label - 1]):
         return np.uint32(0)

@@ -12,11 +12,13 @@ from sqlalchemy.orm import Session
 from app.collections.store import owned
 from app.curation.carrying import has_news
 from app.jobs.models import Job
+from app.runs.clouds import cloud_svg
 from app.runs.finished import FinishedRun, open_run
 from app.runs.inspecting import present_sites
 from app.runs.lines import edits_of, head_of, under_way
 from app.runs.models import Run, TopicEdit
 from app.runs.naming.job import naming_job
+from app.runs.preview import load_preview
 from app.runs.snapshot import FrozenSite
 from app.runs.store import current_run, why_no_topics
 from app.runs.topics import Topic, ranked, topics_of
@@ -94,6 +96,9 @@ def view_of(request: Request, db: Db, run: ThisRun) -> View:
 Viewed = Annotated[View, Depends(view_of)]
 
 
-def unfinished(request: Request, run: Run, message: str = "") -> Response:
+def unfinished(
+    request: Request, run: Run, message: str = "", template: str = "runs/unfinished.html"
+) -> Response:
     """Stands in for a run's page until there are topics, and reloads into it when there are."""
-    return render(request, "runs/unfinished.html", run=run, message=message or why_no_topics(run))
+    preview, message = load_preview(run), message or why_no_topics(run)
+    return render(request, template, run=run, message=message, preview=preview, cloud_svg=cloud_svg)

@@ -60,7 +60,7 @@ def launch(
     here: Here,
     changes: Annotated[dict[str, str], Depends(_typed_settings)],
     preset: Annotated[str, Form()] = launching.DEFAULT_PRESET,
-    iterations: Count = launching.DEFAULT_ITERATIONS,
+    iterations: Annotated[int | None, Form()] = None,
     threads: Annotated[int | None, Form()] = None,
 ) -> Response:
     run, job = launching.plan_run(db, here, preset, iterations, threads, changes)

@@ -8,7 +8,6 @@ from starlette.datastructures import FormData
 from app.errors import InputError, LimitError, UnavailableError
 from app.runs.colouring import parts_of
 from app.runs.diagnostics import diagnose
-from app.runs.models import Origin
 from app.runs.store import all_runs, current_run, described
 from app.runs.table_one import DEFAULT_PERCENT, statistics_of
 from app.web.access import Db, Here, collection_router, only_computes
@@ -56,6 +55,12 @@ def runs_csv(db: Db, here: Here) -> Response:
     return download_csv("runs.csv", columns, rows)
 
 
+@router.get("/runs/{run_id}/preview")
+def preview(request: Request, run: ThisRun) -> Response:
+    message = "The topics are ready." if run.finished_at else ""
+    return unfinished(request, run, message, "runs/preview.html")
+
+
 @router.get("/runs/{run_id}")
 def show(request: Request, db: Db, run: ThisRun, threshold: int = DEFAULT_PERCENT) -> Response:
     if not run.finished_at:
@@ -66,7 +71,7 @@ def show(request: Request, db: Db, run: ThisRun, threshold: int = DEFAULT_PERCEN
         return unfinished(request, run, f"Run {run.id} cannot be opened. {error}")
     return view.render(
         "runs/run.html",
-        findings=diagnose(view.finished, view.topics, run.origin == Origin.UPDATE),
+        findings=diagnose(view.finished, view.topics, run.has_settled),
         plots=plots_of(view.finished.model.trace),
         statistics=statistics_of(run, threshold),
         threshold=threshold,
