@@ -1,6 +1,6 @@
 """Publishing a large collection, beside Pagefind alone on the same pages, and its coverage page.
 
-python -m benchmarks.publishing [--sites 3000] [--data FOLDER]
+python -m benchmarks.publishing [--sites 3000] [--text none opening full] [--data FOLDER]
 
 The sites are made up. Each has ten pages of 1,000 words, a description, a year and four of 1,500
 headings. With `--data`, the collection is kept there and made only once.
@@ -67,7 +67,7 @@ def stock(db, collection, count):
 
 
 def timed(*arguments, folder=None):
-    """Seconds, and the megabytes of the largest process."""
+    """Seconds, and the megabytes of the largest process, which are never fewer than our own."""
     began = time.perf_counter()
     process = subprocess.Popen(
         [sys.executable, "-m", *arguments], cwd=folder, stdout=subprocess.DEVNULL
@@ -81,6 +81,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sites", type=int, default=3_000)
     parser.add_argument("--data", type=Path)
+    parser.add_argument("--text", nargs="*", default=["none", "opening", "full"])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["ABOUTNESS_DATA"] = str(options.data or Path(scratch, "data"))
@@ -91,7 +92,7 @@ def main():
                 began = time.perf_counter()
                 report(collection, Coverage.of(db, collection))
                 print(f"Coverage, {turn}: {time.perf_counter() - began:.2f} s", flush=True)
-        for text in ("none", "opening", "full"):
+        for text in options.text:
             site = Path(scratch, text)
             seconds, memory = timed("app", "publish", str(site), "--text", text)
             sizes = [file.stat().st_size for file in site.rglob("*") if file.is_file()]

@@ -15,6 +15,7 @@ from app.runs.gallery import in_gallery_order
 from app.runs.naming.offers import Kind
 from app.runs.topics import Topic
 from app.sites.models import Page, PageCapture, Site
+from app.suggest.memory import remembered
 
 MOST_PERIODS = 25
 SPANS = (1, 2, 5, 10, 20, 50, 100, 500)  # in years
@@ -101,8 +102,11 @@ def topic_trends(
     periods: Sequence[Period],
 ) -> list[Trend]:
     """Each topic's share of what was captured in each period."""
-    shares, assigned = _shares(db, collection, finished, periods), finished.assigned()
-    trends = []
+    age = finished.id, collection.sites_revision, periods
+    shares = remembered(
+        collection, "trends", age, lambda: _shares(db, collection, finished, periods)
+    )
+    assigned, trends = finished.assigned(), []
     for topic in subject_topics(topics)[:MOST_TRENDS]:
         row = finished.row(topic.number)
         sites = set(finished.snapshot.site_ids[assigned[:, row]].tolist())

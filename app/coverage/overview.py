@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 from sqlalchemy.orm import Session
@@ -58,11 +59,11 @@ class Coverage:
         years = sorted(self.holdings.years)
         return "–".join(map(str, years[:1] + years[1:][-1:]))
 
-    @property
+    @cached_property
     def drawn(self) -> list[Subject]:
         return drawn(self.subjects)
 
-    @property
+    @cached_property
     def longest_bar(self) -> int:
         return max(one.accepted + one.suggested for one in self.drawn)
 
