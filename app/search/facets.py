@@ -71,6 +71,8 @@ class Facets:
         facet = getattr(self, name)
         counts = {value: len(sites & among) for value, sites in facet.sites.items()}
         values = [value for value, count in counts.items() if count]
+        if len(values) == 1 and counts[values[0]] == len(among):
+            return []  # it would narrow nothing
         if name not in ("year", "state"):
             values = sorted(values, key=lambda value: (-counts[value], value))[:MOST_OFFERED]
         return [Option(one, label, counts[one]) for one in values if (label := facet.label(one))]
