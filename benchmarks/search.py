@@ -17,6 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import requests
 from sqlalchemy import func, insert, literal, select
 
 from app.accounts import signing_in
@@ -31,13 +32,14 @@ from app.search.semantic import Meanings, prepare_meanings
 from app.search.service import Asked, By, Search
 from app.sites.models import Page, PageCapture, Site, Text
 from app.suggest.indexing import read_collection
-from app.web.application import create_application
+from app.web.access import SIGN_IN_COOKIE
 from benchmarks.suggestions.collection import source
 from benchmarks.suggestions.workspace import command, use
-from tests.support.installation import signed_in_client
+from tests.support.server import Server
 
 WORDS = 60_000_000
-QUERIES, SCANNED = 100, 5  # of each kind
+QUERIES, SCANNED = 100, 3  # of each kind
+LABELS = 60  # of each collection, drawn at random
 COSINES = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
 
 
@@ -130,11 +132,12 @@ def speed(keep):
         size = sum(file.stat().st_size for file in folder.rglob("*")) / 1e6
         print(f"{sites:,} sites, {words:,} words: indexed in {seconds:.0f} s, to {size:.0f} MB")
         user = signing_in.create_user(db, f"timer {time.time()}", is_administrator=True)
-        client = signed_in_client(create_application(), signing_in.sign_in(db, user))
-        db.commit()
+        cookies = {SIGN_IN_COOKIE: signing_in.sign_in(db, user)}
+    with session() as db, Server(keep / "server.log", "--no-worker") as server:
 
         def page(asked):
-            answer = client.get("/c/default/search", params=asked).raise_for_status()
+            answer = requests.get(f"{server.url}/c/default/search", asked, cookies=cookies)
+            assert answer.ok
             assert "words alone" not in answer.text
 
         print(f"The first page of a process: {milliseconds(page, {'q': 'first'}):.0f} ms")
@@ -175,7 +178,7 @@ def ndcg(ranked, right, depth=10):
 
 def quality(keep):
     print("| Collection | Labels | nDCG@10:", " | ".join(By), "| F1 from a cosine of", *COSINES)
-    for name in ("theses", "narratives", "websites", "upr"):
+    for name in ("theses", "narratives", "websites"):
         about = catalogued_only(name, keep / f"catalogued-{name}")
         with session() as db:
             collection = find_collection(db, "default")
@@ -187,8 +190,9 @@ def quality(keep):
                 Meanings(db, collection),
             )
             scores, judged = defaultdict(list), []
-            for label, keys in about.items():
-                right = {ids[key] for key in keys}
+            labels = random.Random(0).sample(sorted(about), min(LABELS, len(about)))
+            for label in labels:
+                right = {ids[key] for key in about[label]}
                 for by in By:
                     ranked = list(Search(db, collection, Asked(label, by=by)).scores)
                     scores[by].append(ndcg(ranked, right))
@@ -198,7 +202,7 @@ def quality(keep):
         kept = (cosines >= least for least in COSINES)
         f1 = [2 * (one & is_right).sum() / (one.sum() + is_right.sum()) for one in kept]
         figures = [f"{one:.2f}" for one in [*map(np.mean, scores.values()), *f1]]
-        print(f"| `{name}` | {len(about)} |", " | ".join(figures), "|", flush=True)
+        print(f"| `{name}` | {len(labels)} |", " | ".join(figures), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from sqlalchemy import func, select
+import numpy as np
+from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.orm import Session
 
 from app.cataloguing import browsing, decisions
@@ -19,13 +20,15 @@ from app.runs.finished import open_run
 from app.runs.models import Run
 from app.runs.store import current_run
 from app.runs.topics import Topic, topics_of
-from app.search.places import accepted_places, named_places, with_larger
+from app.search.places import accepted_places, last_found, named_places, with_larger
 from app.sites.cleaning.language import language_name
+from app.sites.listing import search_sites
 from app.sites.models import Page, PageCapture, Site
 from app.sites.verdicts import LATER_VERSION, SAME_TEXT
 from app.subjects.jurisdictions import direct_form
 from app.suggest.loading import rankings
 from app.suggest.memory import remembered
+from app.suggest.state import edits_of, inputs_of
 
 NAMES = ("heading", "suggested", "topic", "place", "named", "language", "year", "state")
 STATES = {name: label for name, label in browsing.SITES_SHOWN.items() if name}
@@ -34,11 +37,12 @@ MOST_VALUES = 500  # of one filter
 MOST_OFFERED = 100
 
 Filters = Mapping[str, Sequence[str]]  # by name. A site needs one of the values of each
+Sites = Mapping[str, Set[int]]  # by value
 _YEARS = re.compile(r"([0-9]{4})(?:[-–]([0-9]{4}))?")
 
 
 class Facet(NamedTuple):
-    sites: Mapping[str, Set[int]]  # by value
+    sites: Sites
     label: Callable[[str], str | None]  # none for a value that cannot be
 
 
@@ -84,100 +88,126 @@ class Facets:
             return set().union(*(sites[year] for year in sites if value[:4] <= year <= value[-4:]))
         return sites.get(value, set())
 
+    def _kept(self, name: str, age: object, make: Callable[[], Sites]) -> Sites:
+        """Every page of results counts every facet, so each is kept until its sources change."""
+        kept: dict[str, tuple[object, Sites]] = remembered(self._collection, "facets", None, dict)
+        if (found := kept.get(name)) is None or found[0] != age:
+            found = kept[name] = age, make()
+        return found[1]
+
+    @cached_property
+    def sites_age(self) -> object:
+        db, collection = self._db, self._collection
+        dates = select(func.sum(Site.capture_days), func.count().filter(Site.lapsed != ""))
+        totals = db.execute(dates.where(Site.collection_id == collection.id)).one()
+        return inputs_of(db, collection)._replace(edits=0), tuple(totals)
+
+    @cached_property
+    def _decisions_age(self) -> object:
+        return decisions.revision(self._db, self._collection), edits_of(self._db, self._collection)
+
     @cached_property
     def _headings(self) -> dict[str, str]:
         ours = select(Heading.id, Heading.label).filter_by(collection_id=self._collection.id)
         return {str(heading_id): label for heading_id, label in self._db.execute(ours)}
 
+    def _decided(self, *conditions: ColumnElement[bool]) -> set[tuple[int, int]]:
+        pairs = select(Decision.heading_id, Decision.site_id).where(*conditions)
+        return {(heading_id, site_id) for heading_id, site_id in self._db.execute(pairs)}
+
     @cached_property
     def heading(self) -> Facet:
-        given = select(Decision.heading_id, Decision.site_id)
-        rows = self._db.execute(given.where(*decisions.accepted(self._collection)))
-        return Facet(_by_value(rows), self._headings.get)
+        def read() -> Sites:
+            return _by_value(self._decided(*decisions.accepted(self._collection)))
+
+        return Facet(self._kept("heading", self._decisions_age, read), self._headings.get)
 
     @cached_property
     def suggested(self) -> Facet:
         """Among a site's first suggestions, and undecided there."""
-        ours = select(Heading.uri, Heading.id).filter_by(collection_id=self._collection.id)
-        ids = {uri: heading_id for uri, heading_id in self._db.execute(ours) if uri}
-        pairs = select(Decision.heading_id, Decision.site_id)
-        decided = set(
-            map(tuple, self._db.execute(pairs.where(*decisions.in_force(self._collection))))
-        )
         ranked = rankings(self._collection)
-        found = ranked.suggested(first=browsing.FIRST_SUGGESTIONS) if ranked else ()
-        likely = {(one.id or ids.get(one.uri or ""), site_id) for site_id, one, _ in found}
-        return Facet(_by_value(likely - decided), self._headings.get)
 
-    @cached_property
-    def topics(self) -> dict[int, Topic]:
-        return topics_of(self._db, self.run) if self.run else {}
+        def read() -> Sites:
+            ours = select(Heading.uri, Heading.id).filter_by(collection_id=self._collection.id)
+            ids = {uri: heading_id for uri, heading_id in self._db.execute(ours) if uri}
+            found = ranked.suggested(first=browsing.FIRST_SUGGESTIONS) if ranked else ()
+            likely = {(one.id or ids.get(one.uri or ""), site_id) for site_id, one, _ in found}
+            return _by_value(likely - self._decided(*decisions.in_force(self._collection)))
+
+        return Facet(
+            self._kept("suggested", (ranked, self._decisions_age), read), self._headings.get
+        )
 
     @cached_property
     def run(self) -> Run | None:
         return current_run(self._db, self._collection)
 
     @cached_property
+    def topics(self) -> dict[int, Topic]:
+        return topics_of(self._db, self.run) if self.run else {}
+
+    @cached_property
     def topic(self) -> Facet:
         titles = {str(number): topic.title for number, topic in self.topics.items()}
-        if not self.run:
+        if not (run := self.run):
             return Facet({}, titles.get)
-        finished = open_run(self.run)
-        site_ids = {row: site_id for site_id, row in finished.snapshot.site_rows.items()}
-        cells = zip(*(axis.tolist() for axis in finished.assigned().nonzero()), strict=True)
-        return Facet(
-            _by_value((finished.numbers[at], site_ids[row]) for row, at in cells), titles.get
-        )
+
+        def read() -> Sites:
+            finished = open_run(run)
+            ids = {row: site_id for site_id, row in finished.snapshot.site_rows.items()}
+            cells = np.argwhere(finished.assigned()).tolist()
+            return _by_value((finished.numbers[column], ids[row]) for row, column in cells)
+
+        return Facet(self._kept("topic", (run.id, run.finished_at), read), titles.get)
 
     @cached_property
     def place(self) -> Facet:
-        db, collection = self._db, self._collection
-        age = decisions.revision(db, collection), collection.revisions
-        return remembered(
-            collection, "places", age, lambda: _places(accepted_places(db, collection))
-        )
+        def read() -> Sites:
+            return _by_place(accepted_places(self._db, self._collection))
+
+        return Facet(self._kept("place", self._decisions_age, read), direct_form)
 
     @cached_property
     def named(self) -> Facet:
-        return _places(named_places(self._collection))
+        def read() -> Sites:
+            return _by_place(named_places(self._collection))
+
+        return Facet(self._kept("named", last_found(self._collection), read), direct_form)
 
     @cached_property
     def language(self) -> Facet:
-        sites = self._db.execute(
-            select(Site.language, Site.id).where(is_catalogued(self._collection))
-        )
-        usual = self._collection.language
-        return Facet(_by_value((code or usual, site_id) for code, site_id in sites), language_name)
+        def read() -> Sites:
+            sites = select(Site.language, Site.id).where(is_catalogued(self._collection))
+            usual = self._collection.language
+            return _by_value((code or usual, site_id) for code, site_id in self._db.execute(sites))
+
+        return Facet(self._kept("language", self.sites_age, read), language_name)
 
     @cached_property
     def year(self) -> Facet:
-        """A page that is left out only as a copy counts, or a site that hardly changed would lose
-        its early years."""
-        db, ours = self._db, Site.collection_id == self._collection.id
-
-        def read() -> Facet:
+        def read() -> Sites:
             year = func.substr(PageCapture.date, 1, 4)
             dated = select(year, Page.site_id).distinct().select_from(PageCapture).join(Page)
+            ours = dated.join(Site).where(Site.collection_id == self._collection.id)
+            # A copy counts, or a site that hardly changed would lose its early years.
             describes = Page.included | Page.reason.in_((SAME_TEXT, LATER_VERSION))
-            rows = db.execute(dated.join(Site).where(ours, describes, PageCapture.date != ""))
-            return Facet(_by_value(sorted(map(tuple, rows))), _years_label)
+            rows = self._db.execute(ours.where(describes, PageCapture.date != ""))
+            return _by_value(sorted(map(tuple, rows)))
 
-        totals = select(func.sum(Site.capture_days), func.sum(Site.page_count)).where(ours)
-        age = tuple(db.execute(totals).one()), self._collection.sites_revision
-        return remembered(self._collection, "years", age, read)
+        return Facet(self._kept("year", self.sites_age, read), _years_label)
 
     @cached_property
     def state(self) -> Facet:
-        queries = {name: browsing.sites_query(self._collection, show=name) for name in STATES}
-        sites = {
-            name: set(self._db.scalars(query.with_only_columns(Site.id)))
-            for name, query in queries.items()
-            if name != "lapsed"
-        }
-        lapsed = (
-            select(Site.id).filter_by(collection_id=self._collection.id).where(Site.lapsed != "")
-        )
-        return Facet(sites | {"lapsed": set(self._db.scalars(lapsed))}, STATES.get)
+        def query(name: str) -> Select[*tuple[Any, ...]]:
+            if name == "lapsed":
+                return search_sites(self._collection, show=name)
+            return browsing.sites_query(self._collection, show=name)
+
+        def read() -> Sites:
+            ids = {name: query(name).with_only_columns(Site.id) for name in STATES}
+            return {name: set(self._db.scalars(one)) for name, one in ids.items()}
+
+        return Facet(self._kept("state", (self.sites_age, self._decisions_age), read), STATES.get)
 
 
 _NO_SUCH = {
@@ -196,9 +226,9 @@ def _by_value(pairs: Iterable[Sequence[Any]]) -> dict[str, set[int]]:
     return dict(sites)
 
 
-def _places(of_sites: Mapping[int, set[str]]) -> Facet:
+def _by_place(of_sites: Mapping[int, set[str]]) -> Sites:
     pairs = ((place, site_id) for site_id, own in of_sites.items() for place in with_larger(own))
-    return Facet(_by_value(pairs), direct_form)
+    return _by_value(pairs)
 
 
 def _years_label(value: str) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
@@ -47,6 +48,14 @@ def named_places(collection: Collection) -> dict[int, set[str]]:
     """By site: the one that its text names most. A guess, and empty until `find_places` has run."""
     kept = state.load(collection, NAMED) or {}
     return {int(site_id): {place} for site_id, (_, place) in kept.items() if place}
+
+
+def last_found(collection: Collection) -> object:
+    """Differs whenever `named_places` does."""
+    with suppress(FileNotFoundError):
+        written = state.path_of(collection, f"{NAMED}.json").stat()
+        return written.st_ino, written.st_mtime_ns
+    return None
 
 
 def with_larger(places: Iterable[str]) -> set[str]:

@@ -30,6 +30,7 @@ from app.search.fulltext import WordSearch
 from app.search.semantic import LEAST_COSINE, Meanings, Nearest
 from app.sites.models import Page, Site
 from app.sites.texts import text_of
+from app.suggest.memory import remembered
 from app.suggest.state import NotReadyError, is_suggested_for
 from app.text.stop_words import standard_stop_words
 
@@ -138,6 +139,17 @@ class Search:
                 return list(meanings.near_text(self._vectors))
         self.lacks_meaning = True
         return []
+
+    def behind(self) -> int:
+        """How many sites the index has yet to catch up with."""
+        db, collection = self._db, self._collection
+        age = self.facets.sites_age, index.opened(collection)
+        return remembered(
+            collection,
+            "behind",
+            age,
+            lambda: len(index.outdated(collection, index.stamps_of(db, collection))),
+        )
 
     def headings(self) -> list[HeadingHit]:
         """Those of the list whose label or variant has the words."""

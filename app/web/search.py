@@ -11,7 +11,7 @@ from app.cataloguing.browsing import accepted_headings
 from app.cataloguing.models import StepKind
 from app.cataloguing.steps import batches_of, undo
 from app.cataloguing.upkeep import last_job
-from app.search import index, jobs
+from app.search import jobs
 from app.search.analysis import LONGEST_QUERY
 from app.search.facets import NAMES
 from app.search.service import Asked, By, Search
@@ -59,7 +59,7 @@ def results(
     page = min(max(page, 1), pages)
     hits = search.hits(ids[(page - 1) * SITES_A_PAGE : page * SITES_A_PAGE])
     batches = batches_of(db, here, user.name, StepKind.BULK) if step else []
-    behind = len(index.outdated(here, index.stamps_of(db, here))) if asked.text else 0
+    behind = search.behind() if asked.text else 0
     return render(
         request,
         "search/results.html",

@@ -66,6 +66,11 @@ def test_each_filter_keeps_its_sites(db, themed, run, add, find):
     )
     assert list(find(year=["2019"])) == list(find(year=["2010-2019"])) == ["dated"]
     assert list(find(language=["fr"])) == ["french"]
+    rule(db, themed, "bees-1", "Bees", Verdict.CLEARED)
+    add("dated", "The strike ended.", captured="20200501")
+    assert find(heading=[bees]) == find(place=["Michigan"]) == {}
+    assert list(find(state=["catalogued"])) == ["baking-1"]
+    assert list(find(year=["2020"])) == ["dated"]
     topic = topic_about(open_run(run), "honey")
     assert set(BEES) <= find(topic=[topic]).keys()
     assert "astronomy-1" not in find(topic=[topic])

@@ -38,7 +38,7 @@ class Route:
 
     def send(self, client, known, **changes):
         """Optional parts of a query are left out, unless they are among the `changes`."""
-        values = SAMPLES | known | {"run": known["run_id"]}
+        values = SAMPLES | known | {"run": known["run_id"], "id": known["heading_id"]}
         if "/comparisons/" in self.path:
             values["number"] = known["comparison_id"]
         values |= changes
