@@ -10,7 +10,6 @@ import gzip
 import json
 import random
 import re
-import shutil
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -108,9 +107,9 @@ def drawn_queries(db):
 def scan(db, typed):
     """SQLite's own LIKE over every page, which neither ranks nor quotes."""
     sought = [typed.strip('"')] if typed.startswith('"') else typed.split()
-    pages = select(Page.site_id).join(Text, Text.digest == Page.digest).where(Page.included)
-    having = (set(db.scalars(pages.where(Text.text.contains(one)))) for one in sought)
-    return set.intersection(*having)
+    # As a subquery, so that a text is read again for each copy of its page.
+    text = select(Text.text).filter_by(collection_id=1, digest=Page.digest).scalar_subquery()
+    return db.scalars(select(Page.site_id).where(Page.included, *map(text.contains, sought))).all()
 
 
 def milliseconds(work, *arguments, **named):
@@ -126,11 +125,12 @@ def speed(keep):
     with session() as db:
         collection = find_collection(db, "default")
         folder = collection.folder("cache") / index.FOLDER
-        shutil.rmtree(folder, ignore_errors=True)
         seconds = milliseconds(index.update_index, db, collection, Progress()) / 1000
         sites, words = db.execute(select(func.count(), func.sum(Site.word_count))).one()
         size = sum(file.stat().st_size for file in folder.rglob("*")) / 1e6
-        print(f"{sites:,} sites, {words:,} words: indexed in {seconds:.0f} s, to {size:.0f} MB")
+        print(
+            f"{sites:,} sites, {words:,} words: {seconds:.0f} s to update an index of {size:.0f} MB"
+        )
         user = signing_in.create_user(db, f"timer {time.time()}", is_administrator=True)
         cookies = {SIGN_IN_COOKIE: signing_in.sign_in(db, user)}
     with session() as db, Server(keep / "server.log", "--no-worker") as server:

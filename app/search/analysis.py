@@ -6,7 +6,6 @@ language and a quoted phrase is exact. A word's other forms are looked up when i
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -70,11 +69,9 @@ def terms_of(text: str) -> tuple[str, ...]:
 _terms_of_word = lru_cache(1 << 16)(terms_of)
 
 
-def located_terms(text: str) -> Iterator[tuple[str, int, int]]:
-    """Each term, with where its word starts and ends in the text as it is written."""
-    for word in _WRITTEN.finditer(text):
-        for term in _terms_of_word(word[0]):
-            yield term, word.start(), word.end()
+def located_terms(text: str) -> list[tuple[str, regex.Match[str]]]:
+    """Each term, with its word in the text as it is written."""
+    return [(term, word) for word in _WRITTEN.finditer(text) for term in _terms_of_word(word[0])]
 
 
 def clauses_of(typed: str, language: str) -> list[Clause]:

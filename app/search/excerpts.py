@@ -53,12 +53,14 @@ def _opening(text: str, mark: int) -> tuple[int, bool]:
 
 
 def _spans(text: str, patterns: Sequence[Pattern]) -> list[Span]:
-    terms = list(located_terms(text)) if patterns else []
+    terms = located_terms(text) if patterns else []
+    openers = set().union(*(pattern[0] for pattern in patterns))
     return sorted(
-        Span(terms[at][1], terms[at + len(pattern) - 1][2], number)
+        Span(word.start(), terms[at + len(pattern) - 1][1].end(), number)
+        for at, (term, word) in enumerate(terms)
+        if term in openers
         for number, pattern in enumerate(patterns)
-        for at in range(len(terms) - len(pattern) + 1)
-        if terms[at][0] in pattern[0]
+        if at + len(pattern) <= len(terms)
         and all(terms[at + step][0] in forms for step, forms in enumerate(pattern))
     )
 

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
@@ -28,8 +28,7 @@ from app.search.excerpts import LETTERS, Pattern, Pieces, excerpt, marked
 from app.search.facets import Facets, Filters
 from app.search.fulltext import WordSearch
 from app.search.semantic import LEAST_COSINE, Meanings, Nearest
-from app.sites.models import Page, Site
-from app.sites.texts import text_of
+from app.sites.models import Page, Site, Text
 from app.suggest.memory import remembered
 from app.suggest.state import NotReadyError, is_suggested_for
 from app.text.stop_words import standard_stop_words
@@ -38,6 +37,16 @@ FUSION = 60  # the k of reciprocal rank fusion (Cormack, Clarke and Büttcher, 2
 MOST_BY_MEANING = 20
 MOST_ALIKE = 50
 MOST_OTHERS = 8  # headings, and topics
+
+# Built once, since that takes longer than to run them.
+_PAGES = (
+    select(Page.id, Text.text)
+    .join(Text, (Text.collection_id == bindparam("collection")) & (Text.digest == Page.digest))
+    .where(Page.site_id == bindparam("site"), Page.included)
+    .limit(1)
+)
+_THAT_PAGE = _PAGES.where(Page.digest == bindparam("digest"))
+_FIRST_PAGE = _PAGES.order_by(Page.id)
 
 
 class By(StrEnum):
@@ -88,8 +97,7 @@ class Search:
         self._vectors: np.ndarray | None = None
         self._nearest: dict[int, Nearest] = {}
 
-        sites = select(Site.id, Site.language).where(is_suggested_for(collection))
-        rows = db.execute(sites.order_by(func.lower(Site.title), Site.id))
+        rows = db.execute(select(Site.id, Site.language).where(is_suggested_for(collection))).all()
         self._languages = {site_id: code or collection.language for site_id, code in rows}
         allowed = self.facets.narrowed(self._languages.keys(), asked.filters)
         if asked.like is not None and asked.text.strip():
@@ -99,7 +107,9 @@ class Search:
         elif asked.text.strip():
             self.scores = self._found(asked.text, allowed)
         else:
-            self.scores = {site_id: 0.0 for site_id in self._languages if site_id in allowed}
+            ours = select(Site.id).filter_by(collection_id=collection.id)
+            by_title = db.scalars(ours.order_by(func.lower(Site.title), Site.id))
+            self.scores = {site_id: 0.0 for site_id in by_title if site_id in allowed}
 
     def _alike(self, site: Site, allowed: Set[int]) -> dict[int, float]:
         try:
@@ -181,20 +191,18 @@ class Search:
         return Hit(site, self.scores[site.id], by, marked(site.title, patterns), quoted, page_id)
 
     def _quotation(self, site: Site, patterns: list[Pattern]) -> tuple[Pieces, int | None]:
-        db, collection = self._db, self._collection
-        pages = select(Page.id, Page.digest).filter_by(site_id=site.id, included=True)
+        db, own = self._db, {"site": site.id, "collection": self._collection.id}
         if self._words and site.id in self.with_words:
             found = self._words.best_passage(site.id, self._languages[site.id])
             # The page may have been left out since it was indexed.
-            if found and (page := db.execute(pages.filter_by(digest=found.digest)).first()):
-                text = passage(text_of(db, collection, page.digest), found.part, found.parts)
-                return excerpt(text, patterns), page.id
+            if found and (page := db.execute(_THAT_PAGE, own | {"digest": found.digest}).first()):
+                return excerpt(passage(page.text, found.part, found.parts), patterns), page.id
         nearest = self._nearest.get(site.id)
         if self._meanings and nearest and (near := self._meanings.passage_of(nearest)):
             return excerpt(near.text, patterns), near.page_id
-        if site.description or not (page := db.execute(pages.order_by(Page.id).limit(1)).first()):
+        if site.description or not (page := db.execute(_FIRST_PAGE, own).first()):
             return excerpt(site.description, patterns), None
-        return excerpt(text_of(db, collection, page.digest)[: 2 * LETTERS]), page.id
+        return excerpt(page.text[: 2 * LETTERS]), page.id
 
 
 def wants_meaning(asked: Asked) -> bool:
