@@ -98,7 +98,7 @@ def test_a_librarian_works_behind_nginx(db, server, new_page, ours, cli, tmp_pat
     upload(page, server, write_large_file(tmp_path / "large.jsonl", UPLOAD_LIMIT_MB - 20))
     eventually(lambda: {"A", "Z"} <= {s["site"] for s in cli("sites", "list", "--json").json})
 
-    page.goto(f"{server.url}/c/default/runs/new")
+    page.goto(f"{server.url}/c/default/runs/new?advanced=true")
     page.locator("[name=iterations]").first.fill("100000")
     page.keyboard.press("Enter")
     bar = page.get_by_role("progressbar", name="Progress")
