@@ -30,7 +30,7 @@ class Step(NamedTuple):
     lost: int
 
 
-def _count_verdicts(db: Session, collection: Collection) -> Counter[Verdict]:
+def _count_verdicts(db: Session, collection: Collection) -> Counter[str]:
     counts = select(Site.verdict, func.count()).filter_by(collection_id=collection.id)
     return Counter(dict(db.execute(counts.group_by(Site.verdict)).all()))
 
@@ -46,7 +46,7 @@ def funnel(db: Session, collection: Collection) -> list[Step]:
     return steps
 
 
-def by_use(verdicts: Counter[Verdict]) -> dict[str, int]:
+def by_use(verdicts: Counter[str]) -> dict[str, int]:
     """Counts of sites under the words for what becomes of them."""
     uses = {words: verdicts[verdict] for verdict, words in _USES.items()}
     uses["left out"] = verdicts.total() - sum(uses.values())
