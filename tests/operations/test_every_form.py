@@ -14,6 +14,7 @@ from tests.support.browser import assert_accessible
 
 HOME = "/c/default"
 ANONYMOUS = ("/sign-in", "/take/")  # a participant's answers have tests of their own
+DONE = re.compile("^(?!The server has not answered).+")
 HAS_FIELDS = re.compile(
     r'method="post"((?!</form>).)*<(textarea|select|input(?! type="hidden"))|<input[^>]* form=',
     re.DOTALL,
@@ -99,7 +100,7 @@ def save(page, field):
     with page.expect_response(lambda answer: answer.request.method == "POST") as sent:
         field.evaluate("(f) => f.form.requestSubmit()")
     if sent.value.ok:
-        expect(page.locator("#notice")).not_to_be_empty()
+        expect(page.locator("#notice")).to_have_text(DONE)
     return sent.value.status
 
 
