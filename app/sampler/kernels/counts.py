@@ -10,7 +10,7 @@ import numpy as np
 
 from app.sampler.blocks import Block
 from app.sampler.kernels.compiling import helper, kernel
-from app.sampler.kernels.simd import LANES, load, lowest_lane, prefetch
+from app.sampler.kernels.simd import LANES, fill, load, lowest_lane, prefetch
 
 
 class Word(NamedTuple):
@@ -63,24 +63,27 @@ def find(word: Word, size: int, k: int, eta: float) -> tuple[int, int]:
 
 
 @helper
-def close_word(word: Word, size: int, eta: float) -> int:
-    """Drop the topics that the word has left, and return the list's size.
+def close_word(counts: Counts, w: int, word: Word, size: int) -> None:
+    """Drop the topics that the word has left.
 
     Lists are kept in order, so that the assignments alone fix how every sum is rounded.
     """
-    topics, n_wk, etas = word
-    kept = 0
+    (topics, n_wk, etas), kept, emptied = word, 0, fill(0)
+    for j in range(0, size, LANES):
+        emptied = emptied + ((load(n_wk, j) == 0) & (load(topics, j) >= 1))
+    if lowest_lane(emptied) == LANES and size == counts.sizes[w]:
+        return
     for j in range(size):
         entry = topics[j], n_wk[j], etas[j]
         topics[j], n_wk[j], etas[j] = 0, 0, 0
-        if entry[1] or entry[2] != eta:
+        if entry[1] or entry[2] != counts.eta:
             at = kept
             while at > 0 and topics[at - 1] > entry[0]:
                 topics[at], n_wk[at], etas[at] = topics[at - 1], n_wk[at - 1], etas[at - 1]
                 at -= 1
             topics[at], n_wk[at], etas[at] = entry
             kept += 1
-    return kept
+    counts.sizes[w] = kept
 
 
 @kernel
@@ -94,4 +97,4 @@ def count_block(block: Block, counts: Counts) -> None:
             word.n_wk[j] += 1
             counts.n_dk[block.documents[i], k] += 1
             counts.n_k[k] += 1
-        counts.sizes[w] = close_word(word, size, counts.eta)
+        close_word(counts, w, word, size)

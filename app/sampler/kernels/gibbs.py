@@ -2,6 +2,9 @@
 
 The topics in the word's list are weighed exactly, eight at a time. All the others together take
 about one draw in a hundred, so a bound stands in for them until a draw lands on it.
+
+So that a token need not wait for the draw before it, that draw is left out of the list. What it
+adds to its topic's weight is a bucket of its own, and the mixture is the exact conditional.
 """
 
 from typing import NamedTuple
@@ -11,10 +14,11 @@ import numpy as np
 from app.sampler.blocks import Block
 from app.sampler.kernels.compiling import helper, kernel
 from app.sampler.kernels.counts import Counts, Word, close_word, find, open_word
-from app.sampler.kernels.draws import ZERO, aim, descend, uniform
+from app.sampler.kernels.draws import ZERO, aim, descend, uniform, uniforms
 from app.sampler.kernels.simd import LANES, Lanes, fill, gather, lane, load, prefetch, store, total
 
-NO_DOCUMENT = np.uint32(2**32 - 1)
+Topic = np.uint32
+NONE = np.uint32(2**32 - 1)
 
 
 class Scratch(NamedTuple):
@@ -42,42 +46,62 @@ def sweep_block(
         word, size = open_word(counts, block, run)
         tokens = range(np.uint64(block.starts[run]), np.uint64(block.starts[run + 1]))
         _align_topics(word, size, counts, scratch)
-        d, bound = NO_DOCUMENT, ZERO
+        d, bound = NONE, ZERO
+        # The topics of the last two draws, not yet listed; and the same, if in this document.
+        due = due_here = last = last_here = NONE
+        at = np.uint64(0)  # the last one's place in the list
         for i in tokens:
             if forced[i]:
                 continue
             if block.documents[i] != d:
-                d = block.documents[i]
+                d, due_here, last_here = block.documents[i], NONE, NONE
                 bound = scratch.bounds[d]
                 _prefetch_document(counts.n_dk, block.documents, i)
                 _align_document(word, size, counts.n_dk[d], scratch)
-            _tally(counts, scratch, d, counts.topics[i], -1)
-            totals = _weigh_without(counts.topics[i], word, size, scratch)
-            u = uniform(stream)
+            own = counts.topics[i]
+            counts.n_dk[d, own] -= 1
+            counts.n_k[own] -= 1
+            totals = _weigh(own, due, due_here, word, size, scratch)
+            u, v = uniforms(stream)
             hit, depth = aim(totals, u, bound)
-            if hit >= 0:
-                counts.topics[i] = lane(_enter_at(depth, word, size, scratch), hit)
+            extra = _extra(at, last, last_here, word, scratch)
+            follows = v * (lane(total(totals), 0) + bound + extra) < extra
+            if hit >= 0 or follows:
+                j = np.uint64(descend(scratch.sums, size, hit & (LANES - 1), depth))
+                at = j + (at - j) * np.uint64(follows)  # a branch here would often be mispredicted
+                due, due_here = last, last_here
+                counts.topics[i] = last = last_here = word.topics[at]
             else:
                 overshoot = u * bound - (1 - u) * lane(total(totals), 0)
+                totals = _weigh(NONE, last, last_here, word, size, scratch)
                 k = _look_further(overshoot, totals, word, size, d, counts, scratch, stream)
-                counts.topics[i] = k or counts.topics[i]
+                counts.topics[i] = k or own
                 size = _enter(counts.topics[i], word, size, d, counts, scratch)
+                due = due_here = last = last_here = NONE
+        for j in range(0, size, LANES):
+            listed = load(word.topics, j)
+            store(word.n_wk, j, load(word.n_wk, j) + (listed == due) + (listed == last))
         # These tallies can wait: an open word's listed topics are read from `scratch`.
         for i in tokens:
             if not forced[i]:
-                _tally(counts, scratch, block.documents[i], counts.topics[i], 1)
-        counts.sizes[w] = close_word(word, size, counts.eta)
+                d, k = block.documents[i], counts.topics[i]
+                counts.n_dk[d, k] += 1
+                counts.n_k[k] += 1
+                scratch.bounds[d] += scratch.ceilings[k]
+        close_word(counts, w, word, size)
 
 
 @helper
-def _weigh_without(k: int, word: Word, size: int, scratch: Scratch) -> Lanes:
-    """Take a token out of topic k, weigh the list, and return each lane's total."""
+def _weigh(
+    own: Topic, due: Topic, due_here: Topic, word: Word, size: int, scratch: Scratch
+) -> Lanes:
+    """Take a token out of topic `own`, put one in `due`, and return each lane's total weight."""
     sums = fill(ZERO)
     for j in range(0, size, LANES):
-        own = load(word.topics, j) == k
-        n_wk, theta = load(word.n_wk, j) - own, load(scratch.theta, j) - own
-        phi = (n_wk + load(word.eta, j)) / (n_wk + load(scratch.others, j))
-        sums = sums + theta * phi
+        listed = load(word.topics, j)
+        n_wk = load(word.n_wk, j) + ((listed == due) - (listed == own))
+        theta = load(scratch.theta, j) + ((listed == due_here) - (listed == own))
+        sums = sums + theta * (n_wk + load(word.eta, j)) / (n_wk + load(scratch.others, j))
         store(word.n_wk, j, n_wk)
         store(scratch.theta, j, theta)
         store(scratch.sums, j, sums)
@@ -85,16 +109,15 @@ def _weigh_without(k: int, word: Word, size: int, scratch: Scratch) -> Lanes:
 
 
 @helper
-def _enter_at(depth: Lanes, word: Word, size: int, scratch: Scratch) -> Lanes:
-    """Put the token where the sums first pass its depth. Its topic is in the lane that was hit."""
-    topics, reached = fill(0), depth >= ZERO
-    for j in range(0, size, LANES):
-        passed = depth >= load(scratch.sums, j)
-        chosen = reached - passed
-        store(word.n_wk, j, load(word.n_wk, j) + chosen)
-        store(scratch.theta, j, load(scratch.theta, j) + chosen)
-        topics, reached = topics + (load(word.topics, j) & (passed - reached)), passed
-    return topics
+def _extra(
+    at: np.uint64, last: Topic, last_here: Topic, word: Word, scratch: Scratch
+) -> np.float32:
+    """What the last token, which is not yet counted, adds to the weight of its topic."""
+    n_wk, theta = np.float32(word.n_wk[at]), scratch.theta[at]
+    above, below = n_wk + word.eta[at], n_wk + scratch.others[at]
+    more, here = np.float32(last != NONE), np.float32(last_here != NONE)
+    gain = here * (above + more) * below + more * theta * (below - above)
+    return gain / (below * (below + more))
 
 
 @helper
@@ -152,13 +175,6 @@ def _weigh_unlisted(
         )
         store(scratch.unlisted, k, sums)
     return sums
-
-
-@helper
-def _tally(counts: Counts, scratch: Scratch, d: int, k: int, tokens: int) -> None:
-    counts.n_dk[d, k] += tokens
-    counts.n_k[k] += tokens
-    scratch.bounds[d] += scratch.ceilings[k] * np.float32(tokens)
 
 
 @helper

@@ -44,7 +44,7 @@ def force_block(block: Block, counts: Counts, by: Supervision, stream: np.ndarra
                 counts.n_dk[d, new] += 1
                 counts.n_k[new] += 1
                 counts.topics[i], by.forced[i] = new, True
-        counts.sizes[w] = close_word(word, size, counts.eta)
+        close_word(counts, w, word, size)
 
 
 @helper
