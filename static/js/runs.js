@@ -37,7 +37,7 @@ async function followPreview(section) {
     await pause(POLL_EVERY);
     const answer = document.hidden ? null : await getDocument(section.dataset.preview).catch(() => null);
     const fresh = answer?.querySelector("[data-preview]");
-    if (!fresh || fresh.dataset.iteration === section.dataset.iteration) continue;
+    if (!fresh || fresh.textContent === section.textContent) continue;
     const earlier = wordsOf(section);
     section.replaceWith(fresh);
     section = fresh;

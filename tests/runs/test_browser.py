@@ -57,6 +57,18 @@ def test_from_an_empty_installation_to_a_topics_cloud(server, new_page, tmp_path
     assert largest.bounding_box()["height"] > 1.5 * smallest.bounding_box()["height"]
 
 
+def test_clouds_appear_and_change_while_a_run_samples(page, themed):
+    page.goto("/c/default/runs/new?advanced=true")
+    page.get_by_label("Iterations", exact=True).fill("100000")
+    page.get_by_role("button", name="Find the topics").click()
+
+    so_far = page.get_by_role("region", name="The topics so far")
+    expect(so_far.get_by_text("telescope", exact=True).first).to_be_visible()
+    expect(so_far).not_to_have_attribute("data-iteration", so_far.get_attribute("data-iteration"))
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
+
+
 def test_a_word_pushed_out_leaves_its_topic_and_the_others_stay(page, db, themed, run):
     before, bees = topics_of(db, run), topic_about(open_run(run), "bee")
     page.goto(f"/c/default/runs/{run.id}/topics/{bees}")
