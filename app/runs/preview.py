@@ -11,7 +11,7 @@ from app.sampler.model import Model
 from app.vectors import held, largest
 
 PREVIEW_FILE = "preview.json"
-SHOWN = 6
+SHOWN = 8
 
 
 class Preview(NamedTuple):
