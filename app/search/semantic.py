@@ -15,7 +15,8 @@ from app.suggest.indexing import read_collection
 from app.suggest.loading import surveyed
 from app.suggest.state import NotReadyError
 
-LEAST_COSINE = 0.35  # of a passage that is about what was typed; see `benchmarks/search.py`
+# Of a passage with what was typed. Below the best F1 of `benchmarks/search.py`, to favour recall.
+LEAST_COSINE = 0.35
 
 
 class Nearest(NamedTuple):
