@@ -178,7 +178,7 @@ def ndcg(ranked, right, depth=10):
 
 def quality(keep):
     print("| Collection | Labels | nDCG@10:", " | ".join(By), "| F1 from a cosine of", *COSINES)
-    for name in ("theses", "narratives"):
+    for name in ("theses", "narratives", "websites"):
         about = catalogued_only(name, keep / f"catalogued-{name}")
         with session() as db:
             collection = find_collection(db, "default")
