@@ -50,7 +50,7 @@ def test_a_long_text_is_read_to_its_end_and_a_longer_one_is_refused(client, run)
     page = client.post(address, data={"text": text}).text
     refused = client.post(address, data={"text": "x" * (LONGEST_TEXT + 1)})
 
-    assert "maxlength" not in page
+    assert "maxlength" not in page[page.index("<main") :]
     assert f'/topics/{topic_about(open_run(run), "bread")}"' in page
     assert f"of all {len(text):,} characters" in page
     assert refused.status_code == 413

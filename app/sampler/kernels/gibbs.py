@@ -67,8 +67,8 @@ def sweep_block(
             extra = _extra(at, last, last_here, word, scratch)
             follows = v * (lane(total(totals), 0) + bound + extra) < extra
             if hit >= 0 or follows:
-                j = np.uint64(descend(scratch.sums, size, hit & (LANES - 1), depth))
-                at = j + (at - j) * np.uint64(follows)  # a branch here would often be mispredicted
+                hit_at = np.uint64(descend(scratch.sums, size, hit & (LANES - 1), depth))
+                at = hit_at + (at - hit_at) * np.uint64(follows)  # a branch would often miss
                 due, due_here = last, last_here
                 counts.topics[i] = last = last_here = word.topics[at]
             else:
