@@ -4,8 +4,9 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
+from app import upkeep
 from app.cataloguing import jobs as cataloguing
-from app.cataloguing import upkeep
+from app.cataloguing.upkeep import UPKEEP as SUGGESTIONS_UPKEEP
 from app.files.encodings import decoding_as
 from app.heading_list import jobs as heading_list
 from app.headings import jobs as headings
@@ -17,7 +18,7 @@ from app.locks import sign_of_life
 from app.operations import jobs as operations
 from app.operations.tidying import tidy
 from app.pairs import jobs as pairs
-from app.pairs.upkeep import keep_words_up
+from app.pairs.upkeep import UPKEEP as WORDS_UPKEEP
 from app.publishing import jobs as publishing
 from app.runs import jobs as runs
 from app.schema import all_tables
@@ -61,9 +62,7 @@ for package in (
 
 
 def keep_up(db: Session) -> None:
-    search.keep_up(db)
-    upkeep.keep_up(db)
-    keep_words_up(db)
+    upkeep.keep_up(db, [*search.UPKEEP, *SUGGESTIONS_UPKEEP, *WORDS_UPKEEP.values()])
 
 
 def work_forever(*, until_input_ends: bool = False) -> None:

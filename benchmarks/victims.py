@@ -20,7 +20,7 @@ from pymarc import MARCReader
 from sqlalchemy import select
 
 from app.cataloguing.suggesting import suggester
-from app.cataloguing.upkeep import READ, last_job
+from app.cataloguing.upkeep import READ
 from app.collections.store import create_collection, delete_collection
 from app.jobs.models import Job
 from app.jobs.queue import active_jobs
@@ -35,6 +35,7 @@ from app.sites.jobs import CRAWL, IMPORT
 from app.sites.models import Page, Site
 from app.sites.reading.entries import Origin, Seed
 from app.suggest import state
+from app.upkeep import last_job
 from tests.support.next_release import upgrade_command, write_release
 from tests.support.themes import THEMES, add_themes, theme_text
 from tests.support.waiting import eventually

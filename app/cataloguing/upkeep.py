@@ -1,51 +1,38 @@
-"""Starts the jobs that suggestions need, whichever front made the change.
-
-A worker looks at every collection every few moments, so no page, route or command has to remember.
-"""
+"""The jobs behind suggestions, and when they are due."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
-from app.collections.store import all_collections, take_turn
-from app.jobs.models import ACTIVE, Job
+from app.jobs.models import Job
 from app.jobs.progress import Progress
-from app.jobs.queue import active_jobs, add_job, start
+from app.jobs.queue import add_job
 from app.jobs.running import Work
-from app.sites.jobs import IMPORT as IMPORT_SITES
 from app.suggest import state
 from app.suggest.scope import Scope, chosen_scope, chosen_vocabulary, edition_of
+from app.upkeep import Upkeep, last_job
 
 READ, LEARN, PREPARE = "suggestions.read", "suggestions.learn", "suggestions.prepare"
 TITLES = {READ: "Read the sites for their subjects", LEARN: "Work out the suggestions"}
 _RECORDS = {READ: "read", LEARN: "learnt"}  # what each was last done for
 
 
-def keep_up(db: Session) -> None:
-    for collection in all_collections(db):
-        for kind in (READ, LEARN):
-            stamp = _stamp(db, collection, kind)
-            if stamp is None or stamp == state.load(collection, _RECORDS[kind]):
-                continue
-            # One that failed or was cancelled waits for another change, or for her word.
-            last = last_job(db, collection, kind)
-            if not last or last.state == "finished" or last.arguments["stamp"] != stamp:
-                _start(db, collection, kind, stamp)
+def _due(kind: str, db: Session, collection: Collection) -> list[Any] | None:
+    stamp = _stamp(db, collection, kind)
+    return None if stamp == state.load(collection, _RECORDS[kind]) else stamp
+
+
+UPKEEP = [Upkeep(kind, title, "/catalogue", partial(_due, kind)) for kind, title in TITLES.items()]
 
 
 def try_again(db: Session, collection: Collection) -> None:
     state.forget(collection, *_RECORDS.values())
-    for kind in (READ, LEARN):
-        if stamp := _stamp(db, collection, kind):
-            _start(db, collection, kind, stamp)
-
-
-def last_job(db: Session, collection: Collection, kind: str) -> Job | None:
-    ours = select(Job).filter_by(collection_id=collection.id, kind=kind).order_by(Job.id.desc())
-    return db.scalar(ours.limit(1).execution_options(populate_existing=True))
+    for one in UPKEEP:
+        if one.due(db, collection):
+            one.start(db, collection)
 
 
 def hindrance(db: Session, collection: Collection) -> str:
@@ -68,24 +55,6 @@ def preparation(
     return add_job(
         db, collection, PREPARE, TITLES[LEARN], {"scope": scope, "whole": whole}, "/catalogue"
     )
-
-
-def _start(db: Session, collection: Collection, kind: str, stamp: Any) -> None:
-    start_once(db, collection, kind, TITLES[kind], stamp, "/catalogue")
-
-
-def start_once(
-    db: Session, collection: Collection, kind: str, title: str, stamp: Any, next_page: str
-) -> None:
-    """Only the newest of each kind is kept, since there is one for every decision."""
-    if active_jobs(db, collection, kind) or active_jobs(db, collection, IMPORT_SITES):
-        return
-    take_turn(db, collection)  # another worker may have the same idea
-    if not active_jobs(db, collection, kind):
-        ended = delete(Job).filter_by(collection_id=collection.id, kind=kind)
-        db.execute(ended.where(Job.state.not_in(ACTIVE)))
-        start(db, add_job(db, collection, kind, title, {"stamp": stamp}, next_page))
-    db.commit()
 
 
 def _stamp(db: Session, collection: Collection, kind: str) -> list[Any] | None:

@@ -18,6 +18,7 @@ from app.runs.store import require_finished
 from app.sampler.model import Model
 from app.vectors import dense_rows, held, largest, top_columns
 
+LISTED_WORDS = 20
 TOP_WORDS = 100
 OPEN_RUNS = 4
 LONGEST_TEXT = 2_000_000  # characters: a long book
@@ -110,6 +111,12 @@ class FinishedRun:
     def leading(self, topic: int, count: int) -> list[int]:
         """The places in the vocabulary of the topic's likeliest words."""
         return self.top_columns[self.row(topic)][:count].tolist()
+
+    @cached_property
+    def listed_words(self) -> list[list[str]]:
+        """Each topic's likeliest, as they are written."""
+        leading = (columns[:LISTED_WORDS].tolist() for columns in self.top_columns)
+        return [[self.written(self.vocabulary[word]) for word in words] for words in leading]
 
     def top_words(self, topic: int, count: int = 20) -> list[tuple[str, float]]:
         """The topic's likeliest words, with their probabilities."""

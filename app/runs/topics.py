@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from app.collections.models import Collection
 from app.headings.models import Heading
 from app.headings.store import merged_into
-from app.runs.finished import FinishedRun, open_run
+from app.runs.finished import LISTED_WORDS, FinishedRun, open_run
 from app.runs.lines import edits_of
 from app.runs.models import Run
 from app.runs.naming.offers import MOST_OFFERS, Named, Offer
@@ -19,7 +19,6 @@ from app.runs.reviews import Review, reviews_of
 from app.runs.snapshot import FrozenHeading
 
 UNREVIEWED = Review()
-LISTED_WORDS = 20
 LEAST_SHARE = 0.01  # of a text, for a topic to be listed as one of its own
 
 
@@ -97,10 +96,7 @@ def topics_of(db: Session, run: Run) -> dict[int, Topic]:
         topics[number] = Topic(
             number,
             float(finished.shares[row]),
-            [
-                finished.written(finished.vocabulary[w])
-                for w in finished.leading(number, LISTED_WORDS)
-            ],
+            finished.listed_words[row],
             today.get(suggestion.heading_id if suggestion else note.heading_id),
             suggestion,
             list(offers.values())[:MOST_OFFERS],

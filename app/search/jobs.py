@@ -4,33 +4,38 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
-from app.cataloguing.upkeep import last_job, start_once
 from app.collections.models import Collection
-from app.collections.store import all_collections
 from app.jobs.models import Job
 from app.jobs.progress import Progress
 from app.jobs.running import Work
+from app.upkeep import Upkeep
 
 INDEX, PLACES = "search.index", "search.places"
-TITLES = {INDEX: "Index the sites for search", PLACES: "Find the places that the sites name"}
 
 
-def keep_up(db: Session) -> None:
+def _unindexed(db: Session, collection: Collection) -> str | None:
+    from app.search import index
+
+    stamps = index.stamps_of(db, collection)
+    return str(sum(stamps.values())) if index.outdated(collection, stamps) else None
+
+
+def _unplaced(db: Session, collection: Collection) -> str | None:
     from app.search import index, places
 
-    for collection in all_collections(db):
-        stamps = index.stamps_of(db, collection)
-        for kind, due in ((INDEX, index.outdated), (PLACES, places.unread)):
-            if due(collection, stamps):
-                # One that failed or was cancelled waits for another change, or for her word.
-                stamp, last = str(sum(stamps.values())), last_job(db, collection, kind)
-                if not last or last.state == "finished" or last.arguments["stamp"] != stamp:
-                    start_once(db, collection, kind, TITLES[kind], stamp, "/search")
+    stamps = index.stamps_of(db, collection)
+    return str(sum(stamps.values())) if places.unread(collection, stamps) else None
+
+
+UPKEEP = [
+    Upkeep(INDEX, "Index the sites for search", "/search", _unindexed),
+    Upkeep(PLACES, "Find the places that the sites name", "/search", _unplaced),
+]
 
 
 def try_again(db: Session, collection: Collection) -> None:
-    for kind, title in TITLES.items():
-        start_once(db, collection, kind, title, "", "/search")
+    for one in UPKEEP:
+        one.start(db, collection)
 
 
 def _index(db: Session, job: Job, progress: Progress) -> dict[str, Any]:

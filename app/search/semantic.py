@@ -7,6 +7,7 @@ import numpy as np
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
+from app.embeddings.passages import PASSAGE_WORDS
 from app.jobs.progress import Progress
 from app.sites.passages import SitePassage, site_passages
 from app.suggest import learning
@@ -71,7 +72,8 @@ class Meanings:
 
     def passage_of(self, nearest: Nearest) -> SitePassage | None:
         """None for a site that has only a title."""
-        [(_, passages)] = site_passages(self._db, self._collection, [nearest.site_id])
+        words = (nearest.row + 1) * PASSAGE_WORDS  # no passage is longer
+        [(_, passages)] = site_passages(self._db, self._collection, [nearest.site_id], words)
         return passages[nearest.row] if nearest.row < len(passages) else None
 
     def _documents(self, site_ids: Iterable[int]) -> Iterable[Document]:

@@ -10,7 +10,6 @@ from app.api.reconciliation import addresses_for
 from app.cataloguing.browsing import accepted_headings
 from app.cataloguing.models import StepKind
 from app.cataloguing.steps import batches_of, undo
-from app.cataloguing.upkeep import last_job
 from app.search import jobs
 from app.search.analysis import LONGEST_QUERY
 from app.search.facets import NAMES
@@ -18,6 +17,7 @@ from app.search.service import Asked, By, Search
 from app.search.ticked import give_heading, ticked_sites
 from app.settings import listed, settings
 from app.sites.models import Site
+from app.upkeep import last_job
 from app.web.access import Db, Here, SignedIn, collection_router
 from app.web.catalogue.picking import PickedSubject
 from app.web.listing import Shown

@@ -5,7 +5,8 @@ import pytest
 
 from app.headings.record import HeadingRecord
 from app.headings.store import add_heading
-from app.pairs.upkeep import keep_words_up
+from app.pairs.upkeep import UPKEEP
+from app.upkeep import keep_up
 
 HOME = "/c/default"
 SCRIPTED = {"X-Requested-With": "fetch"}
@@ -44,7 +45,7 @@ def test_every_page_answers_before_and_after_an_empty_collection_is_prepared(
     db, collection, read, work
 ):
     assert all(map(read, PAGES))
-    keep_words_up(db)
+    keep_up(db, [*UPKEEP.values()])
     work()
     assert all(map(read, PAGES))
     assert "No words yet" in read("/words")
@@ -126,7 +127,7 @@ def test_a_stop_word_shows_at_once_while_the_words_are_counted_again(
     page = read("/words?show=stopped&q=bat")
     assert "baton Stop word" in page
     assert "Counting the words again" in page
-    keep_words_up(db)
+    keep_up(db, [*UPKEEP.values()])
     work()
     assert "Counting the words again" not in read("/words")
     assert "Put “baton” and “café” on the stop list" in read("/pairs/history")

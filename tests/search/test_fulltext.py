@@ -103,7 +103,7 @@ def test_an_excerpt_is_a_short_run_of_the_text(text):
 def test_a_worker_keeps_the_index_level(db, collection, add, find, work):
     def follow():
         db.commit()
-        jobs.keep_up(db)
+        keep_up(db, jobs.UPKEEP)
         work()
 
     add("first", "Walruses sleep on the ice.")
@@ -123,7 +123,7 @@ def test_a_worker_keeps_the_index_level(db, collection, add, find, work):
     follow()
     assert find("walruses") == {}
     assert list(index.opened(collection).stamps) == [first.id]
-    jobs.keep_up(db)
+    keep_up(db, jobs.UPKEEP)
     assert db.scalars(select(Job).filter_by(state="queued")).all() == []
     assert Search(db, create_collection(db, "other"), Asked("ice", by=By.WORDS)).scores == {}
 
@@ -137,7 +137,7 @@ def test_an_index_that_is_gone_is_made_again(db, collection, add, find, work, ha
     else:
         (collection.folder("cache") / index.FOLDER / "sites" / "meta.json").write_text("{")
     assert find("walrus") == {}
-    jobs.keep_up(db)
+    keep_up(db, jobs.UPKEEP)
     work()
     assert list(find("walrus")) == ["first"]
     assert index.update_index(db, collection, Progress()) == 0
@@ -147,10 +147,10 @@ def test_cancelled_indexing_waits_for_her_word(db, collection, add, client, work
     add("first", "Walruses sleep on the ice.")
     shutil.rmtree(collection.folder("cache"))
     assert "1 site is still being indexed" in client.get("/c/default/search?q=ice").text
-    jobs.keep_up(db)
+    keep_up(db, jobs.UPKEEP)
     for job in db.scalars(select(Job)).all():
         cancel(db, job)
-    jobs.keep_up(db)
+    keep_up(db, jobs.UPKEEP)
     work()
     assert "The indexing was cancelled." in client.get("/c/default/search?q=ice").text
     client.post("/c/default/search/try-again")

@@ -13,6 +13,7 @@ from app.jobs.models import Job
 from app.jobs.queue import cancel
 from app.locks import holding
 from app.suggest import learning, state
+from app.upkeep import keep_up, last_job
 from tests.support.upkeep import catch_up
 from tests.support.waiting import eventually
 
@@ -61,8 +62,8 @@ def test_a_failure_shows_its_cause_and_waits_for_her_word(db, client, sites, mon
 
 
 def test_a_cancelled_reading_stays_cancelled(db, collection, client, sites):
-    upkeep.keep_up(db)
-    cancel(db, upkeep.last_job(db, collection, upkeep.READ))
+    keep_up(db, upkeep.UPKEEP)
+    cancel(db, last_job(db, collection, upkeep.READ))
     catch_up(db)
     assert "was cancelled" in client.get(HERE).text
 

@@ -17,7 +17,7 @@ from app.pairs.heading_words import words_of_heading
 from app.pairs.history import recent_changes
 from app.pairs.jobs import FIND_WORDS
 from app.pairs.listing import heading_vector, pairs_of_heading
-from app.pairs.upkeep import backlog, try_again
+from app.pairs.upkeep import FINDING, backlog
 from app.pairs.word_editing import choose_words
 from app.web.access import Db, Here, collection_router
 from app.web.headings.picking import Picked
@@ -109,7 +109,7 @@ def block_everywhere(
 
 @router.post("/pairs/find")
 def find_again(request: Request, db: Db, here: Here) -> Response:
-    try_again(db, here, FIND_WORDS)
+    FINDING.start(db, here)
     return redirect(request)
 
 

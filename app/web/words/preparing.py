@@ -10,7 +10,8 @@ from app.corpus.current import latest_corpus
 from app.errors import ConflictError
 from app.history.log import history_mark
 from app.pairs.jobs import FIND_WORDS, PREPARE
-from app.pairs.upkeep import Backlog, backlog, try_again
+from app.pairs.upkeep import COUNTING, backlog
+from app.upkeep import Backlog
 from app.web.access import Db, Here, collection_router
 from app.web.responses import redirect, render
 
@@ -52,5 +53,5 @@ def progress(request: Request, db: Db, here: Here, by_meaning: bool = False) -> 
 
 @router.post("/prepare")
 def prepare_again(request: Request, db: Db, here: Here) -> Response:
-    try_again(db, here, PREPARE)
+    COUNTING.start(db, here)
     return redirect(request)
