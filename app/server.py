@@ -57,11 +57,11 @@ def _listening(host: str, port: int) -> socket.socket:
 
 
 def _configuration() -> uvicorn.Config:
-    from app.web.application import create_application  # slow, so the worker starts meanwhile
+    from app.application import create_application  # slow, so the worker starts meanwhile
 
     return uvicorn.Config(
         create_application(),
-        access_log=False,  # it would write private links; `app.web.access_log` does not
+        access_log=False,  # it would write private links; `app.http.access_log` does not
         log_level="warning",
         server_header=False,
         forwarded_allow_ips=settings().trusted_proxies,

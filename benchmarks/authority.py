@@ -30,9 +30,9 @@ from app.headings.authority.file import authority_file
 from app.headings.authority.loaded import authority_path
 from app.headings.labels import search_key
 from app.headings.store import add_headings
+from app.http.access import SIGN_IN_COOKIE
 from app.settings import settings
 from app.sites.importing import add_entries
-from app.web.access import SIGN_IN_COOKIE
 from benchmarks.made_up import Labels, pages, uri, write_bulk
 from tests.support.server import Server
 

@@ -20,6 +20,7 @@ from sqlalchemy import event, select
 
 from app.accounts import people, signing_in
 from app.accounts.models import User
+from app.application import create_application
 from app.cataloguing.importing import import_subjects, statements_in
 from app.collections.store import create_collection
 from app.db import engine, session
@@ -39,7 +40,6 @@ from app.study.design.plan import Plan
 from app.study.models import Participant
 from app.study.store import open_study
 from app.study.taking.simulation import simulate_answers
-from app.web.application import create_application
 from app.worker import run_here
 from tests.support.installation import signed_in_client
 from tests.support.routes import SAMPLES, all_routes

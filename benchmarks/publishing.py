@@ -24,6 +24,7 @@ from app.cli.options import opened
 from app.coverage.overview import Coverage
 from app.headings.record import HeadingRecord
 from app.headings.store import add_headings, all_headings
+from app.http.reports import report
 from app.jobs.progress import Progress
 from app.pairs.fields import MEANING, store_weights
 from app.runs.launching import plan_run
@@ -31,7 +32,6 @@ from app.runs.store import current_run
 from app.sites.importing import add_entries
 from app.sites.models import Site
 from app.subjects.strings import Subdivision
-from app.web.coverage import report
 from benchmarks.made_up import Labels, pages, uri
 
 HEADINGS, HEADINGS_A_SITE = 1_500, 4

@@ -24,6 +24,7 @@ from app.cataloguing.models import Decision
 from app.collections.store import find_collection, touch
 from app.db import session
 from app.headings.models import Heading
+from app.http.access import SIGN_IN_COOKIE
 from app.jobs.progress import Progress
 from app.search import index
 from app.search.places import find_places
@@ -31,7 +32,6 @@ from app.search.semantic import Meanings, prepare_meanings
 from app.search.service import Asked, By, Search
 from app.sites.models import Page, PageCapture, Site, Text
 from app.suggest.indexing import read_collection
-from app.web.access import SIGN_IN_COOKIE
 from benchmarks.suggestions.collection import source
 from benchmarks.suggestions.workspace import command, use
 from tests.support.server import Server

@@ -20,6 +20,7 @@ from sqlalchemy import select
 
 from app.collections.store import create_collection
 from app.db import session
+from app.http.csrf import CSRF_COOKIE
 from app.jobs.queue import start
 from app.runs.launching import MOST_ITERATIONS, plan_run
 from app.schema import migrate
@@ -32,7 +33,6 @@ from app.study.store import open_study
 from app.study.taking.participants import participants_of, path_of, record_consent
 from app.study.taking.sittings import Sitting
 from app.study.tasks.registry import task_of
-from app.web.csrf import CSRF_COOKIE
 from tests.support.server import Server
 from tests.support.themes import train
 

@@ -21,12 +21,12 @@ from app.accounts import people, signing_in
 from app.collections.store import create_collection
 from app.db import session
 from app.headings.importing import import_headings
+from app.http.access import SIGN_IN_COOKIE
 from app.jobs.models import Job
 from app.runs.finished import open_run
 from app.runs.store import current_run
 from app.schema import migrate
 from app.sites.importing import import_sites
-from app.web.access import SIGN_IN_COOKIE
 from tests.support.browser import QUIET, find_chromium
 from tests.support.installation import Installation
 from tests.support.server import Server

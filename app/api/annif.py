@@ -18,6 +18,8 @@ from app.cataloguing.suggesting import suggester
 from app.collections.models import Collection
 from app.errors import ForbiddenError, InputError, NotFoundError, NotSignedInError, UnavailableError
 from app.headings.store import count_headings
+from app.http.access import Db, MaybeApiUser
+from app.http.long_forms import FORM_LIMIT_MB
 from app.runs.models import Run
 from app.runs.store import find_run
 from app.sites.cleaning.language import odds_of_codes
@@ -25,8 +27,6 @@ from app.suggest import state
 from app.suggest.queries import Concept
 from app.suggest.scope import default_scope
 from app.vocabulary.builtin import main_headings
-from app.web.access import Db, MaybeApiUser
-from app.web.long_forms import FORM_LIMIT_MB
 
 Json = dict[str, Any]
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 from app.accounts.roles import collections_of
 from app.api.common import Body, Paged, Paging
 from app.collections import store
-from app.web.access import ApiHere, ApiUser, Db, administrator
+from app.http.access import ApiHere, ApiUser, Db, administrator
 
 router = APIRouter(prefix="/collections", tags=["Collections"])
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Path, Query
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from app.db import LARGEST_ID
-from app.web.access import api_collection
+from app.http.access import api_collection
 
 Item = TypeVar("Item")
 Id = Annotated[int, Path(ge=1, le=LARGEST_ID)]

@@ -8,7 +8,7 @@ from app.collections.store import owned
 from app.headings import models, store
 from app.headings.jobs import IMPORT
 from app.headings.search import having_words
-from app.web.access import ApiHere, Db
+from app.http.access import ApiHere, Db
 
 router = collection_router("Headings")
 

@@ -8,9 +8,9 @@ from sqlalchemy.orm import Session
 from app.api.common import Body, Id, collection_router
 from app.collections.models import Collection
 from app.errors import NotFoundError
+from app.http.access import ApiHere, Db
 from app.jobs import models, queue
 from app.jobs.uploads import store_upload
-from app.web.access import ApiHere, Db
 
 router = collection_router("Jobs")
 

@@ -7,10 +7,10 @@ from app.api.common import Body, Id, Paged, Paging, collection_router
 from app.collections.store import owned
 from app.corpus.current import current_corpus
 from app.headings.models import Heading
+from app.http.access import ApiHere, ApiUser, Db
 from app.pairs import editing
 from app.pairs.history import Editor
 from app.pairs.listing import listed_pairs
-from app.web.access import ApiHere, ApiUser, Db
 
 router = collection_router("Pairs")
 

@@ -7,7 +7,6 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any, NamedTuple
-from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
@@ -16,16 +15,15 @@ from sqlalchemy.orm import Session
 from app import __version__
 from app.accounts.models import User
 from app.accounts.roles import annif_collections
-from app.accounts.secret import signature
 from app.collections.models import Collection
 from app.errors import InputError, LimitError, NotFoundError, NotSignedInError
 from app.headings.authority.file import authority_file
+from app.http.access import Db, MaybeApiUser
+from app.http.responses import render
+from app.http.security import framed_by_allowed_origins
+from app.http.service_keys import address_of, key_for
 from app.search.reconciling import Entity, Lcsh, OwnList, Vocabulary, candidates, completions
-from app.settings import settings
 from app.vocabulary.builtin import LCSH_URI
-from app.web.access import Db, MaybeApiUser
-from app.web.responses import render
-from app.web.security import framed_by_allowed_origins
 
 Json = dict[str, Any]
 
@@ -62,23 +60,6 @@ class Service(NamedTuple):
             yield Lcsh(authority) if self.is_lcsh else OwnList(self.db, self.collection)
 
 
-def key_for(user: User, collection: Collection) -> str:
-    """OpenRefine sends no header, and saves a service's address in projects that get shared. So
-    this stands in the address, and opens only the headings. A new password ends it."""
-    signed = signature("reconcile", str(user.id), str(collection.id), user.password_hash or "")
-    return f"{user.id}-{signed[:32]}"
-
-
-def addresses_for(request: Request, collection: Collection, user: User) -> dict[str, str]:
-    start, key = _start(request, "reconcile", collection), key_for(user, collection)
-    return {name: f"{start}/{name}?key={key}" for name in ("headings", "lcsh")}
-
-
-def _start(request: Request, part: str, collection: Collection) -> str:
-    own = settings().url.rstrip("/") or f"{request.url.scheme}://{request.url.netloc}"
-    return f"{own}/{part}/{quote(collection.slug)}"
-
-
 def _service(
     request: Request, db: Db, user: MaybeApiUser, collection: str, vocabulary: str, key: str = ""
 ) -> Service:
@@ -94,7 +75,7 @@ def _service(
         raise NotSignedInError("A collection that is not open needs an API token or a key.")
     if here is None or vocabulary not in ("headings", "lcsh"):
         raise NotFoundError("There is no such service. Its address ends in /headings or /lcsh.")
-    address = f"{_start(request, 'reconcile', here)}/{vocabulary}"
+    address = f"{address_of(request, 'reconcile', here)}/{vocabulary}"
     return Service(db, here, vocabulary == "lcsh", address, key)
 
 
@@ -145,7 +126,7 @@ def _described(entity: Entity) -> Json:
 
 def _manifest(request: Request, service: Service) -> Json:
     here, is_lcsh = service.collection, service.is_lcsh
-    space = LCSH_URI if is_lcsh else f"{_start(request, 'c', here)}/headings/"
+    space = LCSH_URI if is_lcsh else f"{address_of(request, 'c', here)}/headings/"
     key = f"?key={service.key}" if service.key else ""
     return {
         "versions": ["0.2"],

@@ -10,7 +10,7 @@ from fastapi.openapi.utils import get_openapi
 from app import __version__
 from app.api import routes
 from app.api.common import Problem
-from app.web.responses import render, root
+from app.http.responses import render, root
 
 Json = dict[str, Any]
 

@@ -4,10 +4,10 @@ from fastapi import Depends, Path, Query
 from pydantic import BaseModel, Field
 
 from app.api.common import Body, Paged, Paging, collection_router
+from app.http.access import ApiHere, Db
 from app.jobs.queue import start
 from app.runs import launching, models, store
 from app.runs.table_one import DEFAULT_PERCENT, statistics_of
-from app.web.access import ApiHere, Db
 
 router = collection_router("Runs")
 

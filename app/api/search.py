@@ -8,12 +8,12 @@ from app.api.common import Paged, Paging, collection_router
 from app.api.waiting import readable_collection
 from app.collections.models import Collection
 from app.db import LARGEST_ID, session
+from app.http.access import ApiHere, Db
 from app.jobs.progress import Progress
 from app.search import index
 from app.search.analysis import LONGEST_QUERY
 from app.search.facets import STATES
 from app.search.service import Asked, By, Search
-from app.web.access import ApiHere, Db
 
 _indexing = CapacityLimiter(2)
 

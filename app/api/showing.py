@@ -10,13 +10,12 @@ from app.api.common import Body, Id, collection_router
 from app.api.jobs import Job
 from app.collections.store import owned
 from app.coverage.overview import Coverage as Found
+from app.http.access import ApiHere, Db
+from app.http.reports import report_file, zip_file
 from app.publishing.choices import Choices, choices_of, choose, withheld_ids, withhold
 from app.publishing.jobs import start_preview
 from app.publishing.publishing import preview_of
 from app.sites.models import Site
-from app.web.access import ApiHere, Db
-from app.web.coverage import report_file
-from app.web.publishing import zip_file
 
 router = collection_router("Coverage and publishing")
 

@@ -5,9 +5,9 @@ from pydantic import BaseModel, Field
 from app.api.common import Body, Id, Paged, Paging, Search, collection_router
 from app.api.jobs import Job, start_import
 from app.collections.store import owned
+from app.http.access import ApiHere, Db
 from app.sites import listing, models
 from app.sites.jobs import IMPORT
-from app.web.access import ApiHere, Db
 
 router = collection_router("Sites")
 

@@ -4,10 +4,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from app.api.common import Id, Paged, Paging, collection_router
 from app.collections.store import owned
+from app.http.access import ApiHere, Db
 from app.study import models
 from app.study.results.report import results
 from app.study.store import summaries
-from app.web.access import ApiHere, Db
 
 router = collection_router("Studies")
 

@@ -13,13 +13,13 @@ from app.cataloguing.reviewing import advice_for
 from app.cataloguing.suggesting import described, suggester
 from app.collections.store import owned
 from app.headings.models import Heading
+from app.http.access import ApiHere, ApiUser, Db, only_computes
 from app.runs.models import Run
 from app.runs.store import current_run, require_finished
 from app.sites.models import Site
 from app.suggest.scope import Scope, default_scope
 from app.suggest.service import LISTED, Suggester
 from app.suggest.state import is_suggested_for
-from app.web.access import ApiHere, ApiUser, Db, only_computes
 
 TAG = "Suggestions and subjects"
 suggesting, deciding = collection_router(TAG, WAIT), collection_router(TAG)

@@ -5,9 +5,9 @@ from pydantic import BaseModel, Field
 from app.api.common import Body, Id, Paged, Paging, collection_router
 from app.api.runs import ThisRun
 from app.errors import NotFoundError
+from app.http.access import Db, only_computes
 from app.runs import topics
 from app.runs.finished import open_run
-from app.web.access import Db, only_computes
 
 router = collection_router("Topics")
 

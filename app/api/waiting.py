@@ -15,10 +15,10 @@ from app.collections.models import Collection
 from app.collections.store import find_collection
 from app.db import session
 from app.errors import AboutnessError, UnavailableError
+from app.http.access import optional_api_user
 from app.jobs.recovery import live_workers
 from app.suggest.scope import Scope, chosen_scope, default_scope
 from app.suggest.state import NotReadyError, inputs_of
-from app.web.access import optional_api_user
 
 SECONDS_FOR_ALL = 60  # after which a first look at a large archive will do
 SECONDS_FOR_ANY = 600

@@ -34,7 +34,7 @@ def coverage(
                 prepare(db, here, progress)
         found = Coverage.of(db, here)
         if out:
-            from app.web.coverage import report
+            from app.http.reports import report
 
             save(out, report(here, found).encode())
     if as_json:

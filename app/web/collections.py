@@ -9,10 +9,10 @@ from app.accounts.roles import collections_of
 from app.collections import store
 from app.collections.languages import LANGUAGES
 from app.errors import InputError
+from app.http.access import Db, Here, SignedIn, administrator, curator
+from app.http.edits import Edited
+from app.http.responses import redirect, redirect_to, render, root
 from app.sites.editing import change_settings
-from app.web.access import Db, Here, SignedIn, administrator, curator
-from app.web.edits import Edited
-from app.web.responses import redirect, redirect_to, render, root
 
 router = APIRouter()
 

@@ -8,13 +8,13 @@ from fastapi import Request, Response
 from sqlalchemy.orm import Session
 
 from app.errors import UnavailableError
+from app.http.access import Db, Here, collection_router
+from app.http.responses import render
 from app.runs.finished import open_run
 from app.runs.gallery import in_gallery_order
 from app.runs.models import Run
 from app.runs.topics import topics_of
 from app.standing import standing_of
-from app.web.access import Db, Here, collection_router
-from app.web.responses import render
 from app.web.runs.clouds import clouds_in_time
 
 router = collection_router()

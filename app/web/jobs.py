@@ -9,12 +9,12 @@ from app.collections.models import Collection
 from app.db import LARGEST_ID
 from app.errors import NotFoundError
 from app.files.report import skips_by_reason
+from app.http.access import Db, Here, SignedIn, administrator, current_collection
+from app.http.responses import download_csv, redirect, render
 from app.jobs import queue
 from app.jobs.models import Job
 from app.standing import standing_of
-from app.web.access import Db, Here, SignedIn, administrator, current_collection
 from app.web.listing import Listing
-from app.web.responses import download_csv, redirect, render
 
 router = APIRouter()
 

@@ -6,6 +6,8 @@ from fastapi import Form, Request, Response
 from fastapi.responses import HTMLResponse
 
 from app.embeddings.model_files import ModelUnavailableError
+from app.http.access import Db, Here, collection_router
+from app.http.responses import render, show_job
 from app.jobs.queue import start
 from app.languages.copying import collection_for, original_of, other_languages
 from app.languages.jobs import plan_topics
@@ -14,8 +16,6 @@ from app.runs.statistics import DEFAULT_THRESHOLD
 from app.sites.cleaning.language import NAMES
 from app.sites.models import Site
 from app.vectors import largest
-from app.web.access import Db, Here, collection_router
-from app.web.responses import render, show_job
 from app.web.runs.finding import Viewed
 
 router = collection_router()

@@ -4,25 +4,23 @@ import mimetypes
 from typing import Annotated
 
 from fastapi import Form, Request, Response
-from fastapi.responses import FileResponse
 from sqlalchemy import func, select
-from sqlalchemy.orm import Session
 
-from app.collections.models import Collection
 from app.collections.store import owned
+from app.http.access import Db, Here, collection_router
+from app.http.edits import Edited
+from app.http.reports import zip_file
+from app.http.responses import redirect, render
+from app.http.security import HEADERS
 from app.jobs.models import Job
 from app.metadata.defaults import wayback_of
 from app.publishing.choices import choices_of, choose, may_be_shown, withheld_ids, withhold
 from app.publishing.jobs import PREVIEW, start_preview
 from app.publishing.models import Withheld
-from app.publishing.publishing import preview_of, previewed_file, previewed_zip
+from app.publishing.publishing import preview_of, previewed_file
 from app.sites.listing import mentioning
 from app.sites.models import Site
-from app.web.access import Db, Here, collection_router
-from app.web.edits import Edited
 from app.web.listing import Listing
-from app.web.responses import redirect, render
-from app.web.security import HEADERS
 
 router = collection_router("/publish")
 
@@ -103,8 +101,3 @@ def preview(here: Here, rest: str) -> Response:
 @router.get("/zip")
 def download_site(db: Db, here: Here) -> Response:
     return zip_file(db, here)
-
-
-def zip_file(db: Session, collection: Collection) -> Response:
-    name, headers = f"{collection.slug}-site.zip", {"Cache-Control": "no-store"}
-    return FileResponse(previewed_zip(db, collection), filename=name, headers=headers)

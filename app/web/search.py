@@ -6,10 +6,12 @@ from urllib.parse import parse_qsl, urlencode
 
 from fastapi import Depends, Form, Query, Request, Response
 
-from app.api.reconciliation import addresses_for
 from app.cataloguing.browsing import accepted_headings
 from app.cataloguing.models import StepKind
 from app.cataloguing.steps import batches_of, undo
+from app.http.access import Db, Here, SignedIn, collection_router
+from app.http.responses import download_csv, redirect, render
+from app.http.service_keys import addresses_for
 from app.search import jobs
 from app.search.analysis import LONGEST_QUERY
 from app.search.facets import NAMES
@@ -18,10 +20,8 @@ from app.search.ticked import give_heading, ticked_sites
 from app.settings import listed, settings
 from app.sites.models import Site
 from app.upkeep import last_job
-from app.web.access import Db, Here, SignedIn, collection_router
 from app.web.catalogue.picking import PickedSubject
 from app.web.listing import Shown
-from app.web.responses import download_csv, redirect, render
 
 router = collection_router("/search")
 

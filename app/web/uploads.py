@@ -11,9 +11,9 @@ from starlette.datastructures import UploadFile
 from app.errors import InputError
 from app.files.encodings import ENCODINGS
 from app.files.sources import PASTED
+from app.http.templating import templates
 from app.jobs.uploads import StoredUpload, named_encoding
 from app.web.multipart import LONGEST_FIELD, stream_form
-from app.web.templating import templates
 
 templates.globals["encodings"] = ENCODINGS  # which every form for files offers
 

@@ -7,7 +7,7 @@ from sqlalchemy import update
 from app.accounts import passwords, people
 from app.accounts.models import Credential, PasswordAttempt
 from app.db import now
-from app.web.access import SIGN_IN_COOKIE
+from app.http.access import SIGN_IN_COOKIE
 from tests.support.installation import PASSWORD, signed_in_client
 
 

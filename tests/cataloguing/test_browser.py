@@ -4,7 +4,7 @@ from pymarc import MARCReader
 from app.accounts.people import create_user
 from app.accounts.roles import set_role
 from app.accounts.signing_in import sign_in
-from app.web.access import SIGN_IN_COOKIE
+from app.http.access import SIGN_IN_COOKIE
 from tests.support.browser import assert_accessible
 
 

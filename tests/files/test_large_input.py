@@ -7,10 +7,11 @@ import pytest
 from pydantic import ValidationError
 
 from app.api.sites import NewPages
+from app.http import json_bodies
 from app.jobs.uploads import StoredUpload
 from app.settings import data_folder
 from app.sites.reading import documents
-from app.web import json_bodies, multipart
+from app.web import multipart
 from tests.sites.support import json_lines
 
 API = "/api/collections/default"

@@ -78,7 +78,7 @@ def test_a_killed_commands_job_is_known_to_have_failed_at_once(db, spawn, tmp_pa
     assert (job.state, job.error) == ("failed", recovery.COMMAND_DIED)
 
 
-@pytest.mark.parametrize("module", ["app.worker", "app.web.application"])
+@pytest.mark.parametrize("module", ["app.worker", "app.application"])
 def test_no_table_is_left_for_a_thread_to_import(module):
     program = (
         f"import {module}, app.db, app.schema\n"

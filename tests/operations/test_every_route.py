@@ -9,9 +9,9 @@ from sqlalchemy import select
 from app.accounts.people import find_user
 from app.accounts.tokens import create_token
 from app.collections.store import find_collection, touch
+from app.http.access import SIGN_IN_COOKIE
+from app.http.csrf import token_for
 from app.schema import all_tables
-from app.web.access import SIGN_IN_COOKIE
-from app.web.csrf import token_for
 from tests.support.library import MARKUP
 
 PUBLIC = {

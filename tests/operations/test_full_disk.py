@@ -9,9 +9,9 @@ import pytest
 
 from app.db import engine
 from app.faults import FULL
+from app.http.access import SIGN_IN_COOKIE
+from app.http.csrf import token_for
 from app.reserve import keep_reserve
-from app.web.access import SIGN_IN_COOKIE
-from app.web.csrf import token_for
 from tests.support.installation import PASSWORD
 from tests.support.postgres import needs_sqlite
 

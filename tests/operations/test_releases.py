@@ -15,13 +15,13 @@ from app.cataloguing import steps
 from app.cataloguing.models import StepKind
 from app.collections.store import find_collection
 from app.db import session
+from app.http.access import SIGN_IN_COOKIE
 from app.jobs.models import Job
 from app.operations.archive import DATABASE, MANIFEST
 from app.operations.copying import opened, tables_of
 from app.operations.restoring import restore
 from app.operations.upgrading import bring_up_to_date
 from app.sites.models import Page, PageCapture
-from app.web.access import SIGN_IN_COOKIE
 from tests.support.installation import PASSWORD, Installation
 from tests.support.keep_release import RELEASES, rows_by_table
 from tests.support.postgres import POSTGRES, needs_sqlite

@@ -8,7 +8,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from app.web.access import SIGN_IN_COOKIE
+from app.http.access import SIGN_IN_COOKIE
 from tests.support.server import Server
 
 PATIENCE_MS = 90_000  # a first run also compiles the sampler

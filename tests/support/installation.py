@@ -14,16 +14,16 @@ from sqlalchemy import select
 from app.accounts import signing_in
 from app.accounts.roles import set_role
 from app.accounts.tokens import create_token
+from app.application import create_application
 from app.cli.main import main
 from app.collections.store import create_collection
 from app.db import engine, session
+from app.http.access import SIGN_IN_COOKIE
+from app.http.csrf import CSRF_COOKIE, token_for
 from app.jobs.models import Job
 from app.jobs.running import run_queued
 from app.schema import migrate
 from app.settings import Settings, settings
-from app.web.access import SIGN_IN_COOKIE
-from app.web.application import create_application
-from app.web.csrf import CSRF_COOKIE, token_for
 from tests.support.postgres import POSTGRES, new_database
 
 PASSWORD = "a long test password"

@@ -3,8 +3,8 @@
 import requests
 
 from app.accounts import signing_in
-from app.web.access import SIGN_IN_COOKIE
-from app.web.csrf import CSRF_COOKIE, token_for
+from app.http.access import SIGN_IN_COOKIE
+from app.http.csrf import CSRF_COOKIE, token_for
 
 
 class Visitor(requests.Session):

@@ -8,8 +8,8 @@ from fastapi import APIRouter, Form, Request, Response
 from app.accounts import credentials, people, signing_in
 from app.accounts.models import User
 from app.accounts.passwords import SHORTEST_PASSWORD
-from app.web.access import SIGN_IN_COOKIE, Db
-from app.web.responses import redirect, render, set_cookie
+from app.http.access import SIGN_IN_COOKIE, Db
+from app.http.responses import redirect, render, set_cookie
 
 router = APIRouter()
 

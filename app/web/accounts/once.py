@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import Request, Response
 
-from app.web.responses import redirect, render, set_cookie
+from app.http.responses import redirect, render, set_cookie
 
 ONCE_COOKIE = "aboutness_once"
 

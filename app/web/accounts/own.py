@@ -3,10 +3,10 @@
 from fastapi import APIRouter, Request, Response
 
 from app.accounts import signing_in, tokens
-from app.web.access import Db, SignedIn
+from app.http.access import Db, SignedIn
+from app.http.responses import redirect
 from app.web.accounts.entering import PASSWORD_HINT, Field, client_address, enter
 from app.web.accounts.once import redirect_with_secret, render_with_secret
-from app.web.responses import redirect
 
 router = APIRouter(prefix="/account")
 

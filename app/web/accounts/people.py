@@ -7,12 +7,12 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 from app.accounts import people, roles, tokens
 from app.accounts.models import User
 from app.collections.store import all_collections, find_collection
+from app.http.access import Db, administrator
+from app.http.responses import redirect, render
 from app.settings import settings
-from app.web.access import Db, administrator
 from app.web.accounts.entering import Field
 from app.web.accounts.once import redirect_with_secret, render_with_secret
 from app.web.listing import Listing
-from app.web.responses import redirect, render
 
 router = APIRouter(prefix="/admin/people", dependencies=[Depends(administrator)])
 

@@ -7,12 +7,12 @@ from app.cataloguing import browsing
 from app.cataloguing.subject_tables import UNCHECKED
 from app.collections.store import owned
 from app.headings.models import Heading
+from app.http.access import Db, Here, collection_router
+from app.http.responses import download_csv, render
 from app.sites.models import Site
-from app.web.access import Db, Here, collection_router
 from app.web.catalogue.describing import its_record
 from app.web.catalogue.finding import source_of
 from app.web.listing import Listing
-from app.web.responses import download_csv, render
 from app.web.sites.site import ThisSite
 
 router = collection_router()

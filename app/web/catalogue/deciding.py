@@ -12,13 +12,13 @@ from app.cataloguing.subdividing import add_string
 from app.collections.store import owned
 from app.errors import InputError
 from app.headings.models import Heading
+from app.http.access import Db, Here, SignedIn, collection_router
+from app.http.responses import redirect, render
 from app.sites.models import Site
 from app.subjects.checking import shown_fields
-from app.web.access import Db, Here, SignedIn, collection_router
 from app.web.catalogue.describing import its_record
 from app.web.catalogue.picking import PickedSubject
 from app.web.headings.picking import Picked
-from app.web.responses import redirect, render
 from app.web.sites.site import ThisSite
 
 router = collection_router("/catalogue")

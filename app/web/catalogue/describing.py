@@ -11,6 +11,9 @@ from app.cataloguing.marc.fields import displayed
 from app.cataloguing.marc.matching import field_key, thesaurus_of
 from app.cataloguing.own_subjects import accept_own, own_subjects, strike_out
 from app.headings.identifiers import LOCAL, vocabulary_name
+from app.http.access import Db, Here, SignedIn, collection_router
+from app.http.edits import Edited, FormEdit, saved
+from app.http.responses import redirect, render
 from app.metadata import editing
 from app.metadata.defaults import defaults_of, wayback_of
 from app.metadata.describing import describe
@@ -18,9 +21,6 @@ from app.metadata.elements import ELEMENTS, ORIGIN_NAMES, Values
 from app.metadata.models import Edit
 from app.metadata.wayback import archived_copy
 from app.sites.models import Site
-from app.web.access import Db, Here, SignedIn, collection_router
-from app.web.edits import Edited, FormEdit, saved
-from app.web.responses import redirect, render
 from app.web.sites.site import ThisSite
 
 router = collection_router("/catalogue")

@@ -8,10 +8,10 @@ from sqlalchemy import func, select
 from app.cataloguing.jobs import IMPORT, import_arguments
 from app.cataloguing.models import StepKind
 from app.cataloguing.steps import batches_of
+from app.http.access import Db, Here, SignedIn, collection_router, curator
+from app.http.responses import render, show_job
 from app.jobs.queue import add_job, start
 from app.sites.models import Site
-from app.web.access import Db, Here, SignedIn, collection_router, curator
-from app.web.responses import render, show_job
 from app.web.uploads import Upload
 
 router = collection_router("/catalogue")

@@ -16,12 +16,12 @@ from app.cataloguing.marc.fields import displayed
 from app.cataloguing.verdicts import verdicts_of
 from app.collections.store import owned
 from app.errors import ConflictError
+from app.http.access import Db, Here, collection_router
+from app.http.responses import download, render
 from app.metadata.defaults import defaults_of
 from app.sites.models import Site
-from app.web.access import Db, Here, collection_router
 from app.web.catalogue.finding import source_of
 from app.web.listing import Listing
-from app.web.responses import download, render
 
 router = collection_router("/catalogue")
 

@@ -9,13 +9,13 @@ from app.cataloguing import upkeep
 from app.cataloguing.queue import ORDER_NAMES, Order
 from app.cataloguing.suggesting import suggester
 from app.errors import AboutnessError
+from app.http.access import Db, Here
 from app.jobs.models import Job
 from app.jobs.queue import active_jobs
 from app.jobs.recovery import live_workers
 from app.suggest import learning, multilingual, state
 from app.suggest.scope import chosen_scope
 from app.suggest.service import Suggester
-from app.web.access import Db, Here
 
 ORDER_COOKIE = "aboutness_queue_order"
 NO_WORKER = (

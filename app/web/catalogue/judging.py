@@ -8,12 +8,12 @@ from fastapi import Depends, Form, Query, Request, Response
 from app.cataloguing import in_bulk
 from app.cataloguing.models import StepKind
 from app.cataloguing.steps import batches_of
+from app.http.access import Db, Here, SignedIn, collection_router, curator
+from app.http.responses import redirect, render
 from app.suggest import evaluation
 from app.suggest.loading import rankings
-from app.web.access import Db, Here, SignedIn, collection_router, curator
 from app.web.catalogue.finding import source_of
 from app.web.listing import Listing
-from app.web.responses import redirect, render
 
 router = collection_router("/catalogue")
 

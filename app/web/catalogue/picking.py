@@ -8,7 +8,7 @@ from app.cataloguing.models import Verdict
 from app.cataloguing.outsiders import outsider
 from app.cataloguing.picking import picked_subject, search_subjects
 from app.cataloguing.statements import Resolved
-from app.web.access import Db, Here, SignedIn, collection_router
+from app.http.access import Db, Here, SignedIn, collection_router
 
 router = collection_router("/catalogue")
 

@@ -6,14 +6,14 @@ from app.cataloguing import team
 from app.cataloguing.browsing import site_after, standing
 from app.cataloguing.queue import ORDER_NAMES, pass_over, waiting_sites
 from app.cataloguing.reviewing import advice_for, first_pages
+from app.http.access import Db, Here, SignedIn, collection_router
+from app.http.responses import redirect, render, set_cookie
 from app.runs.store import current_run
 from app.sites.timeline import account
 from app.suggest.loading import rankings
 from app.suggest.state import site_ids
-from app.web.access import Db, Here, SignedIn, collection_router
 from app.web.catalogue.deciding import record_of
 from app.web.catalogue.finding import ORDER_COOKIE, QueueOrder, source_of
-from app.web.responses import redirect, render, set_cookie
 from app.web.sites.site import ThisSite
 
 router = collection_router("/catalogue")

@@ -6,12 +6,12 @@ from fastapi import Form, Request, Response
 
 from app.cataloguing import upkeep
 from app.headings.store import count_headings
+from app.http.access import Db, Here, collection_router
+from app.http.edits import Edited
+from app.http.responses import redirect, render
 from app.suggest import scope
 from app.vocabulary.builtin import about
-from app.web.access import Db, Here, collection_router
 from app.web.catalogue.finding import source_of
-from app.web.edits import Edited
-from app.web.responses import redirect, render
 
 router = collection_router("/catalogue")
 

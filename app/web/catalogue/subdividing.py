@@ -12,13 +12,13 @@ from app.collections.store import owned
 from app.errors import InputError
 from app.headings.labels import SUBDIVIDER, clean_text
 from app.headings.models import Heading
+from app.http.access import Db, Here, SignedIn, collection_router
+from app.http.responses import render
 from app.subjects.checking import shown_field
 from app.subjects.strings import CODE_NAMES, Chain, Subdivision
 from app.subjects.subdivisions import with_added
-from app.web.access import Db, Here, SignedIn, collection_router
 from app.web.catalogue.deciding import Seen, saved
 from app.web.catalogue.picking import PickedSubject
-from app.web.responses import render
 from app.web.sites.site import ThisSite
 
 router = collection_router("/catalogue")

@@ -15,11 +15,11 @@ from app.headings.loc.lookup import search_loc
 from app.headings.record import HeadingRecord
 from app.headings.refreshing import add_from_loc
 from app.headings.search import Hit, search_authority, with_ids
+from app.http.access import Db, Here, SignedIn, collection_router, curator
+from app.http.responses import redirect, render, show_job
+from app.http.templating import counted
 from app.jobs.queue import add_job, start
-from app.web.access import Db, Here, SignedIn, collection_router, curator
 from app.web.headings.fields import HeadingFields
-from app.web.responses import redirect, render, show_job
-from app.web.templating import counted
 from app.web.uploads import Upload
 
 router = collection_router("/headings")

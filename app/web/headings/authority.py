@@ -11,11 +11,11 @@ from app.headings.authority.loaded import loaded_file
 from app.headings.authority.loading import empty_authority_file
 from app.headings.identifiers import vocabulary_name
 from app.headings.jobs import LOAD_AUTHORITY, REMOVE_VOCABULARY
+from app.http.access import Db, administrator
+from app.http.responses import redirect, render, show_job
 from app.jobs.models import ACTIVE, Job
 from app.jobs.queue import add_job, start
 from app.vocabulary.builtin import about
-from app.web.access import Db, administrator
-from app.web.responses import redirect, render, show_job
 from app.web.uploads import Upload
 
 router = APIRouter(prefix="/authority", dependencies=[Depends(administrator)])

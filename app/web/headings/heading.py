@@ -14,13 +14,13 @@ from app.headings.neighbours import neighbours_of
 from app.headings.record import Kind
 from app.headings.refreshing import refresh_from_authority, refresh_from_loc
 from app.headings.store import either_side, merged_into
+from app.http.access import Db, Here, SignedIn, collection_router, curator
+from app.http.edits import Edited
+from app.http.responses import redirect, render
 from app.pairs.heading_editing import edit_heading
-from app.web.access import Db, Here, SignedIn, collection_router, curator
-from app.web.edits import Edited
 from app.web.headings.fields import HeadingFields, Text
 from app.web.listing import Listing
 from app.web.pairs.editor import editor_context
-from app.web.responses import redirect, render
 from app.web.words.preparing import Prepared
 
 router = collection_router("/headings/{heading_id:int}")

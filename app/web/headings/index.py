@@ -15,14 +15,14 @@ from app.headings.readers.fields import LISTED_COLUMNS, as_row
 from app.headings.reviewing import count_awaiting_review
 from app.headings.search import having_words
 from app.headings.store import all_headings, count_headings
+from app.http.access import Db, Here, SignedIn, collection_router, curator
+from app.http.responses import download_csv, redirect, render, show_job
+from app.http.templating import counted
 from app.jobs.queue import active_jobs, add_job, start
 from app.pairs.jobs import FIND_WORDS
 from app.pairs.listing import leading_words
 from app.pairs.upkeep import backlog
-from app.web.access import Db, Here, SignedIn, collection_router, curator
 from app.web.listing import Listing
-from app.web.responses import download_csv, redirect, render, show_job
-from app.web.templating import counted
 from app.web.words.preparing import Prepared
 
 router = collection_router("/headings")

@@ -10,9 +10,9 @@ from app.heading_list.merging import merge_headings
 from app.heading_list.rows import dependants
 from app.headings.models import Heading
 from app.headings.store import all_headings, heading_labelled
-from app.web.access import Db, Here, SignedIn, collection_router, curator
+from app.http.access import Db, Here, SignedIn, collection_router, curator
+from app.http.responses import redirect, render
 from app.web.headings.index import Ids
-from app.web.responses import redirect, render
 
 router = collection_router("/headings/merge")
 router.dependencies.append(Depends(curator))

@@ -8,8 +8,8 @@ from fastapi import Depends, Form, Query, Request, Response
 from app.headings.adding import picked_heading
 from app.headings.models import Heading
 from app.headings.search import search_collection, search_headings
-from app.web.access import Db, Here, SignedIn, collection_router
-from app.web.responses import redirect
+from app.http.access import Db, Here, SignedIn, collection_router
+from app.http.responses import redirect
 
 router = collection_router("/headings")
 

@@ -14,12 +14,12 @@ from app.heading_list.proposals.choosing import proposals
 from app.heading_list.proposals.tally import latest_tally
 from app.headings.adding import add_with_uris
 from app.headings.store import count_headings
+from app.http.access import Db, Here, SignedIn, collection_router, curator
+from app.http.responses import redirect, render
 from app.jobs.models import Job
 from app.jobs.queue import active_jobs, start
 from app.plurals import counted
 from app.suggest import state
-from app.web.access import Db, Here, SignedIn, collection_router, curator
-from app.web.responses import redirect, render
 
 router = collection_router("/headings/propose")
 router.dependencies.append(Depends(curator))

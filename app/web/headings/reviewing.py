@@ -10,10 +10,10 @@ from app.headings.matching import Fit
 from app.headings.models import Heading
 from app.headings.reviewing import awaiting_review
 from app.headings.search import having_words
-from app.web.access import Db, Here, SignedIn, collection_router
+from app.http.access import Db, Here, SignedIn, collection_router
+from app.http.responses import redirect, render
+from app.http.templating import counted
 from app.web.listing import Listing
-from app.web.responses import redirect, render
-from app.web.templating import counted
 
 router = collection_router("/headings")
 

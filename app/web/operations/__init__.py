@@ -5,13 +5,13 @@ from fastapi.responses import FileResponse
 from sqlalchemy import select
 
 from app.collections.models import Collection
+from app.http.access import Db, administrator
+from app.http.responses import redirect, render
 from app.jobs.models import ACTIVE, Job
 from app.jobs.queue import add_job, start
 from app.jobs.recovery import live_workers
 from app.operations import backing_up, status
-from app.web.access import Db, administrator
 from app.web.listing import Listing
-from app.web.responses import redirect, render
 
 router = APIRouter(prefix="/admin", dependencies=[Depends(administrator)])
 

@@ -6,14 +6,14 @@ from fastapi import Form, Request, Response
 
 from app.collections.store import owned
 from app.headings.models import Heading
+from app.http.access import Db, Here, collection_router
+from app.http.responses import render
 from app.pairs import coverage
 from app.pairs.attention import Concern, leave_as_it_is, needs_attention
 from app.pairs.derivation import derived_pairs
 from app.pairs.history import recent_changes
 from app.pairs.jobs import FIND_WORDS
 from app.pairs.upkeep import backlog
-from app.web.access import Db, Here, collection_router
-from app.web.responses import render
 from app.web.words.forms import Editing, changed
 from app.web.words.preparing import Prepared
 

@@ -11,6 +11,8 @@ from app.corpus.passages import corpus_passages
 from app.corpus.rules import Choice
 from app.corpus.vocabulary import vocabulary_of
 from app.headings.models import Heading
+from app.http.access import Db, Here, collection_router
+from app.http.responses import redirect, render
 from app.pairs import editing
 from app.pairs.candidates import dismiss
 from app.pairs.heading_words import words_of_heading
@@ -19,10 +21,8 @@ from app.pairs.jobs import FIND_WORDS
 from app.pairs.listing import heading_vector, pairs_of_heading
 from app.pairs.upkeep import FINDING, backlog
 from app.pairs.word_editing import choose_words
-from app.web.access import Db, Here, collection_router
 from app.web.headings.picking import Picked
 from app.web.listing import Listing
-from app.web.responses import redirect, render
 from app.web.words.forms import Editing, Words, changed
 from app.web.words.preparing import Preparation, Prepared
 

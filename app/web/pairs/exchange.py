@@ -2,11 +2,11 @@
 
 from fastapi import Request, Response
 
+from app.http.access import Db, Here, SignedIn, collection_router
+from app.http.responses import download_csv, render, show_job
 from app.jobs.queue import add_job, start
 from app.pairs.jobs import IMPORT_PAIRS
 from app.pairs.listing import COLUMNS, exported_pairs
-from app.web.access import Db, Here, SignedIn, collection_router
-from app.web.responses import download_csv, render, show_job
 from app.web.uploads import Upload
 from app.web.words.preparing import Prepared
 

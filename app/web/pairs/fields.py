@@ -7,12 +7,12 @@ from fastapi import Depends, Request, Response
 
 from app.errors import InputError
 from app.files.tables import read_number
+from app.http.access import Db, Here, collection_router
+from app.http.edits import Edited
+from app.http.responses import render
 from app.pairs.coverage import coverage_of, coverage_with
 from app.pairs.editing import set_field_weights
 from app.pairs.fields import FIELDS, HEAVIEST, checked_weights, field_weights
-from app.web.access import Db, Here, collection_router
-from app.web.edits import Edited
-from app.web.responses import render
 from app.web.words.forms import Editing, changed
 from app.web.words.preparing import Prepared
 

@@ -4,10 +4,10 @@ from fastapi import Request, Response
 
 from app.heading_list import undoing
 from app.history.models import Change
+from app.http.access import Db, Here, SignedIn, collection_router
+from app.http.responses import download_csv, redirect, render
 from app.pairs import history
-from app.web.access import Db, Here, SignedIn, collection_router
 from app.web.listing import Listing
-from app.web.responses import download_csv, redirect, render
 
 router = collection_router("/pairs/history")
 

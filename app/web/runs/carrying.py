@@ -5,12 +5,12 @@ from typing import Annotated
 from fastapi import Form, Request, Response
 
 from app.curation import carrying
+from app.http.access import Db, collection_router
+from app.http.responses import redirect
 from app.plurals import counted
 from app.runs.models import Run
 from app.runs.store import require_finished
 from app.runs.topics import topics_of
-from app.web.access import Db, collection_router
-from app.web.responses import redirect
 from app.web.runs.finding import ThisRun, Viewed
 
 router = collection_router("/runs/{run_id}/carry")

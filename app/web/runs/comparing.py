@@ -6,15 +6,15 @@ from typing import Annotated
 from fastapi import Form, Request, Response
 
 from app.collections.store import owned
+from app.http.access import Db, Here, collection_router
+from app.http.responses import download_csv, redirect, render
 from app.jobs.queue import start
 from app.runs import exports, matching, table_one
 from app.runs.launching import DEFAULT_ITERATIONS, MOST_SEEDS, plan_comparison, plan_yardstick
 from app.runs.models import Run
 from app.runs.store import UNSUPERVISED, comparison_runs, comparisons, finished_runs
 from app.runs.table_one import DEFAULT_PERCENT
-from app.web.access import Db, Here, collection_router
 from app.web.listing import Listing
-from app.web.responses import download_csv, redirect, render
 from app.web.runs import wording
 from app.web.runs.clouds import clouds_in_time
 from app.web.runs.finding import ThisRun, unfinished, view_of

@@ -3,6 +3,8 @@
 from fastapi import Response
 from markupsafe import Markup
 
+from app.http.access import collection_router
+from app.http.responses import download, download_csv
 from app.runs import exports
 from app.runs.clouds import cloud_svg
 from app.runs.diagnostics import diagnose
@@ -11,8 +13,6 @@ from app.runs.models import Origin
 from app.runs.store import require_finished
 from app.runs.table_one import DEFAULT_PERCENT, statistics_of
 from app.settings import bundled
-from app.web.access import collection_router
-from app.web.responses import download, download_csv
 from app.web.runs import wording
 from app.web.runs.clouds import cloud_words
 from app.web.runs.finding import ThisRun, Viewed

@@ -11,6 +11,8 @@ from sqlalchemy.orm import Session
 
 from app.collections.store import owned
 from app.curation.carrying import has_news
+from app.http.access import Db, Here
+from app.http.responses import render
 from app.jobs.models import Job
 from app.runs.clouds import cloud_svg
 from app.runs.finished import FinishedRun, open_run
@@ -22,8 +24,6 @@ from app.runs.preview import load_preview
 from app.runs.snapshot import FrozenSite
 from app.runs.store import current_run, why_no_topics
 from app.runs.topics import Topic, ranked, topics_of
-from app.web.access import Db, Here
-from app.web.responses import render
 
 
 def _this_run(db: Db, here: Here, run_id: int) -> Run:

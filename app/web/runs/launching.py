@@ -7,13 +7,13 @@ from fastapi import Depends, Form, Request, Response
 
 from app.errors import InputError
 from app.headings.store import count_headings
+from app.http.access import Db, Here, collection_router, curator
+from app.http.responses import redirect, render
 from app.jobs.queue import start
 from app.runs import launching
 from app.runs.naming.job import plan_naming
 from app.runs.store import delete_run
 from app.sampler.settings import PRESETS
-from app.web.access import Db, Here, collection_router, curator
-from app.web.responses import redirect, render
 from app.web.runs import wording
 from app.web.runs.finding import ThisRun
 

@@ -6,14 +6,14 @@ from fastapi import Depends, Request, Response
 from starlette.datastructures import FormData
 
 from app.errors import InputError, LimitError, UnavailableError
+from app.http.access import Db, Here, collection_router, only_computes
+from app.http.long_forms import whole_form
+from app.http.responses import download_csv, render
 from app.runs.colouring import parts_of
 from app.runs.diagnostics import diagnose
 from app.runs.store import all_runs, current_run, described
 from app.runs.table_one import DEFAULT_PERCENT, statistics_of
-from app.web.access import Db, Here, collection_router, only_computes
 from app.web.listing import Listing
-from app.web.long_forms import whole_form
-from app.web.responses import download_csv, render
 from app.web.runs import wording
 from app.web.runs.finding import ThisRun, Viewed, unfinished, view_of
 from app.web.runs.plots import plots_of

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 from fastapi import Depends, Form, Request, Response
 from sqlalchemy import select
 
+from app.http.access import Db, Here, collection_router, curator
+from app.http.responses import redirect, render, show_job
 from app.jobs.models import Job
 from app.jobs.queue import add_job, start
 from app.sites.crawling.limits import BOUNDS, Limits
 from app.sites.crawling.planning import abandon_crawl, count_choices, last_limits, plan_crawl
 from app.sites.jobs import CRAWL, IMPORT
-from app.web.access import Db, Here, collection_router, curator
-from app.web.responses import redirect, render, show_job
 from app.web.sites.index import Ticked
 from app.web.uploads import Upload
 

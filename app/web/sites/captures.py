@@ -4,13 +4,13 @@ from typing import Annotated
 
 from fastapi import Form, Request, Response
 
+from app.http.access import Db, Here, collection_router
+from app.http.edits import Edited
+from app.http.responses import download_csv, redirect, render
 from app.sites import editing
 from app.sites.captures import said
 from app.sites.timeline import captures_of, timeline
-from app.web.access import Db, Here, collection_router
-from app.web.edits import Edited
 from app.web.listing import Listing
-from app.web.responses import download_csv, redirect, render
 from app.web.sites.index import CHOICES, Choice
 from app.web.sites.site import ThisSite
 

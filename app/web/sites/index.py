@@ -8,6 +8,9 @@ from sqlalchemy import func, select
 
 from app.collections.store import owned
 from app.errors import InputError
+from app.http.access import Db, Here, collection_router, curator
+from app.http.responses import download_csv, redirect, render
+from app.http.templating import counted
 from app.jobs.queue import active_jobs
 from app.sites import editing
 from app.sites.captures import said
@@ -16,10 +19,7 @@ from app.sites.crawling.planning import count_choices
 from app.sites.jobs import CRAWL, IMPORT
 from app.sites.listing import by_use, described, funnel, search_sites
 from app.sites.models import Site
-from app.web.access import Db, Here, collection_router, curator
 from app.web.listing import Listing
-from app.web.responses import download_csv, redirect, render
-from app.web.templating import counted
 
 router = collection_router()
 

@@ -6,6 +6,9 @@ from fastapi import Depends, Form, Request, Response
 from sqlalchemy import select
 
 from app.collections.store import owned
+from app.http.access import Db, Here, collection_router
+from app.http.edits import Edited
+from app.http.responses import redirect, render
 from app.sites import editing
 from app.sites.captures import said
 from app.sites.cleaning.language import NAMES
@@ -14,10 +17,7 @@ from app.sites.models import Alias, Page, PageCapture, Site
 from app.sites.texts import texts_of
 from app.sites.timeline import account_of, timeline
 from app.sites.verdicts import LATER_VERSION
-from app.web.access import Db, Here, collection_router
-from app.web.edits import Edited
 from app.web.listing import Listing
-from app.web.responses import redirect, render
 from app.web.sites.index import CHOICES, Choice
 
 router = collection_router("/sites/{site_id:int}")

@@ -10,6 +10,8 @@ from starlette.datastructures import UploadFile
 
 from app.errors import InputError, LimitError, NotFoundError
 from app.files.sources import Source
+from app.http.access import Db, Here, collection_router
+from app.http.responses import redirect, redirect_to, render, root
 from app.runs.store import UNSUPERVISED, current_run, finished_runs
 from app.sites.listing import find_site
 from app.study import store
@@ -20,9 +22,7 @@ from app.study.taking.participants import path_of, start_preview
 from app.study.tasks.coverage import swaps
 from app.study.tasks.headings.sources import has_accepted
 from app.study.tasks.registry import TASKS, find_task
-from app.web.access import Db, Here, collection_router
 from app.web.listing import Listing
-from app.web.responses import redirect, redirect_to, render, root
 from app.web.runs.wording import PRESETS
 from app.web.study.finding import CURATORS, Field, Reworded, TheStudy, Typed, show
 

@@ -6,13 +6,13 @@ from typing import Annotated, Any
 from fastapi import Depends, Form, Request, Response
 
 from app.collections.store import owned
+from app.http.access import Db, Here, curator
+from app.http.edits import Edited
+from app.http.responses import render
 from app.study import store
 from app.study.models import Participant, Study
 from app.study.taking.participants import find_participant
 from app.study.tasks.registry import task_of
-from app.web.access import Db, Here, curator
-from app.web.edits import Edited
-from app.web.responses import render
 from app.web.runs.wording import PRESETS
 
 CURATORS = [Depends(curator)]

@@ -4,11 +4,11 @@ from functools import partial
 
 from fastapi import Request, Response
 
+from app.http.access import Db, collection_router
+from app.http.responses import download_csv, redirect
 from app.study import store
 from app.study.taking import participants
 from app.study.taking.sittings import answered_in, sittings_of
-from app.web.access import Db, collection_router
-from app.web.responses import download_csv, redirect
 from app.web.study.finding import CURATORS, Field, Reworded, TheParticipant, TheStudy, show
 
 router = collection_router("/studies/{study_id}")

@@ -3,14 +3,14 @@
 from fastapi import Request, Response
 
 from app.errors import NotFoundError
+from app.http.access import Db, Here, collection_router
+from app.http.responses import download_csv, redirect, show_job
 from app.jobs.queue import add_job, start
 from app.study import store
 from app.study.jobs import IMPORT
 from app.study.taking import answers, paper, participants
 from app.study.taking.sittings import Sitting, sittings_of
 from app.study.tasks.registry import task_of
-from app.web.access import Db, Here, collection_router
-from app.web.responses import download_csv, redirect, show_job
 from app.web.study.finding import CURATORS, Field, TheParticipant, TheStudy, show
 from app.web.uploads import Upload
 

@@ -12,6 +12,9 @@ from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.errors import AboutnessError, InputError, NotFoundError
+from app.http.access import Db
+from app.http.failures import explain
+from app.http.responses import is_scripted, redirect_to, render, root
 from app.study.models import Participant
 from app.study.taking import answers, practice
 from app.study.taking.answers import Reply
@@ -26,9 +29,6 @@ from app.study.taking.participants import (
 from app.study.taking.reading import reading_of
 from app.study.taking.sittings import Sitting, answered_by, sittings_of
 from app.study.tasks.registry import task_of
-from app.web.access import Db
-from app.web.failures import explain
-from app.web.responses import is_scripted, redirect_to, render, root
 
 
 class _Enclosed(APIRoute):

@@ -8,11 +8,11 @@ from app.cataloguing.models import StepKind
 from app.cataloguing.steps import batches_of, undo
 from app.curation import by_topic
 from app.errors import InputError
+from app.http.access import Here, SignedIn, collection_router
+from app.http.responses import redirect
 from app.plurals import counted
 from app.runs.gallery import unreviewed
-from app.web.access import Here, SignedIn, collection_router
 from app.web.listing import Listing
-from app.web.responses import redirect
 from app.web.runs.finding import Viewed
 
 router = collection_router("/runs/{run_id}/topics/{number}/sites")

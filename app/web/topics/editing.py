@@ -9,11 +9,11 @@ from app.curation import by_topic
 from app.curation.discoveries import give_heading
 from app.curation.editing import TopicEditor, undo_edit
 from app.headings.models import Heading
+from app.http.access import Db, SignedIn, collection_router
+from app.http.edits import Edited
+from app.http.responses import redirect
 from app.runs.models import TopicEdit
-from app.web.access import Db, SignedIn, collection_router
-from app.web.edits import Edited
 from app.web.headings.picking import Picked
-from app.web.responses import redirect
 from app.web.runs.finding import ThisRun
 
 router = collection_router("/runs/{run_id}")

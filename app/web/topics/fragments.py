@@ -8,12 +8,12 @@ from fastapi.responses import HTMLResponse
 from app.collections.store import owned
 from app.embeddings.model_files import ModelUnavailableError
 from app.headings.models import Heading
+from app.http.access import Db, Here, collection_router
 from app.languages.placing import place_site
 from app.runs.inspecting import site_shares, topic_mixture
 from app.runs.store import current_run
 from app.runs.topics import LEAST_SHARE
 from app.sites.models import Site, Verdict
-from app.web.access import Db, Here, collection_router
 from app.web.runs.finding import View, view_of
 
 router = collection_router("/fragments")

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from fastapi import Response
 
+from app.http.access import collection_router
 from app.runs import topic_map
 from app.runs.cloud_layout import shortened
 from app.runs.statistics import DEFAULT_THRESHOLD, assigned
 from app.runs.topics import Topic
 from app.vectors import largest
-from app.web.access import collection_router
 from app.web.listing import Listing
 from app.web.runs.finding import View, Viewed
 

@@ -6,11 +6,11 @@ from sqlalchemy import select
 
 from app.collections.store import owned
 from app.errors import NotFoundError
+from app.http.access import Here, collection_router
 from app.runs.colouring import best_part, parts_of
 from app.runs.inspecting import best_pages
 from app.sites.models import Page, Site
 from app.sites.texts import text_of
-from app.web.access import Here, collection_router
 from app.web.runs.finding import Viewed
 from app.web.runs.reading import reading
 

@@ -6,6 +6,8 @@ from urllib.parse import quote
 from fastapi import Query, Response
 from fastapi.responses import HTMLResponse
 
+from app.http.access import Here, collection_router
+from app.http.responses import download, home
 from app.runs import inspecting
 from app.runs.clouds import cloud_file, cloud_png, cloud_svg
 from app.runs.finished import open_run
@@ -13,8 +15,6 @@ from app.runs.gallery import in_gallery_order, unreviewed
 from app.runs.models import TopicEdit
 from app.runs.notes import VERDICTS, word_edits
 from app.runs.topics import TodaysHeadings, Topic
-from app.web.access import Here, collection_router
-from app.web.responses import download, home
 from app.web.runs.clouds import cloud_words
 from app.web.runs.finding import ThisRun, View, Viewed
 

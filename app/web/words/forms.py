@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import Depends, Form, Request, Response
 
 from app.history.models import Change
+from app.http.access import SignedIn
+from app.http.responses import redirect
 from app.pairs.history import Editor
 from app.pairs.word_editing import entries
-from app.web.access import SignedIn
-from app.web.responses import redirect
 
 
 def _editor(user: SignedIn, seen: Annotated[int | None, Form(ge=0, lt=2**31)] = None) -> Editor:

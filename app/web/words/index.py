@@ -7,11 +7,11 @@ from fastapi import Form, Request, Response
 
 from app.corpus.rules import Choice, Fate
 from app.corpus.vocabulary import vocabulary_of
+from app.http.access import Db, Here, collection_router
+from app.http.responses import download_csv, render
 from app.pairs.curated import curated_pairs
 from app.pairs.word_editing import choose_words
-from app.web.access import Db, Here, collection_router
 from app.web.listing import Listing
-from app.web.responses import download_csv, render
 from app.web.words.forms import Editing, Words, changed
 from app.web.words.preparing import Prepared
 

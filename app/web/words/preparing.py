@@ -9,11 +9,11 @@ from app.corpus.corpus import Corpus
 from app.corpus.current import latest_corpus
 from app.errors import ConflictError
 from app.history.log import history_mark
+from app.http.access import Db, Here, collection_router
+from app.http.responses import redirect, render
 from app.pairs.jobs import FIND_WORDS, PREPARE
 from app.pairs.upkeep import COUNTING, backlog
 from app.upkeep import Backlog
-from app.web.access import Db, Here, collection_router
-from app.web.responses import redirect, render
 
 router = collection_router("/vocabulary")
 

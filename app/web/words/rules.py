@@ -10,13 +10,13 @@ from app.corpus.rules import Fate, Names, Rules, rules_of
 from app.corpus.vocabulary import vocabulary_of
 from app.errors import InputError
 from app.files.tables import read_number
+from app.http.access import Db, Here, SignedIn, collection_router
+from app.http.edits import Edited
+from app.http.responses import render
 from app.pairs.history import Editor
 from app.pairs.word_editing import set_rules
 from app.settings import settings
 from app.text.names import spacy_is_available
-from app.web.access import Db, Here, SignedIn, collection_router
-from app.web.edits import Edited
-from app.web.responses import render
 from app.web.words.forms import changed
 from app.web.words.preparing import Prepared
 

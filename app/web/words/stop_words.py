@@ -5,15 +5,15 @@ from fastapi import Request, Response
 from app.corpus.rules import Choice, word_choices
 from app.corpus.vocabulary import vocabulary_of
 from app.history.log import history_mark
+from app.http.access import Db, Here, SignedIn, collection_router
+from app.http.responses import download, render, show_job
 from app.jobs.queue import add_job, start
 from app.pairs.curated import curated_pairs
 from app.pairs.jobs import IMPORT_STOP_WORDS
 from app.pairs.terms import read_terms
 from app.pairs.word_editing import entries
 from app.text.stop_words import standard_stop_words
-from app.web.access import Db, Here, SignedIn, collection_router
 from app.web.listing import Listing
-from app.web.responses import download, render, show_job
 from app.web.uploads import Upload
 from app.web.words.preparing import Prepared
 

@@ -7,14 +7,14 @@ from fastapi import Query, Request, Response
 from app.corpus.passages import corpus_passages
 from app.corpus.vocabulary import sites_using, vocabulary_of
 from app.errors import InputError, NotFoundError
+from app.http.access import Db, Here, collection_router
+from app.http.responses import render
 from app.pairs.curated import curated_pairs
 from app.pairs.history import recent_changes
 from app.pairs.listing import pairs_of_word
 from app.pairs.terms import LONGEST_TERM, read_term
 from app.pairs.weights import share_of_none
-from app.web.access import Db, Here, collection_router
 from app.web.listing import Listing
-from app.web.responses import render
 from app.web.words.preparing import Prepared
 
 router = collection_router()

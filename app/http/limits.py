@@ -5,10 +5,10 @@ from fastapi.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.http.failures import is_for_programs, show_failure
+from app.http.json_bodies import FROM_ANYONE_BYTES, checked_json, refuse_strangers
+from app.http.long_forms import FORM_LIMIT_MB
 from app.settings import settings
-from app.web.failures import is_for_programs, show_failure
-from app.web.json_bodies import FROM_ANYONE_BYTES, checked_json, refuse_strangers
-from app.web.long_forms import FORM_LIMIT_MB
 
 HOLDS_NUL = "This holds a NUL character, which cannot be stored."
 _FORMS = ("multipart/", "application/x-www-form-urlencoded")

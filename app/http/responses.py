@@ -8,10 +8,10 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 
 from app.files.tables import write_csv
+from app.http.csrf import CSRF_COOKIE, csrf_token
+from app.http.templating import templates
 from app.jobs.models import Job
 from app.settings import settings
-from app.web.csrf import CSRF_COOKIE, csrf_token
-from app.web.templating import templates
 
 NOTICE_COOKIE = "aboutness_notice"
 

@@ -12,7 +12,7 @@ from fastapi import Depends, Request
 
 from app.collections.store import take_turn
 from app.errors import ConflictError
-from app.web.access import Db, Here
+from app.http.access import Db, Here
 
 PREFIX = "shown_"
 

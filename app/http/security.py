@@ -9,10 +9,10 @@ from starlette.datastructures import MutableHeaders
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.http.access_log import AccessLog
+from app.http.failures import own_path, show_failures
+from app.http.limits import Limits
 from app.settings import listed, settings
-from app.web.access_log import AccessLog
-from app.web.failures import own_path, show_failures
-from app.web.limits import Limits
 
 HEADERS = {
     "Content-Security-Policy": (

@@ -1,9 +1,11 @@
-"""Puts the pages together."""
+"""Puts the pages and the API together."""
 
 from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from app.api import annif, reconciliation, reference, routes
+from app.http.csrf import check_csrf
+from app.http.security import protect
 from app.runs.cloud_layout import font_file
 from app.settings import bundled
 from app.web import (
@@ -25,8 +27,6 @@ from app.web import (
     topics,
     words,
 )
-from app.web.csrf import check_csrf
-from app.web.security import protect
 
 # Routes are tried in this order, and a study's are the busiest.
 NOUNS = (

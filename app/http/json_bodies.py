@@ -10,8 +10,8 @@ from app.accounts.roles import annif_collections
 from app.accounts.tokens import token_user
 from app.db import session
 from app.files.text import without_lone_surrogates
-from app.web.access import token_in
-from app.web.failures import own_path
+from app.http.access import token_in
+from app.http.failures import own_path
 
 FROM_ANYONE_BYTES = 64 * 1024
 MOST_VALUES = 1_000_000

@@ -11,8 +11,8 @@ from starlette.exceptions import HTTPException
 
 from app.errors import AboutnessError, NotSignedInError
 from app.faults import explained
-from app.web.edits import StaleEditError
-from app.web.responses import is_scripted, redirect_to, render, root
+from app.http.edits import StaleEditError
+from app.http.responses import is_scripted, redirect_to, render, root
 
 
 def show_failures(application: FastAPI) -> None:

@@ -1,0 +1,1 @@
+"""What the pages and the API share: who is asking, limits, templates and kinds of answer."""
