@@ -9,7 +9,7 @@ import os
 import tempfile
 
 from app.cli.options import opened
-from app.heading_list.proposals.choosing import proposals
+from app.heading_list.proposals.selection import proposals
 from app.heading_list.proposals.tally import Tally
 from app.jobs.progress import Progress
 from app.sites.importing import import_sites

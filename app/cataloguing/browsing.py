@@ -32,7 +32,7 @@ SITES_SHOWN = {
 HEADINGS_SHOWN = {"": "All headings", "used": "In use", "unused": "Unused"}
 
 
-class Standing(NamedTuple):
+class CatalogueCounts(NamedTuple):
     catalogued: int  # sites with an accepted heading
     waiting: int
     modelled: int
@@ -40,12 +40,14 @@ class Standing(NamedTuple):
     headings: int
 
 
-def standing(db: Session, collection: Collection) -> Standing:
+def standing(db: Session, collection: Collection) -> CatalogueCounts:
     counts = func.count(Decision.site_id.distinct()), func.count(Decision.heading_id.distinct())
     sites, used = db.execute(select(*counts).where(*accepted(collection))).one()
     waiting = db.scalar(select(func.count(Site.id)).where(is_waiting(collection))) or 0
     modelled = select(func.count(Site.id)).where(is_catalogued(collection))
-    return Standing(sites, waiting, db.scalar(modelled) or 0, used, count_headings(db, collection))
+    return CatalogueCounts(
+        sites, waiting, db.scalar(modelled) or 0, used, count_headings(db, collection)
+    )
 
 
 def sites_query(

@@ -15,7 +15,7 @@ from app.runs.finished import open_run
 from app.runs.models import Run
 from app.runs.notes import topic_notes
 from app.runs.store import current_run
-from app.suggest.memory import remembered
+from app.suggest.memoization import remembered
 from app.suggest.sources.neighbours import Feedback
 from app.suggest.state import edits_of
 

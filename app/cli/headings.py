@@ -122,7 +122,7 @@ def propose(
 ) -> None:
     """Propose headings from LCSH for what the list does not cover, and change nothing."""
     from app.heading_list.jobs import add_proposing_job
-    from app.heading_list.proposals.choosing import proposals
+    from app.heading_list.proposals.selection import proposals
     from app.heading_list.proposals.tally import latest_tally
 
     with opened(collection) as (db, here):

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from app.corpus.corpus import Census, Corpus, summed_by_site
-from app.corpus.joining import frequent, key_counts, name_fragments, names_in
-from app.corpus.rules import Names, Rules, Standing
+from app.corpus.phrase_selection import frequent, key_counts, name_fragments, names_in
+from app.corpus.rules import Names, Rules, TermStatus
 from app.jobs.progress import Progress
 from app.sites.texts import ModelledPage
 from app.text.analyser import Analyser
@@ -28,13 +28,13 @@ class Recipe:
     kept: Mapping[str, str] = field(default_factory=dict)
     stopped: Mapping[str, str] = field(default_factory=dict)
 
-    def standing(self, key: str) -> Standing:
+    def standing(self, key: str) -> TermStatus:
         if key in self.kept:
-            return Standing.PROTECTED
+            return TermStatus.PROTECTED
         if key in self.stopped or is_standard_stop_word(key, self.language):
-            return Standing.STOPPED
+            return TermStatus.STOPPED
         is_protected = key in self.heading_terms or key in self.wanted
-        return Standing.PROTECTED if is_protected else Standing.ORDINARY
+        return TermStatus.PROTECTED if is_protected else TermStatus.ORDINARY
 
 
 def build_corpus(
@@ -142,6 +142,6 @@ def _take_census(
     if recipe.rules.names != Names.OFF:
         fragments = name_fragments(batches, dict(zip(keys, counts.tolist(), strict=True)))
         places = [place for place, key in enumerate(keys) if key in fragments]
-        standings[places] = np.maximum(standings[places], Standing.FRAGMENT)
+        standings[places] = np.maximum(standings[places], TermStatus.FRAGMENT)
     fates = recipe.rules.fates(standings, counts, site_counts, by_site.shape[0])
     return Census([spelled[key] for key in keys], keys, counts, site_counts, standings, fates)

@@ -31,7 +31,7 @@ class Choice(StrEnum):
     KEEP = "keep"
 
 
-class Standing(IntEnum):
+class TermStatus(IntEnum):
     """What decides a term's place before the limits are asked."""
 
     ORDINARY = 0
@@ -78,11 +78,11 @@ class Rules:
             site_counts < self.least_sites_for(words, sites)
         )
         cases = {
-            Fate.STOPPED: standings == Standing.STOPPED,
-            Fate.KEPT: standings == Standing.PROTECTED,
+            Fate.STOPPED: standings == TermStatus.STOPPED,
+            Fate.KEPT: standings == TermStatus.PROTECTED,
             Fate.RARE: rare,
             Fate.COMMON: site_counts > self.most_sites * sites + 1e-9,
-            Fate.FRAGMENT: standings == Standing.FRAGMENT,
+            Fate.FRAGMENT: standings == TermStatus.FRAGMENT,
         }
         return np.select(list(cases.values()), list(cases), Fate.KEPT).astype(np.uint8)
 

@@ -15,7 +15,7 @@ from app.corpus.rules import (
     Choice,
     Fate,
     Rules,
-    Standing,
+    TermStatus,
     is_stopped,
     rules_of,
     wanted_words,
@@ -24,7 +24,10 @@ from app.corpus.rules import (
 from app.sites.models import Site
 
 EXAMPLES = 24
-_CHOSEN: dict[str, Standing] = {Choice.STOP: Standing.STOPPED, Choice.KEEP: Standing.PROTECTED}
+_CHOSEN: dict[str, TermStatus] = {
+    Choice.STOP: TermStatus.STOPPED,
+    Choice.KEEP: TermStatus.PROTECTED,
+}
 _LEFT_OUT = {Fate.RARE: "too rare", Fate.COMMON: "too common", Fate.FRAGMENT: "part of names"}
 
 
@@ -68,7 +71,7 @@ class Vocabulary:
         census = self.corpus.census
         standings = census.standings.copy()
         wanted = [census.places[key] for key in self.wanted if key in census.places]
-        standings[wanted] = np.maximum(standings[wanted], Standing.PROTECTED)
+        standings[wanted] = np.maximum(standings[wanted], TermStatus.PROTECTED)
         for key in self.choices.keys() & census.places.keys():
             standings[census.places[key]] = _CHOSEN[self.choices[key][1]]
         sites = len(self.corpus.site_ids)

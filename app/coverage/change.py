@@ -15,7 +15,7 @@ from app.runs.gallery import in_gallery_order
 from app.runs.naming.offers import Kind
 from app.runs.topics import Topic
 from app.sites.models import Page, PageCapture, Site
-from app.suggest.memory import remembered
+from app.suggest.memoization import remembered
 
 MOST_PERIODS = 25
 SPANS = (1, 2, 5, 10, 20, 50, 100, 500)  # in years

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.coverage.holdings import Holdings
-from app.heading_list.proposals.choosing import Proposal, proposals
+from app.heading_list.proposals.selection import Proposal, proposals
 from app.heading_list.proposals.tally import latest_tally
 from app.runs.topics import Topic
 from app.sites.captures import iso

@@ -12,7 +12,7 @@ from app.headings.authority.file import AuthorityFile, authority_file
 from app.headings.identifiers import canonical_uri
 from app.headings.labels import as_heading
 from app.headings.models import Heading
-from app.headings.reconciling import Reconciler, Verdict
+from app.headings.reconciling import MatchStatus, Reconciler
 from app.headings.record import HeadingRecord
 from app.headings.reviewing import doubt_against
 from app.headings.store import add_headings, all_headings, heading_labelled, headings_by_uri
@@ -79,9 +79,9 @@ def add_named(
     records = [outcome.record for outcome in outcomes.values()]
     headings = dict(zip(names, add_headings(db, collection, records, author=author), strict=True))
     for name, outcome in outcomes.items():
-        if outcome.verdict == Verdict.DOUBTFUL and not headings[name].uri:
+        if outcome.verdict == MatchStatus.DOUBTFUL and not headings[name].uri:
             headings[name].candidates = outcome.candidates
-    new = [headings[name] for name in names if outcomes[name].verdict != Verdict.KNOWN]
+    new = [headings[name] for name in names if outcomes[name].verdict != MatchStatus.KNOWN]
     doubt_against(db, collection, new)
     return [headings[one.label, one.uri, one.vocabulary] for one in given]
 

@@ -20,7 +20,7 @@ from app.headings.labels import label_key
 from app.headings.merging import joined_descriptions, merged
 from app.headings.models import Heading
 from app.headings.readers.formats import Reader
-from app.headings.reconciling import Outcome, Reconciler, Verdict, summary
+from app.headings.reconciling import MatchStatus, Outcome, Reconciler, summary
 from app.headings.record import LIST_FIELDS, HeadingRecord, invert_broader
 from app.headings.reviewing import doubt_against
 from app.headings.store import BATCH, all_headings, set_record, store_records
@@ -151,7 +151,7 @@ def _store(
         batch = entries[start : start + BATCH]
         stored = store_records(db, collection, [entry.record for entry in batch], reader.report)
         for entry, heading in zip(batch, stored.headings, strict=True):
-            if entry.outcome and entry.outcome.verdict == Verdict.DOUBTFUL and not heading.uri:
+            if entry.outcome and entry.outcome.verdict == MatchStatus.DOUBTFUL and not heading.uri:
                 heading.candidates = entry.outcome.candidates
         added += stored.added
         updated += stored.updated

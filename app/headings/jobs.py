@@ -27,14 +27,14 @@ def _import(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
 
 
 def _update_from_authority(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
-    from app.headings.reconciling import Verdict, summary
+    from app.headings.reconciling import MatchStatus, summary
     from app.headings.refreshing import refresh_all_from_authority
     from app.headings.reviewing import match_again
 
     collection = db.get_one(Collection, job.collection_id)
     report = refresh_all_from_authority(db, collection, progress)
     if verdicts := match_again(db, collection, progress):
-        report.updated += verdicts[Verdict.MATCHED]
+        report.updated += verdicts[MatchStatus.MATCHED]
         report.notes.append(summary(verdicts))
     return report.as_json()
 

@@ -16,7 +16,7 @@ from app.headings.record import HeadingRecord
 MOST_CANDIDATES = 4
 
 
-class Verdict(StrEnum):
+class MatchStatus(StrEnum):
     KNOWN = "known"  # the collection has this heading
     MATCHED = "matched"  # the authority file has its record
     DOUBTFUL = "doubtful"
@@ -25,7 +25,7 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Outcome:
-    verdict: Verdict
+    verdict: MatchStatus
     record: HeadingRecord  # what to store for the string
     candidates: list[dict[str, Any]] = field(default_factory=list)
 
@@ -56,15 +56,15 @@ class Reconciler:
     def reconcile(self, given: HeadingRecord) -> Outcome:
         """What has been settled stays so, and a local heading is left as it is."""
         if settled := self._settled_on(given):
-            return Outcome(Verdict.KNOWN, _addition_to(settled, given))
+            return Outcome(MatchStatus.KNOWN, _addition_to(settled, given))
         if given.complete or (not given.uri and label_key(given.label) in self._local):
-            return Outcome(Verdict.KNOWN, given)
+            return Outcome(MatchStatus.KNOWN, given)
         return self._by_uri(given, given.uri) if given.uri else self.look_up(given)
 
     def fit_of(self, given: HeadingRecord) -> Outcome:
         """How its name fits the records, even if it is a local heading here already."""
         if settled := self._settled_on(given):
-            return Outcome(Verdict.KNOWN, given, _candidates([Match(settled, Fit.VARIANT)]))
+            return Outcome(MatchStatus.KNOWN, given, _candidates([Match(settled, Fit.VARIANT)]))
         if given.uri and given.uri not in self._stored:
             return self._by_uri(replace(given, label=given.uri), given.uri)
         return self._by_uri(given, given.uri) if given.uri else self.look_up(given)
@@ -75,19 +75,19 @@ class Reconciler:
         own = matches(self._records, given.label)
         own = [match for match in own if not allowed or match.heading.vocabulary in allowed]
         if _is_exact(own):
-            return Outcome(Verdict.KNOWN, given, _candidates(own))
+            return Outcome(MatchStatus.KNOWN, given, _candidates(own))
         others = matches(self._authority.within(allowed), given.label)
         if _is_exact(others) and not others[0].heading.deprecated:
             record, uri = others[0].heading, str(others[0].heading.uri)
             if here := self._records.with_uri(uri):  # under another label
-                return Outcome(Verdict.KNOWN, _addition_to(here, given), _candidates(others))
+                return Outcome(MatchStatus.KNOWN, _addition_to(here, given), _candidates(others))
             if given.verbatim and not self._authority.loaded.with_uri(uri):
                 record = replace(record, label=given.label)
             record = replace(self._with_record(given, record), uri_assumed=not allowed)
-            return Outcome(Verdict.MATCHED, record, _candidates(others))
+            return Outcome(MatchStatus.MATCHED, record, _candidates(others))
         if candidates := _candidates([*own, *others]):
-            return Outcome(Verdict.DOUBTFUL, given, candidates)
-        return Outcome(Verdict.UNMATCHED, given)
+            return Outcome(MatchStatus.DOUBTFUL, given, candidates)
+        return Outcome(MatchStatus.UNMATCHED, given)
 
     def _settled_on(self, given: HeadingRecord) -> Heading | None:
         if given.uri:
@@ -98,16 +98,16 @@ class Reconciler:
     def _by_uri(self, given: HeadingRecord, uri: str) -> Outcome:
         here = self._stored.get(uri)
         if here and any(here.as_record().sourced_lists().values()):
-            return Outcome(Verdict.KNOWN, given, _candidates([Match(here, Fit.EXACT)]))
+            return Outcome(MatchStatus.KNOWN, given, _candidates([Match(here, Fit.EXACT)]))
         # The built-in LCSH has only a label to offer, and her file's own label comes first.
         is_nameless = canonical_uri(given.label) and not here
         record = (self._authority if is_nameless else self._authority.loaded).with_uri(uri)
         if record:
             found = _candidates([Match(record, Fit.EXACT)])
-            return Outcome(Verdict.MATCHED, self._with_record(given, record), found)
+            return Outcome(MatchStatus.MATCHED, self._with_record(given, record), found)
         if here:
-            return Outcome(Verdict.KNOWN, given, _candidates([Match(here, Fit.EXACT)]))
-        return Outcome(Verdict.UNMATCHED, given)
+            return Outcome(MatchStatus.KNOWN, given, _candidates([Match(here, Fit.EXACT)]))
+        return Outcome(MatchStatus.UNMATCHED, given)
 
     def _with_record(self, given: HeadingRecord, found: HeadingRecord) -> HeadingRecord:
         """SKOS gives no kind or subfields, which a catalogue record or a spreadsheet may have."""
@@ -166,12 +166,12 @@ def _candidates(found: list[Match]) -> list[dict[str, Any]]:
     return [one for one in ranked if one["fit"] == ranked[0]["fit"]][:MOST_CANDIDATES]
 
 
-def summary(verdicts: Mapping[Verdict, int]) -> str:
+def summary(verdicts: Mapping[MatchStatus, int]) -> str:
     wording = {
-        Verdict.KNOWN: "already in the collection",
-        Verdict.MATCHED: "matched to a record",
-        Verdict.DOUBTFUL: "doubtful, to review on the Headings page",
-        Verdict.UNMATCHED: "with no record, kept as local",
+        MatchStatus.KNOWN: "already in the collection",
+        MatchStatus.MATCHED: "matched to a record",
+        MatchStatus.DOUBTFUL: "doubtful, to review on the Headings page",
+        MatchStatus.UNMATCHED: "with no record, kept as local",
     }
-    counts = [f"{verdicts[one]:,} {wording[one]}" for one in Verdict if verdicts.get(one)]
+    counts = [f"{verdicts[one]:,} {wording[one]}" for one in MatchStatus if verdicts.get(one)]
     return f"Headings given by name alone: {'; '.join(counts)}."

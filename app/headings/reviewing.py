@@ -12,7 +12,7 @@ from app.headings.authority.file import authority_file
 from app.headings.matching import HeadingIndex, matches
 from app.headings.merging import merged
 from app.headings.models import Heading
-from app.headings.reconciling import Reconciler, Verdict
+from app.headings.reconciling import MatchStatus, Reconciler
 from app.headings.store import all_headings, headings_by_uri, set_record
 from app.jobs.progress import Progress
 
@@ -48,13 +48,13 @@ def doubt(db: Session, collection: Collection, local: Sequence[Heading]) -> None
                 heading.candidates = reconciler.look_up(heading.as_record()).candidates or None
 
 
-def match_again(db: Session, collection: Collection, progress: Progress) -> Counter[Verdict]:
+def match_again(db: Session, collection: Collection, progress: Progress) -> Counter[MatchStatus]:
     """Look for the records of local headings, as after loading a vocabulary.
 
     One that she wrote herself is only offered its record. One that she kept is left alone.
     """
     local = all_headings(db, collection, *_UNSETTLED)
-    verdicts: Counter[Verdict] = Counter()
+    verdicts: Counter[MatchStatus] = Counter()
     with authority_file() as authority:
         reconciler = Reconciler(all_headings(db, collection), authority)
         for done, heading in enumerate(local):
@@ -67,9 +67,11 @@ def match_again(db: Session, collection: Collection, progress: Progress) -> Coun
                 if uri and not heading.edited_at and not headings_by_uri(db, collection, [uri]):
                     set_record(heading, merged(heading.as_record(), outcome.record))
                     touch(db, collection, "headings")
-                    verdicts[Verdict.MATCHED] += 1
+                    verdicts[MatchStatus.MATCHED] += 1
                 else:
                     heading.candidates = outcome.candidates or None
-                    verdicts[Verdict.DOUBTFUL if outcome.candidates else Verdict.UNMATCHED] += 1
+                    verdicts[
+                        MatchStatus.DOUBTFUL if outcome.candidates else MatchStatus.UNMATCHED
+                    ] += 1
             db.commit()
     return verdicts

@@ -23,7 +23,7 @@ from app.sites.importing import add_entries
 from app.sites.models import LanguageCollection, Page, Site
 from app.sites.reading.entries import Capture, Origin
 from app.sites.texts import texts_of
-from app.sites.turns import AS_LONG_AS_IT_TAKES, our_turn
+from app.sites.write_lock import AS_LONG_AS_IT_TAKES, write_lock
 
 LEAST_SITES = 5
 
@@ -120,7 +120,7 @@ def _withdraw(
     """Removes copied pages that the original no longer uses. Their sites, and decisions, stay."""
     keys = set(db.scalars(select(Site.key).filter_by(collection_id=original.id)))
     held = select(Site, Page.id, Page.found_digest).join(Page).where(Site.collection_id == copy.id)
-    with our_turn(db, copy, AS_LONG_AS_IT_TAKES):
+    with write_lock(db, copy, AS_LONG_AS_IT_TAKES):
         gone = []
         for site, page_id, digest in db.execute(held).all():
             if site.key in keys and (site.key, digest) not in wanted:

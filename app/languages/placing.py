@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from app.collections.models import Collection
 from app.embeddings.store import VectorStore
 from app.runs.finished import FinishedRun
-from app.sites.models import Site, Verdict
+from app.sites.models import Inclusion, Site
 from app.sites.passages import WORDS_A_SITE, SitePassage, site_passages
 from app.vocabulary.alignment import encoder_for
 
@@ -52,7 +52,7 @@ def place_site(
 def place_all(db: Session, collection: Collection, finished: FinishedRun) -> Placed:
     """The sites in other languages that have been read. Raises `ModelUnavailableError`."""
     others = select(Site.id, Site.language, Site.modelled_digest)
-    others = others.filter_by(collection_id=collection.id, verdict=Verdict.LANGUAGE)
+    others = others.filter_by(collection_id=collection.id, verdict=Inclusion.LANGUAGE)
     sites, known = db.execute(others.order_by(Site.id)).all(), _known(finished)
     for site in sites:
         if site not in known:

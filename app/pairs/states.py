@@ -9,8 +9,8 @@ from sqlalchemy import bindparam, delete, insert, select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
+from app.corpus.forced_vocabulary import want_words
 from app.corpus.rules import Rules, rules_of, store_choices, store_rules, word_choices
-from app.corpus.wanting import want_words
 from app.errors import InputError
 from app.headings.editing import set_fields
 from app.headings.models import Heading

@@ -22,12 +22,12 @@ from app.runs.store import current_run
 from app.runs.topics import Topic, topics_of
 from app.search.places import accepted_places, last_found, named_places, with_larger
 from app.sites.cleaning.language import language_name
+from app.sites.inclusion import LATER_VERSION, SAME_TEXT
 from app.sites.listing import search_sites
 from app.sites.models import Page, PageCapture, Site
-from app.sites.verdicts import LATER_VERSION, SAME_TEXT
 from app.subjects.jurisdictions import direct_form
 from app.suggest.loading import rankings
-from app.suggest.memory import remembered
+from app.suggest.memoization import remembered
 from app.suggest.state import edits_of, inputs_of
 
 NAMES = ("heading", "suggested", "topic", "place", "named", "language", "year", "state")

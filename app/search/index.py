@@ -25,7 +25,7 @@ from app.locks import holding
 from app.search.analysis import analyser, normalised
 from app.sites.models import Page, Site
 from app.sites.texts import texts_of
-from app.suggest.memory import remembered
+from app.suggest.memoization import remembered
 from app.suggest.state import is_suggested_for
 
 FOLDER = "search-1"  # raise the number whenever the same text would give other terms

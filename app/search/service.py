@@ -29,7 +29,7 @@ from app.search.facets import Facets, Filters
 from app.search.fulltext import WordSearch
 from app.search.semantic import LEAST_COSINE, Meanings, Nearest
 from app.sites.models import Page, Site, Text
-from app.suggest.memory import remembered
+from app.suggest.memoization import remembered
 from app.suggest.state import NotReadyError, is_suggested_for
 from app.text.stop_words import standard_stop_words
 

@@ -13,11 +13,11 @@ from app.jobs.progress import Progress
 from app.sites.captures import dates_of, in_years
 from app.sites.cleaning.prose import one_line
 from app.sites.cleaning.sites import clean_sites
+from app.sites.inclusion import judge, judge_all
 from app.sites.merging import absorb
 from app.sites.models import Page, Site
 from app.sites.storing import LONGEST_DESCRIPTION
-from app.sites.turns import our_turn
-from app.sites.verdicts import judge, judge_all
+from app.sites.write_lock import write_lock
 
 LONGEST_TITLE = 1000
 
@@ -36,7 +36,7 @@ def choose_sites(
     db: Session, collection: Collection, sites: Sequence[Site], choice: bool | None
 ) -> None:
     """Puts sites in or leaves them out, whatever the rules say. None goes back to the rules."""
-    with our_turn(db, collection):
+    with write_lock(db, collection):
         for site in sites:
             site.choice = choice
         judge(db, collection, sites)
@@ -49,7 +49,7 @@ def change_settings(
     if language == collection.language:
         change_collection(db, collection, name, description, language)
         return
-    with our_turn(db, collection):
+    with write_lock(db, collection):
         change_collection(db, collection, name, description, language)
         judge_all(db, collection)
 
@@ -62,7 +62,7 @@ def find_page(db: Session, site: Site, page_id: int) -> Page:
 
 
 def choose_page(db: Session, collection: Collection, page: Page, choice: bool | None) -> None:
-    with our_turn(db, collection):
+    with write_lock(db, collection):
         site = db.get_one(Site, page.site_id)
         if choice and not in_years(site.years, dates_of(db, [site.id])[page.id]):
             raise InputError("This page is not from the years that were picked. Tick its year.")
@@ -80,7 +80,7 @@ def pick_years(
     """Describes a site from these years alone, or with None from all its life."""
     if years is not None and not years:
         raise InputError("Tick at least one year.")
-    with our_turn(db, collection):
+    with write_lock(db, collection):
         held = {date[:4] for dates in dates_of(db, [site.id]).values() for date in dates if date}
         if strange := sorted(set(years or ()) - held):
             raise InputError(f"The site has no capture from {strange[0][:20]}.")
@@ -95,7 +95,7 @@ def choose_captures(
 
     None goes back to the rules. A text that was also captured on other days is never disowned.
     """
-    with our_turn(db, collection):
+    with write_lock(db, collection):
         dates = dates_of(db, [site.id])
         pages = db.scalars(select(Page).filter_by(site_id=site.id)).all()
         inside = {
@@ -117,7 +117,7 @@ def merge_sites(db: Session, collection: Collection, site: Site, others: Sequenc
     others = [other for other in dict.fromkeys(others) if other is not site]
     if not others:
         raise InputError("Choose at least two sites to merge.", field="other")
-    with our_turn(db, collection):
+    with write_lock(db, collection):
         for other in others:
             absorb(db, collection, site, other)
             db.commit()
@@ -126,7 +126,7 @@ def merge_sites(db: Session, collection: Collection, site: Site, others: Sequenc
 
 def delete_sites(db: Session, collection: Collection, sites: Sequence[Site]) -> None:
     """Their pages and decisions go too. Finished runs and studies keep what they froze."""
-    with our_turn(db, collection):
+    with write_lock(db, collection):
         for site in sites:
             if site.in_scope:
                 touch(db, collection, "sites")

@@ -17,7 +17,7 @@ from app.sites.loose_pages import LooseNames
 from app.sites.reading.entries import Entry
 from app.sites.staging import Findings, Stage
 from app.sites.storing import Storer
-from app.sites.turns import AS_LONG_AS_IT_TAKES, our_turn
+from app.sites.write_lock import AS_LONG_AS_IT_TAKES, write_lock
 
 NO_TEXT = (
     "A seed is an address with no text yet: crawl it, or import its archive. "
@@ -50,7 +50,7 @@ def add_entries(db: Session, collection: Collection, entries: Iterable[Entry]) -
 def _store_and_clean(
     db: Session, collection: Collection, stage: Stage, progress: Progress
 ) -> Counts:
-    with our_turn(db, collection, AS_LONG_AS_IT_TAKES):
+    with write_lock(db, collection, AS_LONG_AS_IT_TAKES):
         storer = Storer(db, collection)
         storer.store(stage, progress)
         clean_sites(db, collection, progress)

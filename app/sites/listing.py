@@ -12,20 +12,20 @@ from app.errors import NotFoundError
 from app.sites.addresses import web_address
 from app.sites.captures import iso
 from app.sites.directory import Directory
-from app.sites.models import Page, Site, Verdict
+from app.sites.models import Inclusion, Page, Site
 from app.sites.texts import texts_of
 
 _USES = {
-    Verdict.INCLUDED: "used for topics",
-    Verdict.LANGUAGE: "in another language",
-    Verdict.TOO_LITTLE: "too short for topics",
+    Inclusion.INCLUDED: "used for topics",
+    Inclusion.LANGUAGE: "in another language",
+    Inclusion.TOO_LITTLE: "too short for topics",
 }
 
 
 class Step(NamedTuple):
     """One step of the funnel: how many sites pass it, and how many it turns away."""
 
-    verdict: Verdict
+    verdict: Inclusion
     left: int
     lost: int
 
@@ -39,8 +39,8 @@ def funnel(db: Session, collection: Collection) -> list[Step]:
     """From all the sites to the modelled ones. Empty for a collection with no sites."""
     counts = _count_verdicts(db, collection)
     steps, left = [], counts.total()
-    for verdict in Verdict if left else ():
-        if verdict != Verdict.INCLUDED:
+    for verdict in Inclusion if left else ():
+        if verdict != Inclusion.INCLUDED:
             left -= counts[verdict]
             steps.append(Step(verdict, left, counts[verdict]))
     return steps
@@ -58,7 +58,7 @@ def tally(db: Session, collection: Collection) -> list[str]:
     counts = _count_verdicts(db, collection)
     uses = ", ".join(f"{count:,} {use}" for use, count in by_use(counts).items())
     notes = [f"Sites in the collection: {uses or 'none'}."]
-    if counts[Verdict.LANGUAGE] or counts[Verdict.TOO_LITTLE]:
+    if counts[Inclusion.LANGUAGE] or counts[Inclusion.TOO_LITTLE]:
         notes.append("Sites that are short or in another language can still be catalogued.")
     ours = select(func.count()).where(Site.collection_id == collection.id)
     if lapsed := db.scalar(ours.where(Site.lapsed != "")):
@@ -84,7 +84,7 @@ def search_sites(collection: Collection, words: str = "", show: str = "") -> Sel
         return found.filter_by(language=show[3:])
     if show == "lapsed":
         return found.where(Site.lapsed != "")
-    return found.filter_by(verdict=show) if show in set(Verdict) else found
+    return found.filter_by(verdict=show) if show in set(Inclusion) else found
 
 
 def all_sites(db: Session, collection: Collection) -> Sequence[Site]:

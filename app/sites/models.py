@@ -21,7 +21,7 @@ class Kind(StrEnum):
     HOST = "host"  # an archive had pages on this host that no seed covers
 
 
-class Verdict(StrEnum):
+class Inclusion(StrEnum):
     """Why a site is left out, in the order in which that is asked."""
 
     NO_PAGES = "no-pages"
@@ -59,7 +59,7 @@ class Site(InCollection, Base):
     language: Mapped[str] = mapped_column(default="")  # empty where it cannot be told
     choice: Mapped[bool | None]  # the librarian's word on `included`, if she has given one
     included: Mapped[bool] = mapped_column(default=False)
-    verdict: Mapped[str] = mapped_column(default=Verdict.NO_PAGES)
+    verdict: Mapped[str] = mapped_column(default=Inclusion.NO_PAGES)
     reason: Mapped[str] = mapped_column(default="It has no pages yet.")
     page_count: Mapped[int] = mapped_column(default=0)  # of the pages that are included
     word_count: Mapped[int] = mapped_column(default=0)
@@ -84,12 +84,12 @@ class Site(InCollection, Base):
     @hybrid_property
     def in_scope(self) -> bool:
         """Whether it is catalogued, searched and counted, in whatever language it is."""
-        return self.verdict in (Verdict.INCLUDED, Verdict.LANGUAGE)
+        return self.verdict in (Inclusion.INCLUDED, Inclusion.LANGUAGE)
 
     @in_scope.inplace.expression
     @classmethod
     def _in_scope(cls) -> ColumnElement[bool]:
-        return cls.verdict.in_((Verdict.INCLUDED, Verdict.LANGUAGE))
+        return cls.verdict.in_((Inclusion.INCLUDED, Inclusion.LANGUAGE))
 
     def marc_record(self) -> "Record | None":
         """A fresh copy of the record that it came with."""

@@ -10,8 +10,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.sites.captures import LAPSES, in_years, is_own, iso, said
+from app.sites.inclusion import LATER_VERSION, OTHER_YEARS, SAME_TEXT
 from app.sites.models import Lapse, Page, PageCapture, Site
-from app.sites.verdicts import LATER_VERSION, OTHER_YEARS, SAME_TEXT
 
 
 class Capture(NamedTuple):

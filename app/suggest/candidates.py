@@ -20,7 +20,7 @@ from app.suggest.sources.neighbours import Feedback, Neighbourhood, Usage, usage
 from app.suggest.terms import TERMS
 from app.suggest.unlisted import Vocabulary
 from app.vectors import largest, unit
-from app.vocabulary.speech import spoken
+from app.vocabulary.natural_order import spoken
 
 SOURCES = (meaning, tfidf, expansion, label_match, priors)
 BY_MEANING, BY_WORDS, BY_NEIGHBOURS = 60, 30, 30  # of a long list

@@ -21,7 +21,7 @@ from app.suggest.reader import Reader
 from app.suggest.state import NotReadyError
 from app.suggest.terms import terms_of
 from app.vocabulary.builtin import prior_of_label
-from app.vocabulary.speech import spoken
+from app.vocabulary.natural_order import spoken
 
 MOST_AT_ONCE = 100  # labels that are embedded while someone waits
 

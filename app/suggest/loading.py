@@ -14,7 +14,7 @@ from app.suggest import state
 from app.suggest.candidates import Outside, Retriever
 from app.suggest.evaluation import Quality
 from app.suggest.listed import HeadingList, heading_list
-from app.suggest.memory import remembered
+from app.suggest.memoization import remembered
 from app.suggest.ranker import Ranker, shipped
 from app.suggest.rankings import Rankings
 from app.suggest.reader import Reader

@@ -9,7 +9,7 @@ import numpy as np
 
 from app.corpus.heading_text import label_parts
 from app.suggest.terms import phrase_of, terms_of
-from app.vocabulary.speech import spoken, without_qualifiers
+from app.vocabulary.natural_order import spoken, without_qualifiers
 
 MOST_VARIANTS = 12
 

@@ -11,7 +11,7 @@ from app.collections.models import Collection
 from app.errors import UnavailableError
 from app.files.storing import replacing
 from app.settings import settings
-from app.sites.models import Site, Verdict
+from app.sites.models import Inclusion, Site
 from app.text import VERSION
 
 # Raise this whenever the same sites would give other features, so that all is worked out again.
@@ -40,7 +40,7 @@ class Reading(NamedTuple):
 
 def is_suggested_for(collection: Collection) -> ColumnElement[bool]:
     """Every site but those that were put aside. One that is too short for topics has a subject."""
-    put_aside = (Verdict.BY_CHOICE, Verdict.THIRD_PARTY)
+    put_aside = (Inclusion.BY_CHOICE, Inclusion.THIRD_PARTY)
     return (Site.collection_id == collection.id) & Site.verdict.not_in(put_aside)
 
 

@@ -20,7 +20,7 @@ from app.jobs.progress import Progress
 from app.settings import cache_folder
 from app.vectors import unit
 from app.vocabulary.index import PART, lcsh_index
-from app.vocabulary.speech import spoken
+from app.vocabulary.natural_order import spoken
 
 LABELS = PART
 STAGE = "Preparing the model for other languages, which is done only once"

@@ -18,7 +18,7 @@ from app.jobs.progress import Progress
 from app.settings import cache_folder
 from app.vectors import unit
 from app.vocabulary.builtin import main_headings, prior_of_use
-from app.vocabulary.speech import spoken
+from app.vocabulary.natural_order import spoken
 
 PART = 4_096
 # A number of a unit vector is kept as a byte. At 384 dimensions none is near the bound of a third.

@@ -14,8 +14,8 @@ from app.runs.finished import open_run
 from app.runs.gallery import in_gallery_order
 from app.runs.models import Run
 from app.runs.topics import topics_of
-from app.standing import standing_of
 from app.web.runs.clouds import clouds_in_time
+from app.workflow import workflow_status
 
 router = collection_router()
 
@@ -24,7 +24,7 @@ TOPICS_SHOWN = 4
 
 @router.get("/")
 def home(request: Request, db: Db, here: Here) -> Response:
-    standing = standing_of(db, here)
+    standing = workflow_status(db, here)
     return render(request, "collections/home.html", standing=standing, **_glimpse(db, standing.run))
 
 

@@ -13,8 +13,8 @@ from app.http.access import Db, Here, SignedIn, administrator, current_collectio
 from app.http.responses import download_csv, redirect, render
 from app.jobs import queue
 from app.jobs.models import Job
-from app.standing import standing_of
 from app.web.listing import Listing
+from app.workflow import workflow_status
 
 router = APIRouter()
 
@@ -59,7 +59,7 @@ def show(request: Request, db: Db, job: ThisJob, listing: Listing) -> Response:
         request,
         "jobs/job.html",
         job=job,
-        standing=here and standing_of(db, here),
+        standing=here and workflow_status(db, here),
         reasons=skips_by_reason(skipped),
         shown=listing.of_list(found, {"place": lambda _: 0}, "place"),
     )

@@ -16,7 +16,7 @@ from app.runs.statistics import DEFAULT_THRESHOLD
 from app.sites.cleaning.language import NAMES
 from app.sites.models import Site
 from app.vectors import largest
-from app.web.runs.finding import Viewed
+from app.web.runs.dependencies import Viewed
 
 router = collection_router()
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from scipy import sparse
 
 from app.heading_list.proposals import answering
-from app.heading_list.proposals.choosing import proposals
+from app.heading_list.proposals.selection import proposals
 from app.heading_list.proposals.tally import Tally
 from app.headings.record import HeadingRecord
 from app.headings.store import add_heading, all_headings

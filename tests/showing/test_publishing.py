@@ -16,7 +16,7 @@ from app.runs.finished import open_run
 from app.runs.models import EditKind, TopicEdit
 from app.runs.store import current_run
 from app.sites.merging import absorb
-from app.sites.models import Verdict
+from app.sites.models import Inclusion
 from tests.support.browser import assert_accessible
 from tests.support.showing import CATALOGUER, MARKUP
 from tests.support.themes import topic_about
@@ -73,7 +73,7 @@ def test_what_she_takes_off_leaves_an_earlier_publication(archive, publish):
     for key in ("astronomy-1", "astronomy-2", "astronomy-3", "weaving-1"):
         withhold(archive.db, archive.site(key), True)
     absorb(archive.db, archive.collection, archive.site("weaving-2"), archive.site("weaving-1"))
-    archive.site("bees-2").verdict = Verdict.BY_CHOICE
+    archive.site("bees-2").verdict = Inclusion.BY_CHOICE
     choose(archive.db, archive.collection, {"unchecked": False})
     everything = everything_in(publish())
     gone = ["astronomy-1", "weaving-2", "hives &", "telescope", "locomotive", "subjects/baking"]

@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from app.sites.addresses import plain_host
 from app.sites.models import Page
-from app.sites.reading import extracting
+from app.sites.reading import extraction
 from app.sites.reading.entries import Capture
 from app.sites.reading.warc import read_warc
 from app.sites.timeline import captures_of
@@ -168,7 +168,7 @@ def test_several_processes_give_what_one_does(samples, monkeypatch):
             return list(read_warc(stream, "sample"))
 
     alone = read()
-    monkeypatch.setattr(extracting, "_BATCHES_ALONE", 0)
-    monkeypatch.setattr(extracting, "_BATCH_ENTRIES", 5)
+    monkeypatch.setattr(extraction, "_BATCHES_ALONE", 0)
+    monkeypatch.setattr(extraction, "_BATCH_ENTRIES", 5)
     assert read() == alone
     assert sum(isinstance(entry, Capture) for entry in alone) == 32

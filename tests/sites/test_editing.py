@@ -6,7 +6,7 @@ from app.sites import editing, merging
 from app.sites.listing import funnel
 from app.sites.models import Page, Site
 from app.sites.texts import modelled_pages, text_of
-from app.sites.turns import our_turn
+from app.sites.write_lock import write_lock
 from tests.sites.support import FRENCH, add_site, json_lines, prose, sites_by_key, texts
 
 A, B, C = prose("a"), prose("b"), prose("c")
@@ -77,5 +77,5 @@ def test_the_funnel_accounts_for_every_site(db, collection):
 
 
 def test_two_changes_do_not_overlap(db, collection):
-    with our_turn(db, collection), pytest.raises(ConflictError), our_turn(db, collection, 0):
+    with write_lock(db, collection), pytest.raises(ConflictError), write_lock(db, collection, 0):
         pass

@@ -5,7 +5,7 @@ from app.embeddings.encoder import encoder
 from app.jobs.progress import CancelledError, Progress
 from app.vocabulary import index
 from app.vocabulary.builtin import main_headings, prior_of_use, subdivided_headings
-from app.vocabulary.speech import spoken
+from app.vocabulary.natural_order import spoken
 
 
 @pytest.fixture

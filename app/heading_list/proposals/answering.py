@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.db import upsert
-from app.heading_list.proposals.choosing import Proposal
+from app.heading_list.proposals.selection import Proposal
 from app.headings.authority.file import authority_file
 from app.headings.models import DismissedHeading
 from app.sites.models import Site

@@ -21,7 +21,7 @@ from app.suggest.queries import Concept
 from app.suggest.scope import Scope
 from app.suggest.shortlist import SYNONYMS
 from app.vectors import held
-from app.vocabulary.speech import spoken
+from app.vocabulary.natural_order import spoken
 
 FORMAT = 1
 HEADINGS_A_SITE = 10

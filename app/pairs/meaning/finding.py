@@ -27,7 +27,7 @@ from app.text.analyser import Analyser
 from app.text.passages import best_excerpt
 from app.vectors import largest, unit
 from app.vocabulary.alignment import encoder_for
-from app.vocabulary.speech import spoken
+from app.vocabulary.natural_order import spoken
 
 VERSION = 1  # raise it when the same sites and headings would give other findings
 ABOUT = 0.35  # the cosine from which a passage is about a heading

@@ -19,7 +19,7 @@ from app.runs.naming.ranking import Scored
 from app.vectors import largest, unit
 from app.vocabulary.builtin import main_headings
 from app.vocabulary.index import lcsh_index
-from app.vocabulary.speech import spoken
+from app.vocabulary.natural_order import spoken
 
 NEAREST = 30  # headings of LCSH, to each of a topic's two vectors
 PRIOR_IN_SEARCH = 0.03

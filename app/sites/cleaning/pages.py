@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
+from app.sites.cleaning.boilerplate import Template, find_template, without_template
 from app.sites.cleaning.language import detect_language
-from app.sites.cleaning.near_copies import NearCopies
+from app.sites.cleaning.near_duplicates import NearCopies
 from app.sites.cleaning.prose import LEAST_WORDS, count_words, is_error_page, without_cookie_notices
-from app.sites.cleaning.repeats import Template, find_template, without_template
 from app.sites.texts import digest_of
 
 _POOL_CHARACTERS = 3000

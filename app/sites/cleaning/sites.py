@@ -15,14 +15,14 @@ from app.batching import batches
 from app.collections.models import Collection
 from app.jobs.progress import Progress
 from app.sites.captures import IN_ORDER, Dates, dates_of, in_years, is_own
+from app.sites.cleaning.boilerplate import SHARING_SITES, Template
 from app.sites.cleaning.pages import Cleaned, SiteCleaner, learn_template
-from app.sites.cleaning.repeats import SHARING_SITES, Template
-from app.sites.lapses.finding import LapseFinder
-from app.sites.models import Alias, Kind, Lapse, Page, Site, Verdict
+from app.sites.inclusion import follows_seeds, is_third_party, judge
+from app.sites.models import Alias, Inclusion, Kind, Lapse, Page, Site
+from app.sites.off_topic.detection import LapseFinder
 from app.sites.staging import identity_of
 from app.sites.texts import BATCH_CHARACTERS, digest_of, store_texts, texts_of
 from app.sites.titles import site_name
-from app.sites.verdicts import follows_seeds, is_third_party, judge
 
 SAMPLE_PAGES = 300
 """A site's template is learnt from at most this many of its pages."""
@@ -157,7 +157,7 @@ def _due(db: Session, collection: Collection) -> Iterator[tuple[int, np.ndarray]
 
 def _misjudged_hosts(db: Session, collection: Collection) -> Sequence[Site]:
     """A seed list makes third parties of the hosts it omits, and no longer of those it names."""
-    misjudged = Site.verdict == Verdict.THIRD_PARTY
+    misjudged = Site.verdict == Inclusion.THIRD_PARTY
     if follows_seeds(db, collection):
         misjudged = misjudged != ((Site.kind == Kind.HOST) & Site.choice.is_(None))
     return db.scalars(select(Site).filter_by(collection_id=collection.id).where(misjudged)).all()

@@ -32,7 +32,7 @@ from app.sites.models import Alias, Kind, Page, Site
 from app.sites.reading.entries import Entry, Origin, Skip
 from app.sites.staging import Findings, Stage
 from app.sites.storing import Storer
-from app.sites.turns import AS_LONG_AS_IT_TAKES, our_turn
+from app.sites.write_lock import AS_LONG_AS_IT_TAKES, write_lock
 
 SITES_AT_ONCE = 12
 
@@ -73,14 +73,14 @@ def crawl(
     try:
         pending = {pool.submit(errand.run, stop) for errand in errands}
         for ended in _as_they_end(pending, progress):
-            with our_turn(db, collection, AS_LONG_AS_IT_TAKES), closing(Stage()) as stage:
+            with write_lock(db, collection, AS_LONG_AS_IT_TAKES), closing(Stage()) as stage:
                 counts += _store(db, collection, ended, stage)
                 findings.absorb(stage.findings)
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)
         db.rollback()
-        with our_turn(db, collection, AS_LONG_AS_IT_TAKES):
+        with write_lock(db, collection, AS_LONG_AS_IT_TAKES):
             clean_sites(db, collection, Unstoppable(progress))
     return report_of(db, collection, counts, findings)
 

@@ -12,12 +12,12 @@ from app.jobs.models import Job
 from app.jobs.queue import active_jobs, add_job
 from app.sites.crawling.limits import Limits
 from app.sites.jobs import CRAWL
-from app.sites.models import Kind, Site, Verdict
+from app.sites.models import Inclusion, Kind, Site
 
 _IS_SEED = Site.kind == Kind.SEED
 CHOICES = {
     "unfinished": Site.crawl_due.is_(True),
-    "empty": _IS_SEED & (Site.verdict == Verdict.NO_PAGES),
+    "empty": _IS_SEED & (Site.verdict == Inclusion.NO_PAGES),
     "all": _IS_SEED & Site.choice.is_not(False),
 }
 

@@ -25,7 +25,7 @@ from app.sites.reading.entries import (
     Skip,
     moment,
 )
-from app.sites.reading.extracting import Body, extracted
+from app.sites.reading.extraction import Body, extracted
 from app.sites.reading.responses import StoredResponse
 
 MAX_HEADER_BYTES = 1_000_000

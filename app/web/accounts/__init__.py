@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from app.web.accounts import entering, own, people
+from app.web.accounts import own, people, sign_in
 
 router = APIRouter()
-for part in (entering, own, people):
+for part in (sign_in, own, people):
     router.include_router(part.router)

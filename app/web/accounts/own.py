@@ -5,8 +5,8 @@ from fastapi import APIRouter, Request, Response
 from app.accounts import signing_in, tokens
 from app.http.access import Db, SignedIn
 from app.http.responses import redirect
-from app.web.accounts.entering import PASSWORD_HINT, Field, client_address, enter
-from app.web.accounts.once import redirect_with_secret, render_with_secret
+from app.web.accounts.shown_once import redirect_with_secret, render_with_secret
+from app.web.accounts.sign_in import PASSWORD_HINT, Field, client_address, enter
 
 router = APIRouter(prefix="/account")
 

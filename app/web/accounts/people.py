@@ -10,8 +10,8 @@ from app.collections.store import all_collections, find_collection
 from app.http.access import Db, administrator
 from app.http.responses import redirect, render
 from app.settings import settings
-from app.web.accounts.entering import Field
-from app.web.accounts.once import redirect_with_secret, render_with_secret
+from app.web.accounts.shown_once import redirect_with_secret, render_with_secret
+from app.web.accounts.sign_in import Field
 from app.web.listing import Listing
 
 router = APIRouter(prefix="/admin/people", dependencies=[Depends(administrator)])

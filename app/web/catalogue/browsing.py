@@ -10,8 +10,8 @@ from app.headings.models import Heading
 from app.http.access import Db, Here, collection_router
 from app.http.responses import download_csv, render
 from app.sites.models import Site
+from app.web.catalogue.dependencies import source_of
 from app.web.catalogue.describing import its_record
-from app.web.catalogue.finding import source_of
 from app.web.listing import Listing
 from app.web.sites.site import ThisSite
 

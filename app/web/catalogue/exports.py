@@ -20,7 +20,7 @@ from app.http.access import Db, Here, collection_router
 from app.http.responses import download, render
 from app.metadata.defaults import defaults_of
 from app.sites.models import Site
-from app.web.catalogue.finding import source_of
+from app.web.catalogue.dependencies import source_of
 from app.web.listing import Listing
 
 router = collection_router("/catalogue")

@@ -13,7 +13,7 @@ from app.sites.timeline import account
 from app.suggest.loading import rankings
 from app.suggest.state import site_ids
 from app.web.catalogue.deciding import record_of
-from app.web.catalogue.finding import ORDER_COOKIE, QueueOrder, source_of
+from app.web.catalogue.dependencies import ORDER_COOKIE, QueueOrder, source_of
 from app.web.sites.site import ThisSite
 
 router = collection_router("/catalogue")

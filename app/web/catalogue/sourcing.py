@@ -11,7 +11,7 @@ from app.http.edits import Edited
 from app.http.responses import redirect, render
 from app.suggest import scope
 from app.vocabulary.builtin import about
-from app.web.catalogue.finding import source_of
+from app.web.catalogue.dependencies import source_of
 
 router = collection_router("/catalogue")
 

@@ -10,7 +10,7 @@ from app.errors import InputError
 from app.files.report import ImportReport
 from app.heading_list.jobs import PROPOSE, add_proposing_job
 from app.heading_list.proposals import answering
-from app.heading_list.proposals.choosing import proposals
+from app.heading_list.proposals.selection import proposals
 from app.heading_list.proposals.tally import latest_tally
 from app.headings.adding import add_with_uris
 from app.headings.store import count_headings

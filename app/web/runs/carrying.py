@@ -11,7 +11,7 @@ from app.plurals import counted
 from app.runs.models import Run
 from app.runs.store import require_finished
 from app.runs.topics import topics_of
-from app.web.runs.finding import ThisRun, Viewed
+from app.web.runs.dependencies import ThisRun, Viewed
 
 router = collection_router("/runs/{run_id}/carry")
 

@@ -17,7 +17,7 @@ from app.runs.table_one import DEFAULT_PERCENT
 from app.web.listing import Listing
 from app.web.runs import wording
 from app.web.runs.clouds import clouds_in_time
-from app.web.runs.finding import ThisRun, unfinished, view_of
+from app.web.runs.dependencies import ThisRun, unfinished, view_of
 
 router = collection_router()
 

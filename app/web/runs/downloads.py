@@ -15,7 +15,7 @@ from app.runs.table_one import DEFAULT_PERCENT, statistics_of
 from app.settings import bundled
 from app.web.runs import wording
 from app.web.runs.clouds import cloud_words
-from app.web.runs.finding import ThisRun, Viewed
+from app.web.runs.dependencies import ThisRun, Viewed
 from app.web.runs.plots import plots_of
 
 router = collection_router("/runs/{run_id}")

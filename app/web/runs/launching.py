@@ -15,7 +15,7 @@ from app.runs.naming.job import plan_naming
 from app.runs.store import delete_run
 from app.sampler.settings import PRESETS
 from app.web.runs import wording
-from app.web.runs.finding import ThisRun
+from app.web.runs.dependencies import ThisRun
 
 router = collection_router("/runs")
 

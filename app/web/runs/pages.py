@@ -15,7 +15,7 @@ from app.runs.store import all_runs, current_run, described
 from app.runs.table_one import DEFAULT_PERCENT, statistics_of
 from app.web.listing import Listing
 from app.web.runs import wording
-from app.web.runs.finding import ThisRun, Viewed, unfinished, view_of
+from app.web.runs.dependencies import ThisRun, Viewed, unfinished, view_of
 from app.web.runs.plots import plots_of
 from app.web.runs.reading import reading
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from app.runs.colouring import coloured
 from app.runs.topics import LEAST_SHARE, Topic
-from app.web.runs.finding import View
+from app.web.runs.dependencies import View
 
 COLOURS = 6  # the series of base.css
 

@@ -12,11 +12,11 @@ from app.http.responses import redirect, render
 from app.sites import editing
 from app.sites.captures import said
 from app.sites.cleaning.language import NAMES
+from app.sites.inclusion import LATER_VERSION
 from app.sites.listing import removed_text
 from app.sites.models import Alias, Page, PageCapture, Site
 from app.sites.texts import texts_of
 from app.sites.timeline import account_of, timeline
-from app.sites.verdicts import LATER_VERSION
 from app.web.listing import Listing
 from app.web.sites.index import CHOICES, Choice
 

@@ -24,7 +24,7 @@ from app.study.tasks.headings.sources import has_accepted
 from app.study.tasks.registry import TASKS, find_task
 from app.web.listing import Listing
 from app.web.runs.wording import PRESETS
-from app.web.study.finding import CURATORS, Field, Reworded, TheStudy, Typed, show
+from app.web.study.dependencies import CURATORS, Field, Reworded, TheStudy, Typed, show
 
 router = collection_router("/studies")
 

@@ -9,7 +9,7 @@ from app.http.responses import download_csv, redirect
 from app.study import store
 from app.study.taking import participants
 from app.study.taking.sittings import answered_in, sittings_of
-from app.web.study.finding import CURATORS, Field, Reworded, TheParticipant, TheStudy, show
+from app.web.study.dependencies import CURATORS, Field, Reworded, TheParticipant, TheStudy, show
 
 router = collection_router("/studies/{study_id}")
 

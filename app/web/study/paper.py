@@ -11,7 +11,7 @@ from app.study.jobs import IMPORT
 from app.study.taking import answers, paper, participants
 from app.study.taking.sittings import Sitting, sittings_of
 from app.study.tasks.registry import task_of
-from app.web.study.finding import CURATORS, Field, TheParticipant, TheStudy, show
+from app.web.study.dependencies import CURATORS, Field, TheParticipant, TheStudy, show
 from app.web.uploads import Upload
 
 router = collection_router("/studies/{study_id}")

@@ -14,7 +14,7 @@ from app.study.results.tables import raw_table, result_table
 from app.study.results.topic_scores import scores_of_topic
 from app.study.store import surviving_sites
 from app.study.tasks.headings.taking_over import in_the_catalogue, take_over
-from app.web.study.finding import Field, TheStudy, show
+from app.web.study.dependencies import Field, TheStudy, show
 
 router = collection_router()
 

@@ -13,7 +13,7 @@ from app.http.responses import redirect
 from app.plurals import counted
 from app.runs.gallery import unreviewed
 from app.web.listing import Listing
-from app.web.runs.finding import Viewed
+from app.web.runs.dependencies import Viewed
 
 router = collection_router("/runs/{run_id}/topics/{number}/sites")
 

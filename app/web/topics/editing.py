@@ -14,7 +14,7 @@ from app.http.edits import Edited
 from app.http.responses import redirect
 from app.runs.models import TopicEdit
 from app.web.headings.picking import Picked
-from app.web.runs.finding import ThisRun
+from app.web.runs.dependencies import ThisRun
 
 router = collection_router("/runs/{run_id}")
 

@@ -13,8 +13,8 @@ from app.languages.placing import place_site
 from app.runs.inspecting import site_shares, topic_mixture
 from app.runs.store import current_run
 from app.runs.topics import LEAST_SHARE
-from app.sites.models import Site, Verdict
-from app.web.runs.finding import View, view_of
+from app.sites.models import Inclusion, Site
+from app.web.runs.dependencies import View, view_of
 
 router = collection_router("/fragments")
 
@@ -35,7 +35,7 @@ def of_site(db: Db, here: Here, view: Current, site_id: int) -> Response:
     if view is None:
         return HTMLResponse()
     by_meaning = (
-        site.verdict == Verdict.LANGUAGE and site.id not in view.finished.snapshot.site_rows
+        site.verdict == Inclusion.LANGUAGE and site.id not in view.finished.snapshot.site_rows
     )
     try:
         if by_meaning:

@@ -10,7 +10,7 @@ from app.runs.notes import VERDICTS
 from app.runs.store import all_runs, current_run
 from app.web.listing import Listing
 from app.web.runs.clouds import clouds_in_time
-from app.web.runs.finding import ThisRun, Viewed, unfinished, view_of
+from app.web.runs.dependencies import ThisRun, Viewed, unfinished, view_of
 
 router = collection_router()
 

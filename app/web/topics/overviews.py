@@ -13,7 +13,7 @@ from app.runs.statistics import DEFAULT_THRESHOLD, assigned
 from app.runs.topics import Topic
 from app.vectors import largest
 from app.web.listing import Listing
-from app.web.runs.finding import View, Viewed
+from app.web.runs.dependencies import View, Viewed
 
 router = collection_router("/runs/{run_id}")
 

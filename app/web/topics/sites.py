@@ -11,7 +11,7 @@ from app.runs.colouring import best_part, parts_of
 from app.runs.inspecting import best_pages
 from app.sites.models import Page, Site
 from app.sites.texts import text_of
-from app.web.runs.finding import Viewed
+from app.web.runs.dependencies import Viewed
 from app.web.runs.reading import reading
 
 router = collection_router("/runs/{run_id}/sites")

@@ -16,7 +16,7 @@ from app.runs.models import TopicEdit
 from app.runs.notes import VERDICTS, word_edits
 from app.runs.topics import TodaysHeadings, Topic
 from app.web.runs.clouds import cloud_words
-from app.web.runs.finding import ThisRun, View, Viewed
+from app.web.runs.dependencies import ThisRun, View, Viewed
 
 router = collection_router("/runs/{run_id}/topics/{number}")
 

@@ -23,14 +23,14 @@ from app.study.tasks.task import Json
 from app.subjects.strings import covers
 
 
-class Standing(NamedTuple):
+class CatalogueEntry(NamedTuple):
     verdict: str | None  # a person's; what was accepted in bulk still awaits one
     can_be_rejected: bool  # a heading of the list or of LCSH can, but not for one subdivision
 
 
 def in_the_catalogue(
     db: Session, collection: Collection, study: Study
-) -> dict[tuple[str, str], Standing]:
+) -> dict[tuple[str, str], CatalogueEntry]:
     """How the pools' headings stand today, by a site's key and a label."""
     if not (pooled := _pooled(study)):
         return {}
@@ -53,7 +53,7 @@ def in_the_catalogue(
             decision.verdict == Verdict.REJECTED or covers(decision.subdivisions, [chain])
         )
         verdict = decision.verdict if decision and holds else None
-        standing[name] = Standing(verdict, not chain if found else is_lc_uri(entry["uri"]))
+        standing[name] = CatalogueEntry(verdict, not chain if found else is_lc_uri(entry["uri"]))
     return standing
 
 

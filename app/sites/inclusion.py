@@ -13,7 +13,7 @@ from app.collections.store import touch
 from app.sites.captures import IN_ORDER, LAPSES, Dates, dates_of, in_years, is_own, said
 from app.sites.cleaning.language import language_name
 from app.sites.cleaning.prose import LEAST_WORDS
-from app.sites.models import Kind, Lapse, Page, Site, Verdict
+from app.sites.models import Inclusion, Kind, Lapse, Page, Site
 from app.sites.texts import digest_of
 
 BY_CURATOR = "Left out by a curator."
@@ -65,7 +65,7 @@ def judge(db: Session, collection: Collection, sites: Sequence[Site]) -> None:
             kept = sorted(page for page in own if not reasons[page.id])
             site.page_count, site.word_count = len(kept), sum(page.word_count for page in kept)
             site.verdict, site.reason = _verdict(collection, site, own, reasons, seeded)
-            site.included = site.verdict == Verdict.INCLUDED
+            site.included = site.verdict == Inclusion.INCLUDED
             text = " ".join(page.digest for page in kept) + ("" if site.included else site.language)
             site.modelled_digest = digest_of(text) if site.in_scope else ""
             _date(site, own, dates)
@@ -135,19 +135,19 @@ def _verdict(
 ) -> tuple[str, str]:
     if not pages:
         problem = site.crawl_problem and f"It could not be crawled. {site.crawl_problem}"
-        return Verdict.NO_PAGES, problem or "It has no pages yet."
+        return Inclusion.NO_PAGES, problem or "It has no pages yet."
     if site.choice is False:
-        return Verdict.BY_CHOICE, BY_CURATOR
+        return Inclusion.BY_CHOICE, BY_CURATOR
     if site.choice and site.word_count:
-        return Verdict.INCLUDED, ""
+        return Inclusion.INCLUDED, ""
     if is_third_party(site, seeded):
-        return Verdict.THIRD_PARTY, "It is a third-party host, which no seed covers."
+        return Inclusion.THIRD_PARTY, "It is a third-party host, which no seed covers."
     if site.word_count < LEAST_WORDS:
-        return Verdict.TOO_LITTLE, _want_of_text(site, list(reasons.values()))
+        return Inclusion.TOO_LITTLE, _want_of_text(site, list(reasons.values()))
     if site.language not in ("", collection.language):
         ours = language_name(collection.language)
-        return Verdict.LANGUAGE, f"It is in {language_name(site.language)}, not {ours}."
-    return Verdict.INCLUDED, ""
+        return Inclusion.LANGUAGE, f"It is in {language_name(site.language)}, not {ours}."
+    return Inclusion.INCLUDED, ""
 
 
 def _want_of_text(site: Site, reasons: Sequence[str]) -> str:

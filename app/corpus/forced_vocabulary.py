@@ -9,7 +9,7 @@ from app.collections.models import Collection
 from app.collections.store import touch
 from app.corpus.current import latest_corpus
 from app.corpus.models import WantedWord
-from app.corpus.rules import Fate, Standing, wanted_words
+from app.corpus.rules import Fate, TermStatus, wanted_words
 
 
 def want_words(
@@ -34,5 +34,5 @@ def _alters_vocabulary(collection: Collection, new: Set[str], gone: Set[str]) ->
         return bool(new or gone)
     census, places = corpus.census, corpus.census.places
     return any(census.fates[places[key]] != Fate.KEPT for key in new) or any(
-        census.standings[places[key]] != Standing.ORDINARY for key in gone
+        census.standings[places[key]] != TermStatus.ORDINARY for key in gone
     )

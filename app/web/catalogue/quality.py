@@ -12,7 +12,7 @@ from app.http.access import Db, Here, SignedIn, collection_router, curator
 from app.http.responses import redirect, render
 from app.suggest import evaluation
 from app.suggest.loading import rankings
-from app.web.catalogue.finding import source_of
+from app.web.catalogue.dependencies import source_of
 from app.web.listing import Listing
 
 router = collection_router("/catalogue")

@@ -10,8 +10,9 @@ from functools import cached_property
 
 from app.sites.addresses import canonical
 from app.sites.cleaning.prose import LEAST_WORDS, count_words
-from app.sites.lapses.meaning import Meaning
-from app.sites.lapses.signs import (
+from app.sites.models import Lapse
+from app.sites.off_topic.meaning import Meaning
+from app.sites.off_topic.signs import (
     NOTICE_WORDS,
     Marks,
     Version,
@@ -20,7 +21,6 @@ from app.sites.lapses.signs import (
     names_its_domain,
     without_domain,
 )
-from app.sites.models import Lapse
 
 SURELY_LIKE = 0.5
 """A cosine with a kind of notice at which a page is one, with nothing else known."""

@@ -23,7 +23,7 @@ from app.runs.naming.job import JOB_KIND as NAME
 from app.runs.notes import topic_notes
 from app.runs.store import all_runs, current_run
 from app.sites.crawling.planning import count_left_by_stopped_crawl
-from app.sites.models import Kind, Site, Verdict
+from app.sites.models import Inclusion, Kind, Site
 from app.study.models import Study
 
 ENOUGH_JUDGED = 20  # topics, after which cataloguing is the better use of her time
@@ -31,7 +31,7 @@ UNSEEN = (LEARN, PREPARE, FIND_WORDS)  # jobs that follow every change, and that
 
 
 @dataclass(frozen=True)
-class Standing:
+class WorkflowStatus:
     sites: int
     modelled: int
     other_languages: int  # sites
@@ -89,12 +89,12 @@ def _reach(run: Run | None) -> float:
     return 0
 
 
-def standing_of(db: Session, collection: Collection) -> Standing:
-    is_uncrawled = (Site.kind == Kind.SEED) & (Site.verdict == Verdict.NO_PAGES)
+def workflow_status(db: Session, collection: Collection) -> WorkflowStatus:
+    is_uncrawled = (Site.kind == Kind.SEED) & (Site.verdict == Inclusion.NO_PAGES)
     tally = select(
         func.count(),
         func.count().filter(Site.included),
-        func.count().filter(Site.verdict == Verdict.LANGUAGE),
+        func.count().filter(Site.verdict == Inclusion.LANGUAGE),
         func.count().filter(is_uncrawled),
     )
     ours = tally.where(Site.collection_id == collection.id)
@@ -112,7 +112,7 @@ def standing_of(db: Session, collection: Collection) -> Standing:
     )
     decisions = select(Decision.id).filter_by(collection_id=collection.id)
     one_by_one = decisions.where(Decision.origin != Origin.BULK)
-    return Standing(
+    return WorkflowStatus(
         sites=sites,
         modelled=modelled,
         other_languages=others,

@@ -8,7 +8,7 @@ from app.runs.topics import topics_of
 from app.sites.importing import add_entries
 from app.sites.listing import all_sites
 from app.sites.reading.entries import Origin, Seed
-from app.standing import standing_of
+from app.workflow import workflow_status
 from tests.sites.support import add_site
 from tests.support.themes import add_themes, theme_text, train
 
@@ -17,7 +17,7 @@ def test_the_next_step_follows_the_work(db, collection, client):
     def next_step():
         db.commit()
         assert "Next step" in client.get("/c/default/").text
-        return standing_of(db, collection).next_step
+        return workflow_status(db, collection).next_step
 
     assert next_step() == "import sites"
     add_site(db, collection, "tiny", ["Welcome"])
@@ -47,18 +47,18 @@ def test_the_next_step_follows_the_work(db, collection, client):
 def test_home_recommends_the_route_by_topic_only_where_a_topic_reaches_many_sites(
     db, run, monkeypatch
 ):
-    standing = standing_of(db, run.collection)
+    standing = workflow_status(db, run.collection)
     assert (standing.reach >= 5, standing.next_step) == (True, "judge topics")
 
     monkeypatch.setattr(by_topic, "LEAST_TICKED", 0.5)
-    standing = standing_of(db, run.collection)
+    standing = workflow_status(db, run.collection)
     assert (standing.reach <= 4, standing.next_step) == (True, "catalogue")
 
 
 def test_a_merge_asks_for_an_update(db, run):
     one, other, *_ = topics_of(db, run)
     TopicEditor(db, run, one, "librarian").merge(other)
-    assert standing_of(db, run.collection).next_step == "update"
+    assert workflow_status(db, run.collection).next_step == "update"
 
 
 def test_an_imports_report_leads_on_to_the_next_step(client, themed, work):
@@ -83,7 +83,7 @@ def test_a_run_made_to_compare_with_does_not_become_current(client, db, run, wor
     compared = client.get(str(waiting.url)).text
     assert f"(no supervision, no. {run.id + 1})" in compared
     assert "found without headings" not in compared
-    assert standing_of(db, run.collection).run is run
+    assert workflow_status(db, run.collection).run is run
     assert "the current topics" in client.get(f"/c/default/runs/{run.id + 1}/topics").text
     assert "the current topics" not in compared
 

@@ -15,7 +15,7 @@ AS_LONG_AS_IT_TAKES = 86_400
 
 
 @contextmanager
-def our_turn(db: Session, collection: Collection, patience: float = A_MOMENT) -> Iterator[None]:
+def write_lock(db: Session, collection: Collection, patience: float = A_MOMENT) -> Iterator[None]:
     """Such a change takes many short transactions, so no transaction can guard it.
 
     An empty SQLite file serves as a lock that works on every system and dies with its process.

@@ -13,10 +13,10 @@ from app.jobs.progress import Progress
 from app.sites.captures import Dates
 from app.sites.cleaning.language import SURELY_NOT, language_odds
 from app.sites.cleaning.pages import Cleaned, SiteCleaner
-from app.sites.lapses.meaning import Meaning
-from app.sites.lapses.signs import Version
-from app.sites.lapses.watching import Watch
 from app.sites.models import Lapse
+from app.sites.off_topic.meaning import Meaning
+from app.sites.off_topic.signs import Version
+from app.sites.off_topic.tracking import Watch
 from app.sites.texts import text_of
 
 _FEWEST_WORDS = 6
