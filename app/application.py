@@ -6,7 +6,7 @@ from fastapi.staticfiles import StaticFiles
 from app.api import annif, reconciliation, reference, routes
 from app.http.csrf import check_csrf
 from app.http.security import protect
-from app.runs.cloud_layout import font_file
+from app.runs.clouds.layout import font_file
 from app.settings import bundled
 from app.web import (
     accounts,

@@ -17,10 +17,10 @@ from app.headings.store import count_headings
 from app.jobs.models import Job
 from app.jobs.queue import active_jobs
 from app.pairs.jobs import FIND_WORDS, PREPARE
-from app.runs.lines import edits_of
 from app.runs.models import Run
 from app.runs.naming.job import JOB_KIND as NAME
-from app.runs.notes import topic_notes
+from app.runs.review.lines import edits_of
+from app.runs.review.notes import topic_notes
 from app.runs.store import all_runs, current_run
 from app.sites.crawling.planning import count_left_by_stopped_crawl
 from app.sites.models import Inclusion, Kind, Site

@@ -35,10 +35,10 @@ from app.pairs.meaning import findings as limits
 from app.pairs.meaning.findings import FindingsFile
 from app.pairs.meaning.pairing import amended, catalogued_words
 from app.runs.candidates import OFFERED_WORDS
-from app.runs.freezing import freeze
-from app.runs.measuring import as_shares, site_topic_tokens
 from app.runs.naming.resemblance import linked_headings, resemblance
 from app.runs.snapshot import Snapshot
+from app.runs.training.freezing import freeze
+from app.runs.training.measuring import as_shares, site_topic_tokens
 from app.sampler.model import Model
 from app.sites.importing import import_sites
 from app.vectors import cosines, largest, top_columns, unit_rows

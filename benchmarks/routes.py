@@ -19,8 +19,8 @@ from app.cataloguing.suggesting import prepared_suggester
 from app.curation.by_topic import LEAST_TICKED, reach_of
 from app.headings.models import Heading
 from app.runs.finished import open_run
-from app.runs.gallery import in_gallery_order
 from app.runs.topics import topics_of
+from app.runs.views.gallery import in_gallery_order
 from app.sites.models import Site
 from app.suggest.scope import Scope
 from app.vectors import largest

@@ -13,7 +13,7 @@ from app.collections.models import Collection
 from app.headings.models import Heading
 from app.runs.finished import open_run
 from app.runs.models import Run
-from app.runs.notes import topic_notes
+from app.runs.review.notes import topic_notes
 from app.runs.store import current_run
 from app.suggest.memoization import remembered
 from app.suggest.sources.neighbours import Feedback

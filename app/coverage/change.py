@@ -11,9 +11,9 @@ from sqlalchemy.orm import Session
 from app.collections.models import Collection
 from app.coverage.holdings import Holdings
 from app.runs.finished import FinishedRun
-from app.runs.gallery import in_gallery_order
 from app.runs.naming.offers import Kind
 from app.runs.topics import Topic
+from app.runs.views.gallery import in_gallery_order
 from app.sites.models import Page, PageCapture, Site
 from app.suggest.memoization import remembered
 

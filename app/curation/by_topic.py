@@ -14,10 +14,10 @@ from app.corpus.passages import Passage, best_passages
 from app.db import now
 from app.errors import ConflictError
 from app.runs.finished import open_run
-from app.runs.inspecting import best_pages, present_sites, word_weights
 from app.runs.models import Run
 from app.runs.snapshot import FrozenHeading, FrozenSite
 from app.runs.topics import Topic
+from app.runs.views.inspecting import best_pages, present_sites, word_weights
 
 # See `python -m benchmarks.routes` for how often a site of each share has the heading.
 LEAST_LISTED = 0.05

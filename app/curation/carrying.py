@@ -7,11 +7,11 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.collections.store import take_turn
+from app.runs.comparing.matching import RELATED, similarity_between
 from app.runs.finished import open_run
-from app.runs.lines import edits_of, head_of
-from app.runs.matching import RELATED, similarity_between
 from app.runs.models import EditKind, Line, Run, TopicEdit
-from app.runs.reviews import Review, recall_sights, reviews_of, sight_of
+from app.runs.review.lines import edits_of, head_of
+from app.runs.review.reviews import Review, recall_sights, reviews_of, sight_of
 from app.runs.store import finished_runs
 
 _COPIED = ("kind", "text", "heading_id", "change_id", "author", "created_at")

@@ -2,8 +2,8 @@
 
 from app.curation.editing import TopicEditor
 from app.headings.models import Heading
-from app.runs.inspecting import ranked_words
 from app.runs.models import TopicEdit
+from app.runs.views.inspecting import ranked_words
 
 LENT_WORDS = 6
 

@@ -16,10 +16,10 @@ from app.history.models import Change
 from app.pairs import editing as pairs
 from app.pairs import history
 from app.runs.finished import open_run
-from app.runs.lines import edits_of, head_of
 from app.runs.models import EDITS_TO_TOPICS, EditKind, Run, TopicEdit
-from app.runs.notes import VERDICTS, word_edits
-from app.runs.reviews import reviews_of, sight_of
+from app.runs.review.lines import edits_of, head_of
+from app.runs.review.notes import VERDICTS, word_edits
+from app.runs.review.reviews import reviews_of, sight_of
 from app.runs.store import current_run
 from app.runs.topics import Topic, topics_of
 

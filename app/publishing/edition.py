@@ -23,7 +23,7 @@ from app.metadata.describing import Description, descriptions
 from app.metadata.elements import ELEMENTS
 from app.publishing.choices import Choices, may_be_shown, withheld_ids
 from app.publishing.parts import OPENING, Entry, Listing, Subject, Theme, first_words
-from app.runs.cloud_layout import MOST_WORDS
+from app.runs.clouds.layout import MOST_WORDS
 from app.runs.finished import open_run
 from app.runs.store import current_run
 from app.runs.topics import topics_of

@@ -27,7 +27,7 @@ from app.publishing.choices import Choices, choices_of, may_be_shown, withheld_i
 from app.publishing.edition import Edition
 from app.publishing.parts import Entry
 from app.publishing.writing import write_site
-from app.runs.notes import topic_notes
+from app.runs.review.notes import topic_notes
 from app.runs.store import current_run
 from app.sites.models import Page, Site
 from app.sites.texts import texts_of

@@ -18,7 +18,7 @@ from app.plurals import counted
 from app.publishing.edition import Edition
 from app.publishing.parts import Entry, Listing, Subject
 from app.publishing.references import References
-from app.runs.clouds import cloud_svg
+from app.runs.clouds.drawing import cloud_svg
 from app.settings import bundled
 from app.sites.captures import said
 

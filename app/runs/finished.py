@@ -9,12 +9,13 @@ from scipy import sparse
 
 from app.errors import LimitError, NotFoundError
 from app.files.storing import load_arrays, save_arrays
-from app.runs import statistics, topic_map
-from app.runs.measuring import Measures, as_shares, site_topic_tokens
+from app.runs.comparing import statistics
 from app.runs.models import MODEL_FILE, SNAPSHOT_FILE, Run
 from app.runs.naming.offers import NAMING_FILE, Named, load_naming
 from app.runs.snapshot import FORMAT, load_counts, load_snapshot
 from app.runs.store import require_finished
+from app.runs.training.measuring import Measures, as_shares, site_topic_tokens
+from app.runs.views import topic_map
 from app.sampler.model import Model
 from app.vectors import dense_rows, held, largest, top_columns
 

@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from app.files.storing import replacing
-from app.runs.cloud_layout import MOST_WORDS, Words
+from app.runs.clouds.layout import MOST_WORDS, Words
 from app.runs.models import Run
 from app.runs.snapshot import Snapshot
 from app.sampler.model import Model

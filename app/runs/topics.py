@@ -11,11 +11,11 @@ from app.collections.models import Collection
 from app.headings.models import Heading
 from app.headings.store import merged_into
 from app.runs.finished import LISTED_WORDS, FinishedRun, open_run
-from app.runs.lines import edits_of
 from app.runs.models import Run
 from app.runs.naming.offers import MOST_OFFERS, Named, Offer
-from app.runs.notes import Note
-from app.runs.reviews import Review, reviews_of
+from app.runs.review.lines import edits_of
+from app.runs.review.notes import Note
+from app.runs.review.reviews import Review, reviews_of
 from app.runs.snapshot import FrozenHeading
 
 UNREVIEWED = Review()

@@ -20,8 +20,8 @@ from app.errors import InputError
 from app.headings.search import Hit as HeadingHit
 from app.headings.search import search_collection
 from app.runs.finished import open_run
-from app.runs.gallery import matching_topics
 from app.runs.topics import Topic
+from app.runs.views.gallery import matching_topics
 from app.search import index
 from app.search.analysis import clauses_of, terms_of
 from app.search.excerpts import LETTERS, Pattern, Pieces, excerpt, marked

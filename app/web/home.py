@@ -11,9 +11,9 @@ from app.errors import UnavailableError
 from app.http.access import Db, Here, collection_router
 from app.http.responses import render
 from app.runs.finished import open_run
-from app.runs.gallery import in_gallery_order
 from app.runs.models import Run
 from app.runs.topics import topics_of
+from app.runs.views.gallery import in_gallery_order
 from app.web.runs.clouds import clouds_in_time
 from app.workflow import workflow_status
 

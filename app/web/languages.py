@@ -12,7 +12,7 @@ from app.jobs.queue import start
 from app.languages.copying import collection_for, original_of, other_languages
 from app.languages.jobs import plan_topics
 from app.languages.placing import place_all
-from app.runs.statistics import DEFAULT_THRESHOLD
+from app.runs.comparing.statistics import DEFAULT_THRESHOLD
 from app.sites.cleaning.language import NAMES
 from app.sites.models import Site
 from app.vectors import largest

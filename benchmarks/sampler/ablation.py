@@ -13,8 +13,8 @@ import numpy as np
 from scipy import sparse
 
 from app import sampler
-from app.runs.measuring import as_shares
 from app.runs.naming.resemblance import resemblance
+from app.runs.training.measuring import as_shares
 from benchmarks.sampler.bench import DATA, Bench
 from benchmarks.sampler.quality import coherences, hold_out, ndcg, perplexity
 from tests.sampler.planting import plant, recovered, sizeable

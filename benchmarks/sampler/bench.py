@@ -16,9 +16,9 @@ from scipy import sparse
 from app.cli.options import opened
 from app.headings.importing import import_headings
 from app.jobs.progress import Progress
-from app.runs.freezing import freeze
 from app.runs.models import SNAPSHOT_FILE
 from app.runs.snapshot import Snapshot, load_counts, load_snapshot, save_snapshot
+from app.runs.training.freezing import freeze
 from app.sites.importing import import_sites
 
 ROOT = Path(__file__).parents[2]

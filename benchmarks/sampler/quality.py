@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from app.runs import statistics
+from app.runs.comparing import statistics
 from app.sampler.model import infer_shares
 from app.vectors import top_columns
 

@@ -14,7 +14,7 @@ from app.errors import InputError
 from app.jobs.queue import add_job
 from app.jobs.running import WORK
 from app.jobs.tasks import spread, task
-from app.runs.training import train_runs
+from app.runs.training.trainer import train_runs
 
 
 def wait_for_file(db, job, progress):

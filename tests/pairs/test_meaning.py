@@ -15,7 +15,7 @@ from app.pairs.editing import add_words, block_words, set_field_weights
 from app.pairs.fields import STANDARD_WEIGHTS
 from app.pairs.history import Editor, undo
 from app.runs.finished import open_run
-from app.runs.freezing import freeze
+from app.runs.training.freezing import freeze
 from tests.sites.support import add_site
 from tests.support.themes import train
 

@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from app.errors import UnavailableError
-from app.runs.cloud_layout import HEIGHT, WIDTH, lay_out
-from app.runs.clouds import cloud_file, cloud_png, cloud_svg
+from app.runs.clouds.drawing import cloud_file, cloud_png, cloud_svg
+from app.runs.clouds.layout import HEIGHT, WIDTH, lay_out
 
 WORDS = [(f"word{rank}", 1 / rank) for rank in range(1, 31)]
 

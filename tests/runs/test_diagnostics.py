@@ -1,10 +1,10 @@
 import numpy as np
 
-from app.runs import diagnostics
 from app.runs.naming.offers import Named
-from app.runs.notes import Note
-from app.runs.reviews import Review
+from app.runs.review.notes import Note
+from app.runs.review.reviews import Review
 from app.runs.topics import Topic
+from app.runs.views import diagnostics
 from app.sampler.model import Trace
 
 

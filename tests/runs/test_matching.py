@@ -1,6 +1,6 @@
 import numpy as np
 
-from app.runs.matching import Match, match_topics
+from app.runs.comparing.matching import Match, match_topics
 
 
 def test_topics_are_kept_changed_split_new_and_gone():

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from app.runs.comparing.statistics import coherence
 from app.runs.finished import open_run
-from app.runs.inspecting import ranked_words
-from app.runs.statistics import coherence
+from app.runs.views.inspecting import ranked_words
 from tests.support.themes import topic_about, train
 
 

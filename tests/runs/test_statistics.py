@@ -8,9 +8,9 @@ from scipy import sparse
 
 from app import vectors
 from app.errors import InputError
-from app.runs import statistics
+from app.runs.comparing import statistics
+from app.runs.comparing.table_one import statistics_of, table_one
 from app.runs.models import Run
-from app.runs.table_one import statistics_of, table_one
 
 
 def lists(*words):

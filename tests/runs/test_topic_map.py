@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist, squareform
 
-from app.runs.topic_map import positions, spread_out
+from app.runs.views.topic_map import positions, spread_out
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,10 @@ from app.jobs.progress import CancelledError, Progress
 from app.jobs.queue import cancel
 from app.pairs.editing import add_words
 from app.pairs.history import Editor
-from app.runs import launching, training
 from app.runs.finished import open_run
 from app.runs.store import current_run, find_run
 from app.runs.topics import described_topics
+from app.runs.training import launching, trainer
 from app.worker import run_here
 from tests.sites.support import add_site
 from tests.support.themes import theme_text, train
@@ -78,8 +78,8 @@ def test_a_default_run_stops_when_it_has_settled_and_resumes_to_the_same_end(cli
 
 
 def test_a_run_shows_its_clouds_while_it_samples(client, db, themed, monkeypatch):
-    monkeypatch.setattr(training, "REPORT_SECONDS", 0)
-    monkeypatch.setattr(training, "PREVIEW_SHARE", 1)
+    monkeypatch.setattr(trainer, "REPORT_SECONDS", 0)
+    monkeypatch.setattr(trainer, "PREVIEW_SHARE", 1)
     run, job = launching.plan_run(db, themed, iterations=30)
     db.commit()
     address, seen = f"/c/default/runs/{run.id}", []
@@ -116,13 +116,13 @@ def test_a_killed_command_resumes_to_the_result_of_an_unbroken_one(cli, db, them
 def test_a_repeated_job_goes_on_from_an_earlier_checkpoint(db, themed, monkeypatch):
     unbroken = train(db, themed, "heavy", 12)
     run = stopped_run(db, themed, "heavy", 12, at=4)
-    early = (run.folder / training.CHECKPOINT_FILE).read_bytes()
+    early = (run.folder / trainer.CHECKPOINT_FILE).read_bytes()
     with pytest.raises(CancelledError):
         run_here(db, launching.plan_resumption(db, run), After(run, 9, stop))
-    (run.folder / training.CHECKPOINT_FILE).write_bytes(early)  # as if it had died unsaved
+    (run.folder / trainer.CHECKPOINT_FILE).write_bytes(early)  # as if it had died unsaved
 
     for _ in range(2):
-        training.train_runs(db, run.job, Progress())
+        trainer.train_runs(db, run.job, Progress())
 
     assert_same(unbroken, run)
 
@@ -130,7 +130,7 @@ def test_a_repeated_job_goes_on_from_an_earlier_checkpoint(db, themed, monkeypat
 def test_a_run_with_a_damaged_checkpoint_starts_over_to_the_same_result(db, themed):
     unbroken = train(db, themed, "light", 10)
     run = stopped_run(db, themed, "light", 10, at=4)
-    (run.folder / training.CHECKPOINT_FILE).write_bytes(b"damaged")
+    (run.folder / trainer.CHECKPOINT_FILE).write_bytes(b"damaged")
 
     run_here(db, launching.plan_resumption(db, run), Progress())
 

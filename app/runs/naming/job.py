@@ -17,7 +17,7 @@ from app.runs.candidates import offer_topic_words
 from app.runs.finished import open_run
 from app.runs.models import Run
 from app.runs.naming.offers import Naming, save_naming
-from app.runs.reviews import recall_sights
+from app.runs.review.reviews import recall_sights
 from app.runs.store import current_run, require_finished
 
 JOB_KIND = "name topics"

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from app.collections.models import Collection
 from app.jobs.progress import Progress
 from app.runs.finished import FinishedRun
-from app.runs.inspecting import typical_pages, word_weights
+from app.runs.views.inspecting import typical_pages, word_weights
 from app.sites.texts import texts_of
 from app.text.analyser import Analyser
 from app.text.passages import best_excerpt

@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from app.db import LARGEST_ID
 from app.errors import InputError
 from app.files.sources import Source
-from app.runs.statistics import DEFAULT_THRESHOLD
+from app.runs.comparing.statistics import DEFAULT_THRESHOLD
 
 LETTERS = ascii_uppercase
 EVERYONE = "all"  # the group that results add

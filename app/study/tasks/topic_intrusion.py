@@ -15,9 +15,9 @@ from app.collections.models import Collection
 from app.errors import InputError
 from app.plurals import counted
 from app.runs.finished import open_run
-from app.runs.measuring import site_topic_tokens
 from app.runs.models import Run
 from app.runs.topics import LEAST_SHARE, topics_of
+from app.runs.training.measuring import site_topic_tokens
 from app.sites.models import Site
 from app.study.design.freezing import condition_of, runs_of, site_as_trained
 from app.study.design.plan import LETTERS, USUAL_SITES, Plan, Wording

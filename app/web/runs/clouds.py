@@ -6,8 +6,8 @@ from itertools import count
 
 from markupsafe import Markup
 
-from app.runs.cloud_layout import MOST_WORDS
-from app.runs.clouds import cloud_svg
+from app.runs.clouds.drawing import cloud_svg
+from app.runs.clouds.layout import MOST_WORDS
 from app.runs.finished import FinishedRun
 
 FIRST_SCREEN = 8

@@ -9,11 +9,17 @@ from app.collections.store import owned
 from app.http.access import Db, Here, collection_router
 from app.http.responses import download_csv, redirect, render
 from app.jobs.queue import start
-from app.runs import exports, matching, table_one
-from app.runs.launching import DEFAULT_ITERATIONS, MOST_SEEDS, plan_comparison, plan_yardstick
+from app.runs.comparing import matching, table_one
+from app.runs.comparing.table_one import DEFAULT_PERCENT
 from app.runs.models import Run
 from app.runs.store import UNSUPERVISED, comparison_runs, comparisons, finished_runs
-from app.runs.table_one import DEFAULT_PERCENT
+from app.runs.training.launching import (
+    DEFAULT_ITERATIONS,
+    MOST_SEEDS,
+    plan_comparison,
+    plan_yardstick,
+)
+from app.runs.views import exports
 from app.web.listing import Listing
 from app.web.runs import wording
 from app.web.runs.clouds import clouds_in_time

@@ -14,16 +14,16 @@ from app.curation.carrying import has_news
 from app.http.access import Db, Here
 from app.http.responses import render
 from app.jobs.models import Job
-from app.runs.clouds import cloud_svg
+from app.runs.clouds.drawing import cloud_svg
 from app.runs.finished import FinishedRun, open_run
-from app.runs.inspecting import present_sites
-from app.runs.lines import edits_of, head_of, under_way
 from app.runs.models import Run, TopicEdit
 from app.runs.naming.job import naming_job
 from app.runs.preview import load_preview
+from app.runs.review.lines import edits_of, head_of, under_way
 from app.runs.snapshot import FrozenSite
 from app.runs.store import current_run, why_no_topics
 from app.runs.topics import Topic, ranked, topics_of
+from app.runs.views.inspecting import present_sites
 
 
 def _this_run(db: Db, here: Here, run_id: int) -> Run:

@@ -5,13 +5,13 @@ from markupsafe import Markup
 
 from app.http.access import collection_router
 from app.http.responses import download, download_csv
-from app.runs import exports
-from app.runs.clouds import cloud_svg
-from app.runs.diagnostics import diagnose
-from app.runs.inspecting import top_sites
+from app.runs.clouds.drawing import cloud_svg
+from app.runs.comparing.table_one import DEFAULT_PERCENT, statistics_of
 from app.runs.models import Origin
 from app.runs.store import require_finished
-from app.runs.table_one import DEFAULT_PERCENT, statistics_of
+from app.runs.views import exports
+from app.runs.views.diagnostics import diagnose
+from app.runs.views.inspecting import top_sites
 from app.settings import bundled
 from app.web.runs import wording
 from app.web.runs.clouds import cloud_words

@@ -9,10 +9,10 @@ from app.errors import InputError, LimitError, UnavailableError
 from app.http.access import Db, Here, collection_router, only_computes
 from app.http.long_forms import whole_form
 from app.http.responses import download_csv, render
-from app.runs.colouring import parts_of
-from app.runs.diagnostics import diagnose
+from app.runs.comparing.table_one import DEFAULT_PERCENT, statistics_of
 from app.runs.store import all_runs, current_run, described
-from app.runs.table_one import DEFAULT_PERCENT, statistics_of
+from app.runs.views.colouring import parts_of
+from app.runs.views.diagnostics import diagnose
 from app.web.listing import Listing
 from app.web.runs import wording
 from app.web.runs.dependencies import ThisRun, Viewed, unfinished, view_of

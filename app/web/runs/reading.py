@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.runs.colouring import coloured
 from app.runs.topics import LEAST_SHARE, Topic
+from app.runs.views.colouring import coloured
 from app.web.runs.dependencies import View
 
 COLOURS = 6  # the series of base.css

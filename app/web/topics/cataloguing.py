@@ -11,7 +11,7 @@ from app.errors import InputError
 from app.http.access import Here, SignedIn, collection_router
 from app.http.responses import redirect
 from app.plurals import counted
-from app.runs.gallery import unreviewed
+from app.runs.views.gallery import unreviewed
 from app.web.listing import Listing
 from app.web.runs.dependencies import Viewed
 

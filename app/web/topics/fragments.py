@@ -10,9 +10,9 @@ from app.embeddings.model_files import ModelUnavailableError
 from app.headings.models import Heading
 from app.http.access import Db, Here, collection_router
 from app.languages.placing import place_site
-from app.runs.inspecting import site_shares, topic_mixture
 from app.runs.store import current_run
 from app.runs.topics import LEAST_SHARE
+from app.runs.views.inspecting import site_shares, topic_mixture
 from app.sites.models import Inclusion, Site
 from app.web.runs.dependencies import View, view_of
 

@@ -7,10 +7,10 @@ import numpy as np
 from fastapi import Response
 
 from app.http.access import collection_router
-from app.runs import topic_map
-from app.runs.cloud_layout import shortened
-from app.runs.statistics import DEFAULT_THRESHOLD, assigned
+from app.runs.clouds.layout import shortened
+from app.runs.comparing.statistics import DEFAULT_THRESHOLD, assigned
 from app.runs.topics import Topic
+from app.runs.views import topic_map
 from app.vectors import largest
 from app.web.listing import Listing
 from app.web.runs.dependencies import View, Viewed

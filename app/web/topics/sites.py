@@ -7,8 +7,8 @@ from sqlalchemy import select
 from app.collections.store import owned
 from app.errors import NotFoundError
 from app.http.access import Here, collection_router
-from app.runs.colouring import best_part, parts_of
-from app.runs.inspecting import best_pages
+from app.runs.views.colouring import best_part, parts_of
+from app.runs.views.inspecting import best_pages
 from app.sites.models import Page, Site
 from app.sites.texts import text_of
 from app.web.runs.dependencies import Viewed

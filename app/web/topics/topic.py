@@ -8,13 +8,13 @@ from fastapi.responses import HTMLResponse
 
 from app.http.access import Here, collection_router
 from app.http.responses import download, home
-from app.runs import inspecting
-from app.runs.clouds import cloud_file, cloud_png, cloud_svg
+from app.runs.clouds.drawing import cloud_file, cloud_png, cloud_svg
 from app.runs.finished import open_run
-from app.runs.gallery import in_gallery_order, unreviewed
 from app.runs.models import TopicEdit
-from app.runs.notes import VERDICTS, word_edits
+from app.runs.review.notes import VERDICTS, word_edits
 from app.runs.topics import TodaysHeadings, Topic
+from app.runs.views import inspecting
+from app.runs.views.gallery import in_gallery_order, unreviewed
 from app.web.runs.clouds import cloud_words
 from app.web.runs.dependencies import ThisRun, View, Viewed
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.runs.cloud_layout import MOST_WORDS, lay_out
+from app.runs.clouds.layout import MOST_WORDS, lay_out
 from app.runs.finished import open_run
 from app.runs.models import Run
 from app.runs.topics import topics_of

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from app.runs.cloud_layout import Placed, lay_out
-from app.runs.clouds import placed_svg
+from app.runs.clouds.drawing import placed_svg
+from app.runs.clouds.layout import Placed, lay_out
 from app.study.models import Cloud
 
 

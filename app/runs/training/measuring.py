@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from app.runs import statistics
+from app.runs.comparing import statistics
 from app.runs.naming.resemblance import linked_headings, resemblance
 from app.runs.snapshot import Snapshot
 from app.sampler.model import Model

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from app.runs.comparing.table_one import COLUMNS, statistics_of
 from app.runs.finished import FinishedRun
 from app.runs.models import Run
-from app.runs.table_one import COLUMNS, statistics_of
 from app.runs.topics import Topic, ranked
 
 ARRAYS_FORMAT = 1

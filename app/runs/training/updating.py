@@ -10,11 +10,11 @@ from sqlalchemy.orm import Session
 
 from app import sampler
 from app.runs.finished import FinishedRun, open_run
-from app.runs.lines import edits_of
 from app.runs.models import EditKind, Run, TopicEdit
 from app.runs.naming.resemblance import linked_headings, resemblance
-from app.runs.notes import word_edits
-from app.runs.reviews import Review, recall_sights, reviews_of
+from app.runs.review.lines import edits_of
+from app.runs.review.notes import word_edits
+from app.runs.review.reviews import Review, recall_sights, reviews_of
 from app.runs.snapshot import Snapshot
 from app.sampler.guidance import Guidance, Renumbering
 

@@ -5,8 +5,8 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from app.errors import InputError
+from app.runs.comparing.statistics import DEFAULT_THRESHOLD
 from app.runs.models import Run
-from app.runs.statistics import DEFAULT_THRESHOLD
 from app.runs.store import require_finished
 
 DEFAULT_PERCENT = round(100 * DEFAULT_THRESHOLD)

@@ -7,9 +7,9 @@ import numpy as np
 from sqlalchemy.orm import Session
 
 from app.runs.finished import FinishedRun, open_run
-from app.runs.lines import edits_of
 from app.runs.models import Run
-from app.runs.updating import weights_over
+from app.runs.review.lines import edits_of
+from app.runs.training.updating import weights_over
 from app.vectors import cosines, unit_rows
 
 FATES = ("changed", "split", "new", "gone", "kept")

@@ -10,8 +10,8 @@ from markupsafe import Markup
 from PIL import Image, ImageDraw
 
 from app.errors import UnavailableError
-from app.runs import cloud_layout
-from app.runs.cloud_layout import HEIGHT, WIDTH, Placed, Words, font, lay_out, shortened
+from app.runs.clouds import layout
+from app.runs.clouds.layout import HEIGHT, WIDTH, Placed, Words, font, lay_out, shortened
 
 PAPER = "#fffefb"
 INKS = {"lead": "#1d5c63", "main": "#23211c", "minor": "#635e52"}  # as in clouds.css, by day
@@ -85,7 +85,7 @@ def _tone(rank: int) -> str:
 
 def _text(placed: Placed, paint: Markup) -> Markup:
     # textLength holds a word to its place in any font. Other scripts keep their own shaping.
-    is_ours = cloud_layout.is_in_font(placed.word)
+    is_ours = layout.is_in_font(placed.word)
     fit = f'textLength="{placed.width:.0f}" lengthAdjust="spacingAndGlyphs"' if is_ours else ""
     return Markup('<text x="{}" y="{}" font-size="{}" text-anchor="middle" {} {}>{}</text>').format(
         placed.middle, placed.baseline, placed.size, Markup(fit), paint, shortened(placed.word)
@@ -95,7 +95,7 @@ def _text(placed: Placed, paint: Markup) -> Markup:
 @lru_cache(maxsize=1024)
 def _font_for(text: str) -> Path | None:
     """A font of this machine that has the letters; None stands for our own."""
-    if cloud_layout.is_in_font(text):
+    if layout.is_in_font(text):
         return None
     from matplotlib import font_manager, ft2font
 

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from sqlalchemy.orm import Session
 
-from app.runs.cloud_layout import MOST_WORDS
+from app.runs.clouds.layout import MOST_WORDS
 from app.runs.finished import FinishedRun, open_run
-from app.runs.lines import edits_of
 from app.runs.models import EditKind, Run, TopicEdit
 from app.runs.naming.offers import Named, Offer
-from app.runs.notes import Note, edits_by_topic, note_from
+from app.runs.review.lines import edits_of
+from app.runs.review.notes import Note, edits_by_topic, note_from
 
 LEADING_WORDS = 10
 

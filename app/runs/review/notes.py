@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy.orm import Session
 
-from app.runs.lines import edits_of
 from app.runs.models import EditKind, Run, TopicEdit
+from app.runs.review.lines import edits_of
 
 VERDICTS = ("good", "mixed", "junk")
 

@@ -9,9 +9,9 @@ from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
 from app.corpus.passages import Passage, best_passages
+from app.runs.comparing.statistics import relevance
 from app.runs.finished import FinishedRun
 from app.runs.snapshot import FrozenHeading, FrozenSite
-from app.runs.statistics import relevance
 from app.runs.topics import TodaysHeadings
 from app.sites.models import Site
 from app.sites.texts import first_texts

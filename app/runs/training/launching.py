@@ -14,10 +14,10 @@ from app.files.tables import read_number
 from app.jobs.models import Job
 from app.jobs.queue import add_job
 from app.jobs.recovery import recover
-from app.runs.lines import head_of, under_way
+from app.runs.comparing.table_one import PAPER_NAMES
 from app.runs.models import Line, Origin, Run
+from app.runs.review.lines import head_of, under_way
 from app.runs.store import UNSUPERVISED, require_finished
-from app.runs.table_one import PAPER_NAMES
 from app.sampler.settings import MOST_UNTIL_SETTLED, PRESETS, Settings
 from app.sites.models import Site
 

@@ -19,13 +19,13 @@ from app.jobs.progress import Progress
 from app.jobs.tasks import spread, task
 from app.runs.candidates import offer_topic_words
 from app.runs.finished import save_model
-from app.runs.freezing import freeze
-from app.runs.measuring import figures_of, measure
 from app.runs.models import Origin, Run
 from app.runs.naming.job import inherit_naming, name_later
 from app.runs.preview import save_preview
 from app.runs.snapshot import FORMAT, Snapshot, load_counts, load_snapshot, save_snapshot
-from app.runs.updating import guarded, updated_chain
+from app.runs.training.freezing import freeze
+from app.runs.training.measuring import figures_of, measure
+from app.runs.training.updating import guarded, updated_chain
 
 if TYPE_CHECKING:
     from app.sampler import Chain

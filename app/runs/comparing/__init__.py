@@ -1,0 +1,1 @@
+"""Statistics of runs, and the matching of one run’s topics with another’s."""

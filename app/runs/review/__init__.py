@@ -1,0 +1,1 @@
+"""What librarians have said of the topics of a line of runs."""

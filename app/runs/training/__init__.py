@@ -1,0 +1,1 @@
+"""From the request for a run to its stored model and measures."""
