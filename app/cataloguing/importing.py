@@ -13,8 +13,8 @@ from app.cataloguing.decisions import Change, Provenance, goes_against, latest, 
 from app.cataloguing.finding_sites import SiteFinder
 from app.cataloguing.models import Decision, Origin, StepKind, Verdict
 from app.cataloguing.outsiders import adopt_outsiders
-from app.cataloguing.readers import read_subjects, record_statements
 from app.cataloguing.statements import Resolver, Statement, heading_to_add
+from app.cataloguing.subject_tables import read_subjects, record_statements
 from app.collections.models import Collection
 from app.errors import InputError
 from app.files.report import ImportReport

@@ -14,8 +14,7 @@ commands = typer.Typer()
 @commands.command()
 def demo(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     """Load and train a sample collection, once, and then serve it."""
-    from app.demo.loading import load_demo
-    from app.demo.messages import messages
+    from app.demo.loading import load_demo, messages
     from app.server import serve
 
     print("Preparing the sample collection. The first time takes a minute or two.", file=sys.stderr)

@@ -1,17 +1,19 @@
 """Files in the data folder: written whole or not at all, and checked when read."""
 
+import errno
+import fcntl
+import os
 import uuid
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
 from app.errors import UnavailableError
-from app.files.syncing import sync
 
 
 @contextmanager
@@ -48,3 +50,21 @@ def load_arrays(path: Path, version: int) -> dict[str, np.ndarray]:
     if written_in > version:
         raise UnavailableError(f"{path.name} was written by a newer release of Aboutness.")
     return arrays
+
+
+def sync(path: Path) -> None:
+    """A file's content, or a folder's names: a rename lasts only once its folder is synced."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY)
+    except PermissionError:  # a folder that may be written and not listed
+        return
+    try:
+        os.fsync(descriptor)
+        if full_sync := getattr(fcntl, "F_FULLFSYNC", None):  # macOS's fsync stops at the drive
+            with suppress(OSError):  # which network volumes do not offer
+                fcntl.fcntl(descriptor, full_sync)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # nor do all sync a folder
+            raise
+    finally:
+        os.close(descriptor)

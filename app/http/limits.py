@@ -1,17 +1,29 @@
 """Refuses a request that is too large, or that holds a NUL, before any route has to cope."""
 
+import json
+import re
+
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
+from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.http.failures import is_for_programs, show_failure
-from app.http.json_bodies import FROM_ANYONE_BYTES, checked_json, refuse_strangers
-from app.http.long_forms import FORM_LIMIT_MB
+from app.accounts.roles import annif_collections
+from app.accounts.tokens import token_user
+from app.db import session
+from app.files.text import without_lone_surrogates
+from app.http.access import token_in
+from app.http.failures import is_for_programs, own_path, show_failure
 from app.settings import settings
 
 HOLDS_NUL = "This holds a NUL character, which cannot be stored."
 _FORMS = ("multipart/", "application/x-www-form-urlencoded")
+FORM_LIMIT_MB = 32
+FROM_ANYONE_BYTES = 64 * 1024
+MOST_VALUES = 1_000_000
+
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
 class Limits:
@@ -73,3 +85,38 @@ class _CheckedBody:
         if size > limit * 2**20:
             advice = " Send it in parts, or import it by command." if is_upload else ""
             raise HTTPException(413, f"This is larger than the limit of {limit:,} MB.{advice}")
+
+
+async def whole_form(request: Request) -> FormData:
+    """An upload's fields keep the lower limit, since its size as a whole has a far higher one."""
+    if request.headers.get("Content-Type", "").lower().startswith("multipart/"):
+        return await request.form()
+    return await request.form(max_part_size=FORM_LIMIT_MB * 2**20)
+
+
+def refuse_strangers(request: Request) -> None:
+    with session() as db:
+        if token := token_in(request):
+            is_admitted = token_user(db, token) is not None
+        else:
+            is_admitted = own_path(request).startswith("/v1/") and bool(annif_collections(db, None))
+    if not is_admitted:
+        raise HTTPException(401, "Send a valid API token, as “Authorization: Bearer TOKEN”.")
+
+
+def checked_json(body: bytes) -> bytes:
+    """Parsing takes memory by the value, not by the byte."""
+    try:
+        text = body.decode(json.detect_encoding(body))
+    except UnicodeDecodeError as error:
+        raise HTTPException(400, "The body is not UTF-8.") from error
+    if (
+        _values(text) > MOST_VALUES
+        and _values(_STRING.sub("", text, count=2 * MOST_VALUES)) > MOST_VALUES
+    ):
+        raise HTTPException(413, f"A body may have {MOST_VALUES:,} values. Send it in parts.")
+    return without_lone_surrogates(text).encode()
+
+
+def _values(text: str) -> int:
+    return sum(map(text.count, ",[{"))

@@ -9,7 +9,7 @@ from typing import IO, Any, Self
 
 from app.errors import InputError
 from app.files.encodings import checked_encoding
-from app.files.syncing import sync
+from app.files.storing import sync
 from app.jobs.models import Job
 from app.settings import data_folder
 

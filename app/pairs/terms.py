@@ -7,9 +7,8 @@ from app.collections.models import Collection
 from app.corpus.current import latest_corpus
 from app.errors import InputError, LimitError
 from app.text.analyser import Analyser
-from app.text.numbered import as_written
 from app.text.phrases import LONGEST_PHRASE
-from app.text.words import BREAK, spelling, tokens
+from app.text.words import BREAK, as_written, spelling, tokens
 
 LONGEST_TERM = 200
 MOST_AT_ONCE = 10_000

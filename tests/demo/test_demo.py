@@ -4,8 +4,7 @@ from sqlalchemy import select
 
 from app.cataloguing.models import Decision, Origin
 from app.coverage.overview import Coverage
-from app.demo.loading import SCRIPT, load_demo
-from app.demo.messages import PAGE_WORDS, messages, pages_of
+from app.demo.loading import PAGE_WORDS, SCRIPT, load_demo, messages, pages_of
 from app.jobs.progress import Progress
 from app.runs.store import current_run, finished_runs
 from app.study.store import summaries

@@ -7,7 +7,7 @@ import pytest
 from pydantic import ValidationError
 
 from app.api.sites import NewPages
-from app.http import json_bodies
+from app.http import limits
 from app.jobs.uploads import StoredUpload
 from app.settings import data_folder
 from app.sites.reading import documents
@@ -26,7 +26,7 @@ def test_a_strangers_large_body_is_not_parsed(stranger, path, headers):
 
 
 def test_a_body_is_limited_by_its_values_and_not_by_its_texts_commas(collection, api, monkeypatch):
-    monkeypatch.setattr(json_bodies, "MOST_VALUES", 100)
+    monkeypatch.setattr(limits, "MOST_VALUES", 100)
     refused = api.post(f"{API}/sites", json={"pages": [{}] * 100})
     assert (refused.status_code, "100 values" in refused.json()["detail"]) == (413, True)
     page = {"site": "a", "text": 'one, "two", [three] ' * 5000}

@@ -1,6 +1,6 @@
 import pytest
 
-from app.cataloguing.readers import read_subjects
+from app.cataloguing.subject_tables import read_subjects
 from app.files.report import ImportReport
 from app.files.sources import Source
 from app.files.tables import read_table

@@ -17,7 +17,7 @@ from app.retry_after import seconds_asked
 from app.sites.crawling import fetching, visit
 from app.sites.crawling.limits import Limits
 from app.sites.crawling.planning import count_choices, plan_crawl
-from app.sites.crawling.robots import Robots
+from app.sites.crawling.politeness import Robots
 from app.sites.importing import add_entries
 from app.sites.reading.entries import Origin, Seed
 from app.worker import run_here

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.errors import InputError
-from app.study.design.orders import balanced_orders, next_order
+from app.study.taking.participants import balanced_orders, next_order
 from app.study.tasks.coverage.draw import draw, offer
 
 

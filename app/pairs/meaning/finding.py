@@ -20,7 +20,6 @@ from app.pairs.association import association
 from app.pairs.derivation import derived_pairs
 from app.pairs.meaning.findings import Findings, FindingsFile, Found, State
 from app.pairs.meaning.sample import Sample, sample_of
-from app.pairs.meaning.sense import is_in_another_sense
 from app.pairs.models import Candidate
 from app.settings import settings
 from app.text.analyser import Analyser
@@ -34,6 +33,10 @@ ABOUT = 0.35  # the cosine from which a passage is about a heading
 MOST_PASSAGES = 40
 COMPARED_WORDS = 40  # of a heading's most associated, by the model
 QUOTED = 110  # characters
+FEWEST_PASSAGES = 3
+SAME_NAME = 0.8  # a word this like the heading is its name, and leaves no rest to judge it by
+FAR = 0.3  # the mean cosine from which its passages may well be about the heading
+LEAST_LEAN = 0.15  # in standard deviations of all the passages
 
 
 def wanted_state(db: Session, collection: Collection, corpus_stamp: str) -> State:
@@ -143,3 +146,20 @@ class _Draft:
         text = self._sample.texts[passages[(vectors @ vectors.mean(axis=0)).argmax()]]
         excerpt = best_excerpt(text, analyser, {word: 1}, QUOTED)
         return excerpt.text if excerpt else ""
+
+
+def is_in_another_sense(
+    sample: Sample, word: int, word_vector: np.ndarray, heading_vector: np.ndarray
+) -> bool:
+    """Its passages are far from the heading, and no nearer than any others to the rest of it.
+
+    Every passage with "san" is a little like "San (African people)", through that word alone. So
+    the word's own direction is taken out of the heading, which leaves "African people".
+    """
+    passages, likeness = sample.passages_with(word), float(word_vector @ heading_vector)
+    if len(passages) < FEWEST_PASSAGES or likeness >= SAME_NAME:
+        return False
+    if (sample.vectors[passages] @ heading_vector).mean() >= FAR:
+        return False
+    to_the_rest = sample.vectors @ unit(heading_vector - likeness * word_vector)
+    return bool(to_the_rest[passages].mean() - to_the_rest.mean() < LEAST_LEAN * to_the_rest.std())

@@ -23,8 +23,7 @@ from app.sites.addresses import canonical, plain_host
 from app.sites.cleaning.sites import clean_sites
 from app.sites.crawling.fetching import Fetcher
 from app.sites.crawling.limits import Limits
-from app.sites.crawling.politeness import PoliteFetcher
-from app.sites.crawling.robots import ROBOT_NAME
+from app.sites.crawling.politeness import ROBOT_NAME, PoliteFetcher
 from app.sites.crawling.visit import Visit
 from app.sites.directory import Directory
 from app.sites.importing import Counts, Unstoppable, report_of

@@ -1,5 +1,6 @@
 """Polite fetching: robots.txt, a pause between requests, and patience with failures."""
 
+import re
 import threading
 import time
 from collections import defaultdict
@@ -9,12 +10,17 @@ from http.cookiejar import CookieJar
 from urllib.parse import urljoin, urlsplit
 from urllib.request import Request
 
+from protego import Protego
+
 from app.errors import ForbiddenError, InputError, LimitError
 from app.retry_after import seconds_asked
 from app.sites.addresses import is_web_address
 from app.sites.crawling.fetching import Fetcher, PassingError, Reply
-from app.sites.crawling.robots import ROBOTS_BYTES, Robots
 
+ROBOT_NAME = "Aboutness"
+ROBOTS_BYTES = 512_000  # RFC 9309 asks that at least 500 KiB be read.
+
+_AGENT = re.compile(r"^[ \t]*user[ -]?agent[ \t]*:?[ \t]*([\w-]+).*", re.IGNORECASE | re.MULTILINE)
 MAX_REDIRECTS = 10
 TRIES = 3
 
@@ -24,6 +30,23 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 _TRY_LATER = (408, 429, 500, 502, 503, 504)
 
 Headers = dict[str, str]
+
+
+class Robots:
+    def __init__(self, text: str = "") -> None:
+        self._rules = Protego.parse(_AGENT.sub(_us_or_another, "\n".join(text.splitlines())))
+
+    def allows(self, url: str) -> bool:
+        return self._rules.can_fetch(url, ROBOT_NAME)
+
+    @property
+    def delay(self) -> float:
+        return self._rules.crawl_delay(ROBOT_NAME) or 0
+
+
+def _us_or_another(line: re.Match[str]) -> str:
+    """RFC 9309 matches a whole name. Protego would take "About" for us, and not "Aboutness/1.0"."""
+    return f"User-agent: {ROBOT_NAME if line[1].lower() == ROBOT_NAME.lower() else 'another'}"
 
 
 @dataclass

@@ -3,16 +3,18 @@
 import io
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from resiliparse.parse.encoding import detect_encoding, map_encoding_to_html5
+from resiliparse.parse.html import HTMLTree
 from urllib3 import HTTPResponse
 from urllib3.exceptions import DecodeError
 
 from app.errors import InputError, LimitError
 from app.files.encodings import decoded, is_binary
 from app.sites.addresses import canonical
+from app.sites.cleaning.prose import one_line
 from app.sites.reading import html
-from app.sites.reading.meta_tags import stated_in
 from app.sites.reading.pdf import read_pdf
 from app.sites.reading.typeset import mended
 
@@ -33,6 +35,21 @@ _NOT_PROSE = re.compile(
     r"|\.(?:m?js|css|htc|json|map|ico|svg|xml|woff2?|ttf|eot|m3u8?|md5)$",
     re.IGNORECASE,
 )
+# For each thing that a record needs, the tags that may give it, the most deliberate first.
+_NAMES = {
+    "title": ("dc.title",),
+    "site_name": ("og:site_name", "application-name"),
+    "description": ("dc.description", "dc.abstract", "description", "og:description"),
+    "creator": ("dc.creator", "author"),
+    "contributor": ("dc.contributor",),
+    "publisher": ("dc.publisher", "publisher"),
+    "rights": ("dc.rights", "dc.license", "copyright"),
+}
+_META = re.compile(
+    r"""<meta\s(?:[^<>"']++|"[^"]{0,5000}+"|'[^']{0,5000}+'){0,60}+>""", re.IGNORECASE
+)
+_HEAD_CHARACTERS = 200_000
+_LONGEST_VALUE = 2_000
 
 
 @dataclass(frozen=True)
@@ -121,3 +138,14 @@ def _charset(body: bytes, kind: str, content_type: str) -> str:
     declared = _CHARSET.search(content_type)
     encoding = declared and map_encoding_to_html5(declared[1], fallback_utf8=False)
     return encoding or detect_encoding(body, from_html_meta=kind == HTML) or ""
+
+
+def stated_in(markup: str) -> dict[str, str]:
+    tags: Any = HTMLTree.parse("".join(_META.findall(markup, 0, _HEAD_CHARACTERS))).head
+    given: dict[str, str] = {}
+    for tag in tags.child_nodes.values() if tags else ():
+        name = (tag.getattr("name") or tag.getattr("property") or "").lower()
+        if content := one_line(tag.getattr("content") or "", _LONGEST_VALUE):
+            given.setdefault(name.replace("dcterms.", "dc."), content)
+    found = {key: [given[name] for name in names if name in given] for key, names in _NAMES.items()}
+    return {key: values[0] for key, values in found.items() if values}

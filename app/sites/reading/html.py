@@ -12,8 +12,7 @@ from resiliparse.parse.html import HTMLTree
 
 from app.errors import LimitError
 from app.sites.cleaning.prose import tidy
-from app.sites.reading.loosening import loosened
-from app.sites.reading.markup import parse
+from app.sites.reading.markup import loosened, parse
 
 _FURNITURE = (
     "nav, aside, body > footer, [role=navigation], [role=contentinfo], #wm-ipp, "

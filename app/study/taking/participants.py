@@ -1,6 +1,7 @@
 """Who takes part, in what order she sees things, and her private link."""
 
 import secrets
+from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 from random import Random
@@ -13,11 +14,11 @@ from sqlalchemy.orm import Session
 from app.db import LARGEST_ID, now
 from app.errors import ConflictError, NotFoundError
 from app.settings import settings
-from app.study.design.orders import Order, next_order
 from app.study.design.plan import MOST_PARTICIPANTS, group_name
 from app.study.models import PREVIEW, Participant, Study
 
 PREVIEW_LASTS = timedelta(days=1)
+Order = tuple[int, ...]  # conditions by position
 
 
 def participants_of(db: Session, study: Study) -> Sequence[Participant]:
@@ -142,3 +143,19 @@ def check_consent(participant: Participant) -> None:
 def withdraw(db: Session, participant: Participant) -> None:
     """Her answers go with her."""
     db.execute(delete(Participant).where(Participant.id == participant.id))
+
+
+def balanced_orders(conditions: int) -> list[Order]:
+    """A Williams square: each condition takes each place, and follows each other, equally often."""
+    first = [(step + 1) // 2 if step % 2 else -(step // 2) for step in range(conditions)]
+    rows = [tuple((each + shift) % conditions for each in first) for shift in range(conditions)]
+    # An odd number of conditions is balanced only together with its mirror image.
+    mirrored = [row[::-1] for row in rows] if conditions % 2 else []
+    return list(dict.fromkeys(rows + mirrored))
+
+
+def next_order(conditions: int, group: str, taken: Sequence[tuple[str, Order]]) -> Order:
+    """The order that is rarest in her group and, among those, in the whole study."""
+    in_group = Counter(order for name, order in taken if name == group)
+    in_study = Counter(order for _, order in taken)
+    return min(balanced_orders(conditions), key=lambda order: (in_group[order], in_study[order]))

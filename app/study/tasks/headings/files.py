@@ -10,7 +10,7 @@ from pymarc import Record
 
 from app.cataloguing.finding_sites import SiteFinder
 from app.cataloguing.models import Verdict
-from app.cataloguing.readers import read_subjects
+from app.cataloguing.subject_tables import read_subjects
 from app.errors import InputError
 from app.files.report import ImportReport
 from app.files.sources import Source, zip_members
