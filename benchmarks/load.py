@@ -15,8 +15,8 @@ from app.collections.store import create_collection
 from app.db import session
 from app.headings.importing import import_headings
 from app.jobs.queue import start
+from app.runs.launching import MOST_ITERATIONS, plan_run
 from app.runs.models import Run
-from app.runs.training.launching import MOST_ITERATIONS, plan_run
 from app.schema import migrate
 from app.sites.importing import import_sites
 from benchmarks.crowd import Crowd

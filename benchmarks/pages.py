@@ -29,7 +29,7 @@ from app.headings.importing import import_headings
 from app.headings.models import Heading
 from app.headings.store import all_headings
 from app.jobs.progress import Progress
-from app.runs.training.launching import plan_comparison
+from app.runs.launching import plan_comparison
 from app.schema import migrate
 from app.settings import data_folder, settings
 from app.sites.importing import add_entries

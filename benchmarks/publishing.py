@@ -27,8 +27,8 @@ from app.headings.store import add_headings, all_headings
 from app.http.reports import report
 from app.jobs.progress import Progress
 from app.pairs.fields import MEANING, store_weights
+from app.runs.launching import plan_run
 from app.runs.store import current_run
-from app.runs.training.launching import plan_run
 from app.sites.importing import add_entries
 from app.sites.models import Site
 from app.subjects.strings import Subdivision

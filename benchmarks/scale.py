@@ -24,7 +24,7 @@ from app.headings.importing import import_headings
 from app.jobs.models import ACTIVE, Job
 from app.jobs.queue import add_job, start
 from app.jobs.uploads import named_paths
-from app.runs.training.launching import plan_run
+from app.runs.launching import plan_run
 from app.schema import migrate
 from app.sites.jobs import IMPORT
 from app.sites.models import Site

@@ -22,7 +22,7 @@ from app.collections.store import create_collection
 from app.db import session
 from app.http.csrf import CSRF_COOKIE
 from app.jobs.queue import start
-from app.runs.training.launching import MOST_ITERATIONS, plan_run
+from app.runs.launching import MOST_ITERATIONS, plan_run
 from app.schema import migrate
 from app.settings import settings
 from app.sites.importing import import_sites

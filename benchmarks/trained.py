@@ -11,9 +11,9 @@ from app.db import session
 from app.headings.importing import import_headings
 from app.jobs.progress import Progress
 from app.runs.finished import open_run
+from app.runs.launching import has_sites
 from app.runs.naming.job import name_run
 from app.runs.store import finished_runs
-from app.runs.training.launching import has_sites
 from app.schema import migrate
 from app.sites.importing import import_sites
 from tests.support.installation import Installation

@@ -6,9 +6,8 @@ from pydantic import BaseModel, Field
 from app.api.common import Body, Paged, Paging, collection_router
 from app.http.access import ApiHere, Db
 from app.jobs.queue import start
-from app.runs import models, store
+from app.runs import launching, models, store
 from app.runs.comparing.table_one import DEFAULT_PERCENT, statistics_of
-from app.runs.training import launching
 
 router = collection_router("Runs")
 

@@ -48,7 +48,7 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Find the collection's topics."""
-    from app.runs.training.launching import plan_run
+    from app.runs.launching import plan_run
 
     settings = {"seed": seed} | dict(map(_setting, changes or []))
     with opened(collection) as (db, here):
@@ -93,8 +93,8 @@ def list_runs(collection: CollectionName = None, as_json: AsJson = False) -> Non
 @runs.command()
 def resume(run: RunName, collection: CollectionName = None, as_json: AsJson = False) -> None:
     """Finish a run that was cancelled or killed, just as if it had never stopped."""
+    from app.runs.launching import plan_resumption
     from app.runs.store import find_run
-    from app.runs.training.launching import plan_resumption
 
     with opened(collection) as (db, here):
         found = find_run(db, here, run)
@@ -111,8 +111,8 @@ def extend(
     as_json: AsJson = False,
 ) -> None:
     """Take a finished run further, as a new run on the same snapshot."""
+    from app.runs.launching import plan_extension
     from app.runs.store import find_run
-    from app.runs.training.launching import plan_extension
 
     with opened(collection) as (db, here):
         longer, job = plan_extension(db, find_run(db, here, run), iterations)
@@ -123,8 +123,8 @@ def extend(
 @runs.command()
 def update(run: RunName, collection: CollectionName = None, as_json: AsJson = False) -> None:
     """Carry a run's topics over to today's sites, headings and edits, as a new run."""
+    from app.runs.launching import plan_update
     from app.runs.store import find_run
-    from app.runs.training.launching import plan_update
 
     with opened(collection) as (db, here):
         updated, job = plan_update(db, find_run(db, here, run))
@@ -154,7 +154,7 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Train the paper's four presets, and give each run's row of its Table 1."""
-    from app.runs.training.launching import plan_comparison
+    from app.runs.launching import plan_comparison
     from app.runs.views.exports import TABLE_ONE_COLUMNS, table_one_rows
 
     with opened(collection) as (db, here):

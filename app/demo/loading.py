@@ -17,9 +17,9 @@ from app.errors import UnavailableError
 from app.headings.importing import import_headings
 from app.jobs.models import Job
 from app.runs.comparing.table_one import PAPER_NAMES
+from app.runs.launching import plan_comparison, plan_run
 from app.runs.models import Run
 from app.runs.store import finished_runs
-from app.runs.training.launching import plan_comparison, plan_run
 from app.sites.importing import add_entries
 from app.sites.reading.entries import Capture, Origin, moment
 from app.suggest.scope import Scope

@@ -22,7 +22,7 @@ def plan_topics(db: Session, copy: Collection) -> Job:
 
 def _copy(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
     from app.languages.copying import bring_up_to_date, original_of
-    from app.runs.training.launching import JOB_KIND, plan_run
+    from app.runs.launching import JOB_KIND, plan_run
 
     copy = db.get_one(Collection, job.collection_id)
     if (original := original_of(db, copy)) is None:

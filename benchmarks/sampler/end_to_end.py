@@ -24,7 +24,7 @@ from benchmarks.sites import measure
 WORKER = """
 import sys, time
 from app.cli.options import opened
-from app.runs.training.launching import plan_run
+from app.runs.launching import plan_run
 from app.cli.output import run_with_progress
 for _ in sys.stdin:
     began = time.perf_counter()

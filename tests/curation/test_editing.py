@@ -9,10 +9,10 @@ from app.jobs.progress import Progress
 from app.pairs import history
 from app.pairs.curated import load_edits
 from app.runs.finished import open_run
+from app.runs.launching import plan_extension, plan_update
 from app.runs.review.lines import edits_of
 from app.runs.review.notes import Note
 from app.runs.topics import described_topics, topics_of
-from app.runs.training.launching import plan_extension, plan_update
 from app.worker import run_here
 from tests.sites.support import add_site
 from tests.support.themes import theme_text, topic_about, train

@@ -11,12 +11,12 @@ from app.errors import ConflictError
 from app.headings.store import all_headings, heading_labelled
 from app.jobs.progress import Progress
 from app.jobs.queue import cancel
+from app.runs import launching
 from app.runs.finished import open_run, save_model
 from app.runs.review.lines import edits_of
 from app.runs.review.notes import Note
 from app.runs.store import current_run, delete_run
 from app.runs.topics import topics_of
-from app.runs.training import launching
 from app.runs.views.gallery import unreviewed
 from app.worker import run_here
 from tests.runs.test_training import After

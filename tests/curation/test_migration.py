@@ -10,12 +10,12 @@ from app.curation.carrying import offers_to
 from app.db import session
 from app.jobs.progress import Progress
 from app.operations.upgrading import bring_up_to_date
+from app.runs.launching import plan_update
 from app.runs.models import Run
 from app.runs.review.lines import edits_of
 from app.runs.review.notes import Note
 from app.runs.store import current_run
 from app.runs.topics import topics_of
-from app.runs.training.launching import plan_update
 from app.worker import run_here
 from tests.support.installation import Installation
 from tests.support.keep_release import RELEASES

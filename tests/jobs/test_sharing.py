@@ -13,7 +13,7 @@ from app.collections.store import create_collection
 from app.jobs.queue import add_job, cancel, start
 from app.jobs.recovery import live_workers
 from app.jobs.uploads import named_paths
-from app.runs.training.launching import plan_comparison
+from app.runs.launching import plan_comparison
 from app.settings import data_folder, settings
 from app.sites.importing import import_sites
 from app.sites.jobs import IMPORT

@@ -8,11 +8,11 @@ from app.heading_list.removing import remove_headings
 from app.headings.store import all_headings, heading_labelled
 from app.jobs.progress import Progress
 from app.runs.finished import open_run
+from app.runs.launching import plan_update
 from app.runs.naming import kinds, ranking, reading
 from app.runs.naming.job import name_run
 from app.runs.naming.offers import Offer
 from app.runs.topics import topics_of
-from app.runs.training.launching import plan_update
 from app.text.analyser import Analyser
 from app.worker import run_here
 from tests.sites.support import add_site

@@ -3,8 +3,8 @@ from sqlalchemy import text
 
 from app.errors import ConflictError
 from app.runs import finished
+from app.runs.launching import plan_run, plan_update
 from app.runs.store import all_runs, delete_run
-from app.runs.training.launching import plan_run, plan_update
 from tests.support.themes import train
 
 

@@ -13,10 +13,11 @@ from app.jobs.progress import CancelledError, Progress
 from app.jobs.queue import cancel
 from app.pairs.editing import add_words
 from app.pairs.history import Editor
+from app.runs import launching
 from app.runs.finished import open_run
 from app.runs.store import current_run, find_run
 from app.runs.topics import described_topics
-from app.runs.training import launching, trainer
+from app.runs.training import trainer
 from app.worker import run_here
 from tests.sites.support import add_site
 from tests.support.themes import theme_text, train

@@ -10,8 +10,8 @@ from app.heading_list.removing import remove_headings
 from app.headings.store import heading_labelled
 from app.jobs.queue import cancel
 from app.runs.finished import LONGEST_TEXT, open_run
+from app.runs.launching import plan_run
 from app.runs.topics import topics_of
-from app.runs.training.launching import plan_run
 from app.runs.views import topic_map
 from app.sites.listing import find_site
 from app.web.runs import downloads

@@ -16,6 +16,7 @@ from app.search.service import Asked, By, Search
 from app.sites import editing
 from app.sites.listing import find_site
 from app.sites.models import Page
+from app.upkeep import keep_up
 
 LANGUAGES = {
     "zh": "联合国大会通过了关于儿童权利和人权教育的决议，并要求各国政府提交报告。" * 3,

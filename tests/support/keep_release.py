@@ -27,7 +27,7 @@ from app.jobs.models import Job
 from app.jobs.progress import CancelledError, Progress
 from app.pairs import candidates, editing, word_editing
 from app.pairs.history import Editor
-from app.runs.training.launching import plan_run
+from app.runs.launching import plan_run
 from app.schema import all_tables, migrate
 from app.sites.editing import merge_sites
 from app.sites.models import Site

@@ -21,7 +21,7 @@ from app.jobs.progress import Progress
 from app.operations.backing_up import keep_backup
 from app.pairs.fields import MEANING, store_weights
 from app.publishing.publishing import make_preview
-from app.runs.training.launching import plan_comparison
+from app.runs.launching import plan_comparison
 from app.sites.importing import add_entries
 from app.sites.models import Page, Site
 from app.sites.reading.entries import Capture, Origin

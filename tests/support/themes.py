@@ -12,7 +12,7 @@ from app.headings.record import HeadingRecord
 from app.headings.store import add_headings
 from app.jobs.progress import Progress
 from app.pairs.fields import MEANING, store_weights
-from app.runs.training.launching import plan_run
+from app.runs.launching import plan_run
 from app.sites.importing import add_entries
 from app.sites.reading.entries import Capture, Origin
 from app.worker import run_here

@@ -1,1 +1,1 @@
-"""From the request for a run to its stored model and measures."""
+"""From a snapshot of the collection to a stored model and its measures."""

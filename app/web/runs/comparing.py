@@ -11,14 +11,14 @@ from app.http.responses import download_csv, redirect, render
 from app.jobs.queue import start
 from app.runs.comparing import matching, table_one
 from app.runs.comparing.table_one import DEFAULT_PERCENT
-from app.runs.models import Run
-from app.runs.store import UNSUPERVISED, comparison_runs, comparisons, finished_runs
-from app.runs.training.launching import (
+from app.runs.launching import (
     DEFAULT_ITERATIONS,
     MOST_SEEDS,
     plan_comparison,
     plan_yardstick,
 )
+from app.runs.models import Run
+from app.runs.store import UNSUPERVISED, comparison_runs, comparisons, finished_runs
 from app.runs.views import exports
 from app.web.listing import Listing
 from app.web.runs import wording

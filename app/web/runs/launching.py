@@ -10,9 +10,9 @@ from app.headings.store import count_headings
 from app.http.access import Db, Here, collection_router, curator
 from app.http.responses import redirect, render
 from app.jobs.queue import start
+from app.runs import launching
 from app.runs.naming.job import plan_naming
 from app.runs.store import delete_run
-from app.runs.training import launching
 from app.sampler.settings import PRESETS
 from app.web.runs import wording
 from app.web.runs.dependencies import ThisRun

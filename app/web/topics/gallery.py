@@ -4,9 +4,9 @@ from fastapi import Request, Response
 
 from app.http.access import Db, Here, collection_router
 from app.http.responses import redirect, render
+from app.runs.launching import has_sites
 from app.runs.review.notes import VERDICTS
 from app.runs.store import all_runs, current_run
-from app.runs.training.launching import has_sites
 from app.runs.views.gallery import ORDERS, matching_topics, unreviewed
 from app.web.listing import Listing
 from app.web.runs.clouds import clouds_in_time
