@@ -19,7 +19,7 @@ from app.collections.models import Collection
 from app.errors import ForbiddenError, InputError, NotFoundError, NotSignedInError, UnavailableError
 from app.headings.store import count_headings
 from app.http.access import Db, MaybeApiUser
-from app.http.limits import FORM_LIMIT_MB
+from app.http.long_forms import FORM_LIMIT_MB
 from app.runs.models import Run
 from app.runs.store import find_run
 from app.sites.cleaning.language import odds_of_codes

@@ -7,7 +7,7 @@ from fastapi import Request
 from app.accounts.secret import signature
 from app.errors import ForbiddenError
 from app.http.access import SIGN_IN_COOKIE
-from app.http.limits import whole_form
+from app.http.long_forms import whole_form
 
 CSRF_COOKIE = "aboutness_csrf"
 

@@ -5,7 +5,6 @@ import re
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
-from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -15,11 +14,11 @@ from app.db import session
 from app.files.text import without_lone_surrogates
 from app.http.access import token_in
 from app.http.failures import is_for_programs, own_path, show_failure
+from app.http.long_forms import FORM_LIMIT_MB
 from app.settings import settings
 
 HOLDS_NUL = "This holds a NUL character, which cannot be stored."
 _FORMS = ("multipart/", "application/x-www-form-urlencoded")
-FORM_LIMIT_MB = 32
 FROM_ANYONE_BYTES = 64 * 1024
 MOST_VALUES = 1_000_000
 
@@ -85,13 +84,6 @@ class _CheckedBody:
         if size > limit * 2**20:
             advice = " Send it in parts, or import it by command." if is_upload else ""
             raise HTTPException(413, f"This is larger than the limit of {limit:,} MB.{advice}")
-
-
-async def whole_form(request: Request) -> FormData:
-    """An upload's fields keep the lower limit, since its size as a whole has a far higher one."""
-    if request.headers.get("Content-Type", "").lower().startswith("multipart/"):
-        return await request.form()
-    return await request.form(max_part_size=FORM_LIMIT_MB * 2**20)
 
 
 def refuse_strangers(request: Request) -> None:

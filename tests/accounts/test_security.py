@@ -1,6 +1,6 @@
 import pytest
 
-from app.http.limits import FORM_LIMIT_MB
+from app.http.long_forms import FORM_LIMIT_MB
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from starlette.datastructures import FormData
 
 from app.errors import InputError, LimitError, UnavailableError
 from app.http.access import Db, Here, collection_router, only_computes
-from app.http.limits import whole_form
+from app.http.long_forms import whole_form
 from app.http.responses import download_csv, render
 from app.runs.comparing.table_one import DEFAULT_PERCENT, statistics_of
 from app.runs.store import all_runs, current_run, described
