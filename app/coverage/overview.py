@@ -16,8 +16,7 @@ from app.coverage.holdings import Holdings
 from app.heading_list.proposals.tally import Tally, latest_tally
 from app.jobs.progress import Progress
 from app.runs.finished import open_run
-from app.runs.store import current_run
-from app.runs.topics import topics_of
+from app.runs.topics import readable_run, topics_of
 from app.search.places import find_places
 from app.suggest import state
 from app.suggest.indexing import read_collection
@@ -38,9 +37,9 @@ class Coverage:
     @classmethod
     def of(cls, db: Session, collection: Collection) -> Self:
         """It neither waits nor writes: what the jobs have not yet worked out is left out."""
-        holdings, run = Holdings.of(db, collection), current_run(db, collection)
+        holdings, run = Holdings.of(db, collection), readable_run(db, collection)
         subjects, periods = subjects_of(holdings), periods_of(holdings.years)
-        topics = list(topics_of(db, run).values()) if run and run.has_files else []
+        topics = list(topics_of(db, run).values()) if run else []
         return cls(
             holdings,
             subjects,

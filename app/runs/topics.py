@@ -1,5 +1,6 @@
 """A run's topics as people see them: the model's words and links, under the librarian's notes."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
+from app.errors import UnavailableError
 from app.headings.models import Heading
 from app.headings.store import merged_into
 from app.runs.finished import LISTED_WORDS, FinishedRun, open_run
@@ -17,6 +19,7 @@ from app.runs.review.lines import edits_of
 from app.runs.review.notes import Note
 from app.runs.review.reviews import Review, reviews_of
 from app.runs.snapshot import FrozenHeading
+from app.runs.store import current_run
 
 UNREVIEWED = Review()
 LEAST_SHARE = 0.01  # of a text, for a topic to be listed as one of its own
@@ -79,6 +82,15 @@ class TodaysHeadings:
         if heading := self.get(offer.heading_id) or self.by_uri.get(offer.uri or ""):
             return Offer(*heading, offer.score)
         return None if offer.heading_id else offer
+
+
+def readable_run(db: Session, collection: Collection) -> Run | None:
+    """The current run, for a page that can do without it if its files are lost."""
+    with suppress(UnavailableError):
+        if run := current_run(db, collection):
+            open_run(run)
+            return run
+    return None
 
 
 def topics_of(db: Session, run: Run) -> dict[int, Topic]:

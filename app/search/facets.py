@@ -18,8 +18,7 @@ from app.errors import InputError
 from app.headings.models import Heading
 from app.runs.finished import open_run
 from app.runs.models import Run
-from app.runs.store import current_run
-from app.runs.topics import Topic, topics_of
+from app.runs.topics import Topic, readable_run, topics_of
 from app.search.places import accepted_places, last_found, named_places, with_larger
 from app.sites.cleaning.language import language_name
 from app.sites.inclusion import LATER_VERSION, SAME_TEXT
@@ -140,7 +139,7 @@ class Facets:
 
     @cached_property
     def run(self) -> Run | None:
-        return current_run(self._db, self._collection)
+        return readable_run(self._db, self._collection)
 
     @cached_property
     def topics(self) -> dict[int, Topic]:

@@ -64,7 +64,7 @@ def test_a_cell_past_the_size_of_a_page_is_skipped(cli, tmp_path, monkeypatch):
 
 
 def test_running_out_of_memory_gives_a_sentence(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("app.sites.importing.read_file", lambda *_: bytes(2**62))
+    monkeypatch.setattr("app.sites.ingest.read_file", lambda *_: bytes(2**62))
     (tmp_path / "a.txt").write_text("a.example")
     assert "not enough memory" in cli("sites", "import", tmp_path / "a.txt").err
 

@@ -77,7 +77,9 @@ def test_it_opens_whole_and_the_work_goes_on(db, cli, stranger, routes, tmp_path
     assert SIGN_IN_COOKIE in stranger.cookies
     for route in routes:
         if route.method == "GET" and route.path.startswith(("/c/", "/take/", "/admin", "/jobs/")):
-            assert route.send(stranger, known).status_code in (200, 302, 303, 400, 409), route
+            status = route.send(stranger, known).status_code
+            is_unpublished = "/publish/" in route.path and status == 404
+            assert status in (200, 302, 303, 400, 409) or is_unpublished, route
 
     assert cli("runs", "resume", known["stopped_run_id"]).status == 0
     assert cli("runs", "update", known["run_id"]).status == 0

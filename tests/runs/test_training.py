@@ -94,9 +94,10 @@ def test_a_run_shows_its_clouds_while_it_samples(client, db, themed, monkeypatch
 
 def test_a_killed_command_resumes_to_the_result_of_an_unbroken_one(cli, db, themed):
     script = (
-        "import sys, time; from app.runs import training; from app.cli.main import main;"
-        "save = training._save; training.CHECKPOINT_SECONDS = 0;"
-        "training._save = lambda *given: (save(*given), time.sleep(given[1].iteration // 5 * 600));"
+        "import sys, time; from app.runs.training import trainer;"
+        "from app.cli.main import main;"
+        "save = trainer._save; trainer.CHECKPOINT_SECONDS = 0;"
+        "trainer._save = lambda *given: (save(*given), time.sleep(given[1].iteration // 5 * 600));"
         "main(sys.argv[1:])"
     )
     arguments = ["train", "--preset", "light", "--iterations", "30"]
