@@ -77,6 +77,8 @@ class Trial:
                 for _ in range(place, count, len(kinds)):
                     while not self._kill_during(kind):
                         pass
+                if isinstance(work := self._work[kind], victims.Work):
+                    work.clear_away()
         self.faults += self.crowd.every("errors") + self.crowd.every("lost")
 
     def _leave_alone(self, kind):

@@ -55,9 +55,13 @@ class Work:
             .order_by(Job.id.desc())
         )
 
-    def start_collection(self):
+    def clear_away(self):
+        """Or the jobs that follow every change would go on beside the next kind of work."""
         if self.collection:
             delete_collection(self.db, self.collection)
+
+    def start_collection(self):
+        self.clear_away()
         self.collection = create_collection(self.db, type(self).__name__)
         self.db.commit()
 

@@ -1,19 +1,16 @@
 // What the Catalogue's pages do besides the review desk.
 import "./catalogue-keys.js";
 import { element } from "./notices.js";
-import { getDocument, pause } from "./requests.js";
+import { getDocument, isLeaving, pause } from "./requests.js";
 
 const ASK_AGAIN_AFTER = 600;
 
-/** A reload must not cancel a link that she has just followed, or wipe what she is typing. */
+/** A reload must not wipe what she is typing. */
 async function awaitSuggestions() {
-  let isLeaving = false;
-  addEventListener("beforeunload", () => (isLeaving = true));
-  addEventListener("pageshow", () => (isLeaving = false));
   while (document.querySelector("[data-working]")) {
     await pause(ASK_AGAIN_AFTER);
     const fresh = await getDocument(location.href).catch(() => null);
-    const isBusy = isLeaving || document.activeElement.matches("#add");
+    const isBusy = isLeaving() || document.activeElement.matches("#add");
     const working = fresh?.querySelector("[data-working]");
     if (working) document.querySelector("[data-working]")?.replaceChildren(...working.children);
     else if (fresh && !isBusy) return location.reload();

@@ -1,7 +1,7 @@
 // What every page does: forms, menus, local times, fragments, and jobs' progress.
 import { whenShown } from "./forms.js";
 import "./headings-picker.js";
-import { getDocument, pause } from "./requests.js";
+import { getDocument, isLeaving, pause } from "./requests.js";
 
 const POLL_EVERY = 250;
 
@@ -25,8 +25,9 @@ async function followJob(panel) {
     await pause(POLL_EVERY);
     // A server that is restarting gives no answer; the job will still be there.
     const fresh = await getDocument(panel.dataset.progress).catch(() => null);
-    if (fresh?.querySelector("[data-active=false]")) return location.reload();
-    if (fresh) panel.querySelector("[data-live]").replaceWith(fresh.querySelector("[data-live]"));
+    if (!fresh || isLeaving()) continue;
+    if (fresh.querySelector("[data-active=false]")) return location.reload();
+    panel.querySelector("[data-live]").replaceWith(fresh.querySelector("[data-live]"));
   }
 }
 

@@ -6,8 +6,16 @@ const HEADERS = {
 const UNREACHABLE = "The server could not be reached. Check your connection and try again.";
 // The connection or a proxy may have failed after the server had done what was asked.
 const UNANSWERED = "The server did not answer, so this may not have been saved. Check your connection and try again.";
+const LEAVING_TAKES = 10_000;
 
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+let leftAt = -Infinity;
+addEventListener("beforeunload", () => (leftAt = performance.now()));
+addEventListener("pageshow", () => (leftAt = -Infinity));
+
+/** A reload would cancel a link that she has just followed. A download leaves the page as it is, so this wears off. */
+export const isLeaving = () => performance.now() - leftAt < LEAVING_TAKES;
 
 /** Resolves to parsed JSON, or to text. Uses XMLHttpRequest, as fetch reports no upload progress. */
 export function send(method, address, body, onProgress) {
