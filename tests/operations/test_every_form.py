@@ -117,6 +117,8 @@ def shows_a_colleagues_change(page, other, address, selector, hers, mine):
     assert save(page, field) == 200
     assert mine in other.request.get(address).text()
     expect(page.locator(".draft-note")).to_have_count(0)
+    for tab in (page, other):  # the end of a job that the form has started reloads its page
+        expect(tab.locator("[data-active=true]")).to_have_count(0)
     return action
 
 
