@@ -21,7 +21,7 @@ MANUAL = (Path(__file__).parents[2] / "docs" / "operating.md").read_text()
 UPLOAD_LIMIT_MB = 100
 CERTIFY = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -out cert -keyout key"
 
-pytestmark = needs_postgres  # whose script also brings nginx
+pytestmark = [needs_postgres, pytest.mark.nginx]  # one script brings both
 
 
 def configuration(folder, port, behind):
