@@ -72,5 +72,14 @@ def migrate(before_upgrade: Callable[[], None] = lambda: None) -> bool:
             return False
         if revision is not None:
             before_upgrade()
+        _make_the_queue()
         upgrade(engine())
     return True
+
+
+def _make_the_queue() -> None:
+    """A worker could, but on PostgreSQL it would first wait for every open transaction to end."""
+    if engine().dialect.name == "postgresql":
+        from dbos import DBOS
+
+        DBOS.migrate(engine().url.render_as_string(hide_password=False))

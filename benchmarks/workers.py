@@ -80,7 +80,7 @@ def trial(archives, count, kill_after=None):
                 collection = create_collection(db, "default")
                 db.commit()
                 eventually(lambda: len(live_workers(db)) == count)
-                time.sleep(3)  # for the queue's own tables
+                time.sleep(3)  # for the engine to start
                 began = time.monotonic()
                 start(db, add_job(db, collection, IMPORT, "Import", named_paths([archives])))
                 if kill_after:

@@ -20,6 +20,7 @@ from app.jobs.models import ACTIVE, Job, this_process
 from app.jobs.progress import Progress
 from app.jobs.recovery import KEEPS_CRASHING, MOST_CRASHES, has_died, live_workers, recover
 from app.jobs.running import run_queued
+from app.locks import holding
 from app.settings import data_folder, settings
 
 JOBS, TASKS = "jobs", "tasks"  # the queues
@@ -53,7 +54,8 @@ class Engine:
         DBOS(config=shared | own | {"executor_id": f"{this_process()} {lock}"})
         tasks.dispatcher = self
         self._client = DBOSClient(application_name="aboutness", **shared)
-        DBOS.launch()
+        with holding("queue"):  # DBOS waits only so long for another worker to upgrade its tables
+            DBOS.launch()
         for queue in (JOBS, TASKS):
             DBOS.register_queue(
                 queue, worker_concurrency=MOST_AT_ONCE, partition_worker_concurrency=1
