@@ -7,7 +7,7 @@ import numpy as np
 
 PASSAGE_WORDS = 100  # about what the model's 128 tokens hold
 
-_SENTENCE_END = re.compile(r"[.!?؟][\"'”’)]*\s+|[。！？\n]\s*")
+SENTENCE_END = re.compile(r"[.!?؟][\"'”’)]*\s+|[。！？\n]\s*")
 _SPACE = re.compile(r"\s+")
 
 
@@ -42,7 +42,7 @@ def _edge(text: str, part: int, parts: int) -> int:
     """The end of a sentence near where an even cut would fall, or else of a word."""
     place, reach = len(text) * part // parts, len(text) // parts // 4
     if 0 < part < parts:
-        for pattern in (_SENTENCE_END, _SPACE):
+        for pattern in (SENTENCE_END, _SPACE):
             if ends := [end.end() for end in pattern.finditer(text, place - reach, place + reach)]:
                 return min(ends, key=lambda end: abs(end - place))
     return place

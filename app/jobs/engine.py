@@ -1,7 +1,7 @@
 """DBOS, which queues the jobs and their tasks and deals them out to the workers' threads.
 
 A job's row is written in the transaction of whatever asked for it, and `relay` passes it on (the
-outbox pattern). So only workers load DBOS, and its own tables can be lost without losing a job.
+outbox pattern). So only workers talk to DBOS, and its tables can be lost without losing a job.
 """
 
 import threading

@@ -16,7 +16,6 @@ from sqlalchemy.orm import Session
 
 from app.db import session
 from app.errors import UnavailableError
-from app.faults import explaining
 from app.jobs.attempts import fenced, heartbeat, still_at
 from app.jobs.models import Job
 from app.jobs.progress import CancelledError, Part, Progress
@@ -117,7 +116,7 @@ def run_task(call: Call) -> Outcome:
     try:
         function = pkgutil.resolve_name(call["function"])
         assert function in _tasks, f"{call['function']} is no task"
-        with explaining(), heartbeat(progress, listen), session() as db:
+        with heartbeat(progress, listen), session() as db:
             if listen(db) is not False:
                 raise CancelledError
             with fenced(db, job_id, attempt):

@@ -1,9 +1,9 @@
 """The few lines of a passage that show why it was found, with the words marked."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from app.embeddings.passages import SENTENCE_END
 from app.search.analysis import located_terms
 from app.text.words import LONGEST_WORD
 
@@ -12,8 +12,6 @@ LEAD = 110  # the most that is quoted before the first mark
 
 Pattern = list[set[str]]  # terms in a row, each in any of its forms
 Pieces = list[tuple[str, bool]]  # a text, and whether each piece is marked
-
-_SENTENCE_END = re.compile(r"[.!?؟][\"'”’)]*\s+|[。！？\n]\s*")
 
 
 class Span(NamedTuple):
@@ -47,7 +45,7 @@ def excerpt(text: str, patterns: Sequence[Pattern] = ()) -> Pieces:
 def _opening(text: str, mark: int) -> tuple[int, bool]:
     """The start of the mark's sentence if that is near, or else of a word."""
     earliest = max(mark - LEAD, 0)
-    if ends := [end.end() for end in _SENTENCE_END.finditer(text, earliest, mark)]:
+    if ends := [end.end() for end in SENTENCE_END.finditer(text, earliest, mark)]:
         return ends[-1], True
     return (text.find(" ", earliest, mark) + 1 or earliest, False) if earliest else (0, True)
 
