@@ -65,7 +65,7 @@ class Person:
     def _timed(self, method, path, **body):
         began = time.perf_counter()
         answer = self.visitor.request(method, path, **body)
-        page = re.sub(r"/take/[^/]+|\d+|\?.*", "", path)
+        page = re.sub(r"\d+", "N", re.sub(r"(?<=/take)/[^/]+|\?.*", "", path))
         self.seconds[method, page].append(time.perf_counter() - began)
         return answer
 

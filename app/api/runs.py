@@ -6,8 +6,8 @@ from pydantic import BaseModel, Field
 from app.api.common import Body, Paged, Paging, collection_router
 from app.http.access import ApiHere, Db
 from app.jobs.queue import start
-from app.runs import launching, models, store
-from app.runs.comparing.table_one import DEFAULT_PERCENT, statistics_of
+from app.runs import defaults, launching, models, store
+from app.runs.comparing.table_one import statistics_of
 
 router = collection_router("Runs")
 
@@ -36,7 +36,7 @@ class Run(BaseModel):
 
 
 class NewRun(Body):
-    preset: str = launching.DEFAULT_PRESET
+    preset: str = defaults.PRESET
     iterations: int | None = Field(
         None,
         ge=1,
@@ -90,7 +90,7 @@ def get_statistics(
     run: ThisRun,
     threshold: Annotated[
         int, Query(ge=1, le=100, description="The percentage from which a topic is a site's.")
-    ] = DEFAULT_PERCENT,
+    ] = defaults.PERCENT,
 ) -> Any:
     """The run's row of the paper's Table 1."""
     return statistics_of(run, threshold)

@@ -9,19 +9,15 @@ from fastapi import Depends, Request
 from sqlalchemy.orm import Session
 
 from app.accounts.roles import annif_collections, role_of
-from app.cataloguing import upkeep
-from app.cataloguing.suggesting import is_complete, prepared_suggester, suggester
+from app.cataloguing.readiness import LONGEST_WAIT, Readiness, readiness_of
+from app.cataloguing.suggesting import prepared_suggester
 from app.collections.models import Collection
 from app.collections.store import find_collection
 from app.db import session
-from app.errors import AboutnessError, UnavailableError
+from app.errors import AboutnessError
 from app.http.access import optional_api_user
-from app.jobs.recovery import live_workers
-from app.suggest.scope import Scope, chosen_scope, default_scope
-from app.suggest.state import NotReadyError, inputs_of
+from app.suggest.scope import Scope, default_scope
 
-SECONDS_FOR_ALL = 60  # after which a first look at a large archive will do
-SECONDS_FOR_ANY = 600
 SECONDS_BETWEEN_LOOKS = 0.25
 
 _looking = CapacityLimiter(2)
@@ -36,7 +32,7 @@ def scope_asked(db: Session, collection: Collection, request: Request) -> Scope:
 
 async def _wait(request: Request) -> AsyncIterator[None]:
     began = time.monotonic()
-    while (waited := time.monotonic() - began) < SECONDS_FOR_ANY:
+    while (waited := time.monotonic() - began) < LONGEST_WAIT:
         found = await to_thread.run_sync(_look, request, waited, limiter=_looking)
         if isinstance(found, tuple):
             await to_thread.run_sync(_prepare, *found, limiter=_preparing)
@@ -51,20 +47,15 @@ def _look(request: Request, waited: float) -> bool | tuple[int, Scope]:
     """Whether to go on. Or what to prepare here, where no worker is going to."""
     with session() as db:
         collection = readable_collection(db, request)
-        if collection is None or not inputs_of(db, collection).sites:
+        if collection is None:
             return True
-        scope, is_usable = scope_asked(db, collection, request), False
-        with suppress(NotReadyError):
-            known, is_usable = suggester(db, collection, scope), True
-            if waited > SECONDS_FOR_ALL or is_complete(known, scope):
-                return True
-        if not live_workers(db) or scope not in (Scope.COLLECTION, chosen_scope(db, collection)):
-            return collection.id, scope
-        if waited and (hindrance := upkeep.hindrance(db, collection)):
-            if is_usable:
-                return True
-            raise UnavailableError(f"There are no suggestions. {hindrance}")
-        return False
+        scope = scope_asked(db, collection, request)
+        readiness = readiness_of(db, collection, scope, waited)
+        return (
+            (collection.id, scope)
+            if readiness is Readiness.UNATTENDED
+            else readiness is Readiness.READY
+        )
 
 
 def readable_collection(db: Session, request: Request) -> Collection | None:

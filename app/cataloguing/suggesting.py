@@ -11,13 +11,10 @@ from app.collections.models import Collection
 from app.errors import ConflictError
 from app.jobs.progress import Progress
 from app.sites.models import Site
-from app.sites.passages import WORDS_A_SITE
 from app.suggest import learning, loading, state
 from app.suggest.indexing import read_collection
 from app.suggest.scope import Scope, chosen_scope, vocabulary_for
 from app.suggest.service import Suggester, Suggestion
-
-MOST_DECISIONS_BEHIND = 25  # more than that is an import, which is worth waiting for
 
 
 def suggester(db: Session, collection: Collection, scope: Scope | None = None) -> Suggester:
@@ -52,19 +49,6 @@ def learn(db: Session, collection: Collection, progress: Progress) -> None:
         learning.rank_all(db, collection, feedback, chosen, progress)
     with suppress(ConflictError):
         learning.refit(db, collection, feedback, Scope.COLLECTION, progress)
-
-
-def is_complete(known: Suggester, scope: Scope) -> bool:
-    """Whether more waiting would change little: all is read, and nearly all is learnt from."""
-    db, collection, outside = known.db, known.collection, known.outside
-    reading, surveyed = state.reading_of(collection), state.load(collection, "survey")
-    whole = [state.inputs_of(db, collection).texts, WORDS_A_SITE]
-    return bool(
-        reading
-        and surveyed["basis"][:2] == whole
-        and (outside is None or outside.among == len(outside.vocabulary.labels))
-        and learning.decisions_behind(collection, known.feedback, scope) <= MOST_DECISIONS_BEHIND
-    )
 
 
 def described(key: str, found: list[Suggestion]) -> dict[str, Any]:

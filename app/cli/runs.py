@@ -8,6 +8,7 @@ import typer
 from app.cli.options import AsJson, CollectionName, RunName, opened
 from app.cli.output import run_with_progress, show_fields, show_rows
 from app.errors import InputError
+from app.runs import defaults
 
 if TYPE_CHECKING:
     from sqlalchemy.orm import Session
@@ -33,7 +34,7 @@ Threshold = Annotated[
 def train(
     preset: Annotated[
         str, typer.Option(help="recommended, hdp, initial, light or heavy.")
-    ] = "recommended",
+    ] = defaults.PRESET,
     iterations: Annotated[
         int | None,
         typer.Option(help="Exactly so many sweeps. Else until the topics settle, at most 200."),
@@ -106,7 +107,9 @@ def resume(run: RunName, collection: CollectionName = None, as_json: AsJson = Fa
 @runs.command()
 def extend(
     run: RunName,
-    iterations: Annotated[int, typer.Option(help="How many more sweeps.")] = 100,
+    iterations: Annotated[
+        int, typer.Option(help="How many more sweeps.")
+    ] = defaults.MORE_ITERATIONS,
     collection: CollectionName = None,
     as_json: AsJson = False,
 ) -> None:
@@ -148,8 +151,8 @@ def carry(run: RunName, collection: CollectionName = None, as_json: AsJson = Fal
 @runs.command()
 def compare(
     seeds: Annotated[int, typer.Option(help="Each seed makes four runs.")] = 1,
-    iterations: Iterations = 200,
-    threshold: Threshold = 5,
+    iterations: Iterations = defaults.ITERATIONS,
+    threshold: Threshold = defaults.PERCENT,
     collection: CollectionName = None,
     as_json: AsJson = False,
 ) -> None:
@@ -211,7 +214,7 @@ def _show_topics(rows: list[dict[str, Any]], as_json: bool, empty: str) -> None:
 @commands.command()
 def stats(
     run: RunName,
-    threshold: Threshold = 5,
+    threshold: Threshold = defaults.PERCENT,
     collection: CollectionName = None,
     as_json: AsJson = False,
 ) -> None:

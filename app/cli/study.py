@@ -9,6 +9,7 @@ import typer
 
 from app.cli.options import AsJson, CollectionName, Encoding, opened
 from app.cli.output import run_with_progress, show_json, show_report, show_rows
+from app.runs import defaults
 
 commands = typer.Typer()
 study = typer.Typer(help="Make and score user studies.", no_args_is_help=True)
@@ -41,7 +42,7 @@ def create(
     seed: Annotated[int | None, typer.Option(help="Repeats the draw and the shuffles.")] = None,
     threshold: Annotated[
         float, typer.Option(help="The percentage at which a topic is assigned.")
-    ] = 5,
+    ] = defaults.PERCENT,
     title: Annotated[str | None, typer.Option(help="Participants see it.")] = None,
     fixed_order: Annotated[
         bool, typer.Option("--fixed-order", help="Give everyone the runs in the order named.")

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from app.text.passages import SENTENCE_END
+
 PASSAGE_WORDS = 100  # about what the model's 128 tokens hold
 
-SENTENCE_END = re.compile(r"[.!?؟][\"'”’)]*\s+|[。！？\n]\s*")
 _SPACE = re.compile(r"\s+")
 
 

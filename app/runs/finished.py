@@ -9,6 +9,7 @@ from scipy import sparse
 
 from app.errors import LimitError, NotFoundError
 from app.files.storing import load_arrays, save_arrays
+from app.runs import defaults
 from app.runs.comparing import statistics
 from app.runs.models import MODEL_FILE, SNAPSHOT_FILE, Run
 from app.runs.naming.offers import NAMING_FILE, Named, load_naming
@@ -65,7 +66,7 @@ class FinishedRun:
         """Sites × topics, in the order of `snapshot.sites`."""
         return as_shares(site_topic_tokens(self.snapshot, self.model, self.document))
 
-    def assigned(self, threshold: float = statistics.DEFAULT_THRESHOLD) -> np.ndarray:
+    def assigned(self, threshold: float = defaults.THRESHOLD) -> np.ndarray:
         """Sites × topics: whether the topic counts as one of the site's."""
         return statistics.assigned(self.site_shares, threshold)
 

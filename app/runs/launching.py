@@ -14,6 +14,7 @@ from app.files.tables import read_number
 from app.jobs.models import Job
 from app.jobs.queue import add_job
 from app.jobs.recovery import recover
+from app.runs import defaults
 from app.runs.comparing.table_one import PAPER_NAMES
 from app.runs.models import Line, Origin, Run
 from app.runs.review.lines import head_of, under_way
@@ -22,8 +23,6 @@ from app.sampler.settings import MOST_UNTIL_SETTLED, PRESETS, Settings
 from app.sites.models import Site
 
 JOB_KIND = "train"
-DEFAULT_PRESET = "recommended"
-DEFAULT_ITERATIONS = 200
 UPDATE_ITERATIONS = 10
 MOST_ITERATIONS = 100_000
 MOST_THREADS = 256
@@ -33,7 +32,7 @@ MOST_SEEDS = 5
 def plan_run(
     db: Session,
     collection: Collection,
-    preset: str = DEFAULT_PRESET,
+    preset: str = defaults.PRESET,
     iterations: int | None = None,
     threads: int | None = None,
     changes: Mapping[str, Any] | None = None,
@@ -46,7 +45,7 @@ def plan_run(
     if threads is not None:
         _check_count("threads", threads, MOST_THREADS)
     settings = settings_for(preset, changes or {})
-    usual = MOST_UNTIL_SETTLED if settings.moves else DEFAULT_ITERATIONS
+    usual = MOST_UNTIL_SETTLED if settings.moves else defaults.ITERATIONS
     most = usual if iterations is None else iterations
     run = _add_run(db, collection, preset, settings, most, threads=threads)
     run.until_settled = iterations is None and settings.moves
@@ -75,7 +74,7 @@ def _read(value: Any) -> Any:
 
 
 def plan_comparison(
-    db: Session, collection: Collection, seeds: int = 1, iterations: int = DEFAULT_ITERATIONS
+    db: Session, collection: Collection, seeds: int = 1, iterations: int = defaults.ITERATIONS
 ) -> tuple[list[Run], Job]:
     """The paper's four presets, once for each seed, all on one snapshot."""
     _check_count("seeds", seeds, MOST_SEEDS)

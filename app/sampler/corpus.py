@@ -1,6 +1,5 @@
 """What stays fixed while a chain runs, and the threads that work on it."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -8,6 +7,7 @@ from typing import TypeVar
 import numpy as np
 from scipy import sparse
 
+from app.batching import usable_cores
 from app.errors import InputError
 from app.sampler.blocks import Block, lay_out
 from app.sampler.coherence import sample_presence
@@ -75,7 +75,7 @@ class ThreadPool:
     def __init__(self, threads: int | None, most: int) -> None:
         if threads is not None and threads < 1:
             raise InputError("threads must be 1 or more.", field="threads")
-        self.size = min(threads or _cores(), most)
+        self.size = min(threads or usable_cores(), most)
         self._pool = ThreadPoolExecutor(self.size, thread_name_prefix="sampler")
 
     def map(self, task: Callable[[int], Result], count: int) -> list[Result]:
@@ -91,10 +91,6 @@ class ThreadPool:
         for other in others:
             other.result()
         return [results[index] for index in range(count)]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:

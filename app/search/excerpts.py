@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from app.embeddings.passages import SENTENCE_END
 from app.search.analysis import located_terms
+from app.text.passages import SENTENCE_END
 from app.text.words import LONGEST_WORD
 
 LETTERS = 300

@@ -9,7 +9,7 @@ from app.text.analyser import Analyser, Span
 LENGTH = 320
 _LONGEST_READ = 12_000
 _BLOCK = re.compile(r".{1,2000}(?:\s|$)|.{2000}", re.DOTALL)
-_SENTENCE_END = re.compile(r"[.!?][\"'”’)]*\s+|[。！？\n]\s*")
+SENTENCE_END = re.compile(r"[.!?؟][\"'”’)]*\s+|[。！？\n]\s*")
 _SPACE = re.compile(r"\s+")
 
 
@@ -85,7 +85,7 @@ def _score(hits: list[Span], weights: Mapping[int, float]) -> float:
 def _edges(text: str, start: int, end: int, length: int) -> tuple[int, int]:
     """Widens a stretch to whole sentences where they fit, and otherwise to whole words."""
     earliest = max(0, start - max(60, (length - (end - start)) // 2))
-    openings = [match.end() for match in _SENTENCE_END.finditer(text, earliest, start)]
+    openings = [match.end() for match in SENTENCE_END.finditer(text, earliest, start)]
     if openings or earliest == 0:
         start = max(openings, default=0)
     else:
@@ -93,10 +93,10 @@ def _edges(text: str, start: int, end: int, length: int) -> tuple[int, int]:
     latest = max(end + 40, start + length)
     if latest >= len(text):
         return start, len(text)
-    closings = [match.end() for match in _SENTENCE_END.finditer(text, end, latest)]
+    closings = [match.end() for match in SENTENCE_END.finditer(text, end, latest)]
     spaces = [match.start() for match in _SPACE.finditer(text, end, latest)]
     return start, max(closings or spaces, default=latest)
 
 
 def _ends_sentence(text: str, place: int) -> bool:
-    return any(m.end() == place for m in _SENTENCE_END.finditer(text, max(0, place - 8), place))
+    return any(m.end() == place for m in SENTENCE_END.finditer(text, max(0, place - 8), place))

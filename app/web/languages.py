@@ -12,7 +12,7 @@ from app.jobs.queue import start
 from app.languages.copying import collection_for, original_of, other_languages
 from app.languages.jobs import plan_topics
 from app.languages.placing import place_all
-from app.runs.comparing.statistics import DEFAULT_THRESHOLD
+from app.runs import defaults
 from app.sites.cleaning.language import NAMES
 from app.sites.models import Site
 from app.vectors import largest
@@ -49,7 +49,7 @@ def of_topic(view: Viewed, here: Here, number: int) -> Response:
     shares = placed.shares[:, row]
     sites = [
         (view.db.get_one(Site, placed.site_ids[at]), float(shares[at]))
-        for at in largest(shares * (shares >= DEFAULT_THRESHOLD), SITES_SHOWN)
+        for at in largest(shares * (shares >= defaults.THRESHOLD), SITES_SHOWN)
     ]
     if not (sites or placed.unread):
         return HTMLResponse()

@@ -47,6 +47,7 @@ def installation(released, migrated, tmp_path):
     backup = shutil.make_archive(tmp_path / "backup", "zip", released)
     with migrated.copied_to(tmp_path / "restored") as empty, empty.in_use() as folder:
         restore(Path(backup))
+        shutil.copytree(released / "backups", folder / "backups")  # no backup holds another
         yield folder
 
 

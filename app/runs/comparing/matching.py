@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from app.runs.finished import FinishedRun, open_run
 from app.runs.models import Run
 from app.runs.review.lines import edits_of
+from app.runs.store import UNSUPERVISED
 from app.runs.training.updating import weights_over
 from app.vectors import cosines, unit_rows
 
@@ -85,3 +86,10 @@ def words_lost(one: FinishedRun, topic: int, other: FinishedRun, counterpart: in
     keys = {other.analyser.keys[word] for word in other.top_columns[other.row(counterpart)][:40]}
     top = one.top_columns[one.row(topic)][:20]
     return [one.vocabulary[word] for word in top if one.analyser.keys[word] not in keys]
+
+
+def usual_counterpart(run: Run, others: Sequence[Run]) -> int | None:
+    """The run that it continues, or the one before it, or an unsupervised one. Newest first."""
+    before = [other for other in others if other.id < run.id]
+    yardsticks = [other for other in others if other.preset == UNSUPERVISED]
+    return run.earlier_id or next((one.id for one in (*before, *yardsticks, *others)), None)

@@ -6,14 +6,14 @@ import numpy as np
 from scipy import sparse
 
 from app.errors import InputError
+from app.runs import defaults
 
-DEFAULT_THRESHOLD = 0.05
 VOCABULARY_WORDS = 1_000
 JACCARD_WORDS = 20
 COHERENCE_WORDS = 10
 
 
-def assigned(shares: np.ndarray, threshold: float = DEFAULT_THRESHOLD) -> np.ndarray:
+def assigned(shares: np.ndarray, threshold: float = defaults.THRESHOLD) -> np.ndarray:
     """Whether each topic counts as one of a site's: it holds at least `threshold` of its words."""
     if not 0 < threshold <= 1:
         raise InputError("The threshold must be above 0% and at most 100%.", field="threshold")

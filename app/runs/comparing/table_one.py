@@ -5,11 +5,10 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from app.errors import InputError
-from app.runs.comparing.statistics import DEFAULT_THRESHOLD
+from app.runs import defaults
 from app.runs.models import Run
 from app.runs.store import require_finished
 
-DEFAULT_PERCENT = round(100 * DEFAULT_THRESHOLD)
 PAPER_NAMES = {"hdp": "HDP", "initial": "InitialSup", "light": "LightlySup", "heavy": "HeavilySup"}
 # Xie and Passonneau's own figures, on their 201 sites, for the first six columns.
 PAPER = {
@@ -30,7 +29,7 @@ class Spread(NamedTuple):
     greatest: float
 
 
-def statistics_of(run: Run, percent: int = DEFAULT_PERCENT) -> dict[str, Any]:
+def statistics_of(run: Run, percent: int = defaults.PERCENT) -> dict[str, Any]:
     """A topic counts as assigned to a site from `percent` of the site's words."""
     if not 1 <= percent <= 100:
         raise InputError("The threshold is a whole percentage from 1 to 100.", field="threshold")
@@ -49,7 +48,7 @@ def statistics_of(run: Run, percent: int = DEFAULT_PERCENT) -> dict[str, Any]:
     }
 
 
-def table_one(runs: Sequence[Run], percent: int = DEFAULT_PERCENT) -> dict[str, dict[str, Spread]]:
+def table_one(runs: Sequence[Run], percent: int = defaults.PERCENT) -> dict[str, dict[str, Spread]]:
     """For each preset that has finished runs, each column's spread over their seeds."""
     table = {}
     for preset in PAPER_NAMES:

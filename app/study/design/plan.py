@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from app.db import LARGEST_ID
 from app.errors import InputError
 from app.files.sources import Source
-from app.runs.comparing.statistics import DEFAULT_THRESHOLD
+from app.runs import defaults
 
 LETTERS = ascii_uppercase
 EVERYONE = "all"  # the group that results add
@@ -47,7 +47,7 @@ class Plan:
     sites: int | None = None
     topics: int | None = None
     seed: int | None = None
-    threshold: float = DEFAULT_THRESHOLD
+    threshold: float = defaults.THRESHOLD
     counterbalanced: bool = True
     same_sites: bool = True
     wording: Wording | None = None

@@ -9,10 +9,9 @@ from app.collections.store import owned
 from app.http.access import Db, Here, collection_router
 from app.http.responses import download_csv, redirect, render
 from app.jobs.queue import start
+from app.runs import defaults
 from app.runs.comparing import matching, table_one
-from app.runs.comparing.table_one import DEFAULT_PERCENT
 from app.runs.launching import (
-    DEFAULT_ITERATIONS,
     MOST_SEEDS,
     plan_comparison,
     plan_yardstick,
@@ -31,13 +30,13 @@ PAIRS_A_PAGE = 12
 
 
 @router.get("/comparisons")
-def latest(request: Request, db: Db, here: Here, threshold: int = DEFAULT_PERCENT) -> Response:
+def latest(request: Request, db: Db, here: Here, threshold: int = defaults.PERCENT) -> Response:
     return show(request, db, here, next(iter(comparisons(db, here)), None), threshold)
 
 
 @router.get("/comparisons/{number}")
 def show(
-    request: Request, db: Db, here: Here, number: int | None, threshold: int = DEFAULT_PERCENT
+    request: Request, db: Db, here: Here, number: int | None, threshold: int = defaults.PERCENT
 ) -> Response:
     runs = [] if number is None else comparison_runs(db, here, number)
     return render(
@@ -51,12 +50,12 @@ def show(
         names=table_one.PAPER_NAMES,
         threshold=threshold,
         most_seeds=MOST_SEEDS,
-        iterations=DEFAULT_ITERATIONS,
+        iterations=defaults.ITERATIONS,
     )
 
 
 @router.get("/comparisons/{number}/table-1.csv")
-def table_csv(db: Db, here: Here, number: int, threshold: int = DEFAULT_PERCENT) -> Response:
+def table_csv(db: Db, here: Here, number: int, threshold: int = defaults.PERCENT) -> Response:
     rows = exports.table_one_rows(comparison_runs(db, here, number), threshold)
     return download_csv("table-1.csv", exports.TABLE_ONE_COLUMNS, rows)
 
@@ -67,7 +66,7 @@ def launch(
     db: Db,
     here: Here,
     seeds: Annotated[int, Form()] = 1,
-    iterations: Annotated[int, Form()] = DEFAULT_ITERATIONS,
+    iterations: Annotated[int, Form()] = defaults.ITERATIONS,
 ) -> Response:
     _, job = plan_comparison(db, here, seeds, iterations)
     return redirect(request, start(db, job).next_page)
@@ -94,10 +93,8 @@ def changes(
         return unfinished(request, run)
     later = view_of(request, db, run)
     others = [other for other in finished_runs(db, here) if other.id != run.id]
-    before = [other for other in others if other.id < run.id]
-    yardsticks = [other for other in others if other.preset == UNSUPERVISED]
-    lacks_yardstick = not yardsticks and run.preset != UNSUPERVISED
-    since = since or run.earlier_id or next((one.id for one in before + yardsticks + others), None)
+    lacks_yardstick = all(one.preset != UNSUPERVISED for one in (run, *others))
+    since = since or matching.usual_counterpart(run, others)
     if since is None:
         return later.render("runs/changes.html", earlier=None, lacks_yardstick=lacks_yardstick)
     if not (other := owned(db, here, Run, since)).finished_at:

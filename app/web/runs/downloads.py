@@ -5,8 +5,9 @@ from markupsafe import Markup
 
 from app.http.access import collection_router
 from app.http.responses import download, download_csv
+from app.runs import defaults
 from app.runs.clouds.drawing import cloud_svg
-from app.runs.comparing.table_one import DEFAULT_PERCENT, statistics_of
+from app.runs.comparing.table_one import statistics_of
 from app.runs.models import Origin
 from app.runs.store import require_finished
 from app.runs.views import exports
@@ -37,7 +38,7 @@ def shares_csv(view: Viewed) -> Response:
 
 
 @router.get("/table-1.csv")
-def table_csv(run: ThisRun, threshold: int = DEFAULT_PERCENT) -> Response:
+def table_csv(run: ThisRun, threshold: int = defaults.PERCENT) -> Response:
     require_finished(run)
     rows = exports.table_one_rows([run], threshold)
     return download_csv(f"run-{run.id}-table-1.csv", exports.TABLE_ONE_COLUMNS, rows)
@@ -59,7 +60,7 @@ def report(view: Viewed) -> Response:
         findings=diagnose(finished, view.topics, view.run.origin == Origin.UPDATE),
         plots=plots_of(finished.model.trace),
         statistics=statistics_of(view.run),
-        threshold=DEFAULT_PERCENT,
+        threshold=defaults.PERCENT,
         clouds={
             topic.number: cloud_svg(cloud_words(finished, topic.number))
             for place, topic in enumerate(kept)

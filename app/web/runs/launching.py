@@ -10,7 +10,7 @@ from app.headings.store import count_headings
 from app.http.access import Db, Here, collection_router, curator
 from app.http.responses import redirect, render
 from app.jobs.queue import start
-from app.runs import launching
+from app.runs import defaults, launching
 from app.runs.naming.job import plan_naming
 from app.runs.store import delete_run
 from app.sampler.settings import PRESETS
@@ -23,7 +23,7 @@ Count = Annotated[int, Form()]
 
 
 async def _typed_settings(
-    request: Request, preset: Annotated[str, Form()] = launching.DEFAULT_PRESET
+    request: Request, preset: Annotated[str, Form()] = defaults.PRESET
 ) -> dict[str, str]:
     """A refusal calls a setting by its label here, and not by its name in the sampler."""
     form = await request.form()
@@ -47,7 +47,7 @@ def new(request: Request, db: Db, here: Here) -> Response:
         "runs/new.html",
         wording=wording,
         presets={name: asdict(settings) for name, settings in PRESETS.items()},
-        default=launching.DEFAULT_PRESET,
+        default=defaults.PRESET,
         has_sites=launching.has_sites(db, here),
         has_headings=count_headings(db, here) > 0,
     )
@@ -59,7 +59,7 @@ def launch(
     db: Db,
     here: Here,
     changes: Annotated[dict[str, str], Depends(_typed_settings)],
-    preset: Annotated[str, Form()] = launching.DEFAULT_PRESET,
+    preset: Annotated[str, Form()] = defaults.PRESET,
     iterations: Annotated[int | None, Form()] = None,
     threads: Annotated[int | None, Form()] = None,
 ) -> Response:

@@ -9,7 +9,8 @@ from app.errors import InputError, LimitError, UnavailableError
 from app.http.access import Db, Here, collection_router, only_computes
 from app.http.long_forms import whole_form
 from app.http.responses import download_csv, render
-from app.runs.comparing.table_one import DEFAULT_PERCENT, statistics_of
+from app.runs import defaults
+from app.runs.comparing.table_one import statistics_of
 from app.runs.store import all_runs, current_run, described
 from app.runs.views.colouring import parts_of
 from app.runs.views.diagnostics import diagnose
@@ -62,7 +63,7 @@ def preview(request: Request, run: ThisRun) -> Response:
 
 
 @router.get("/runs/{run_id}")
-def show(request: Request, db: Db, run: ThisRun, threshold: int = DEFAULT_PERCENT) -> Response:
+def show(request: Request, db: Db, run: ThisRun, threshold: int = defaults.PERCENT) -> Response:
     if not run.finished_at:
         return unfinished(request, run)
     try:
@@ -75,6 +76,7 @@ def show(request: Request, db: Db, run: ThisRun, threshold: int = DEFAULT_PERCEN
         plots=plots_of(view.finished.model.trace),
         statistics=statistics_of(run, threshold),
         threshold=threshold,
+        more_iterations=defaults.MORE_ITERATIONS,
         is_alone=sum(other.line_id == run.line_id for other in all_runs(db, run.collection)) == 1,
         wording=wording,
     )

@@ -7,8 +7,9 @@ import numpy as np
 from fastapi import Response
 
 from app.http.access import collection_router
+from app.runs import defaults
 from app.runs.clouds.layout import shortened
-from app.runs.comparing.statistics import DEFAULT_THRESHOLD, assigned
+from app.runs.comparing.statistics import assigned
 from app.runs.topics import Topic
 from app.runs.views import topic_map
 from app.vectors import largest
@@ -109,5 +110,5 @@ def heat_map(view: Viewed, listing: Listing) -> Response:
             view.ranked(shares[row] * own, 1e-9)
             for row, own in zip(shown.rows, theirs, strict=True)
         ],
-        threshold=DEFAULT_THRESHOLD,
+        threshold=defaults.THRESHOLD,
     )

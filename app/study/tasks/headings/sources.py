@@ -13,7 +13,8 @@ from sqlalchemy.orm import Session
 from app.cataloguing.decisions import accepted, in_order, strings_of
 from app.cataloguing.finding_sites import SiteFinder
 from app.cataloguing.models import Decision
-from app.cataloguing.suggesting import is_complete, suggester
+from app.cataloguing.readiness import is_complete
+from app.cataloguing.suggesting import suggester
 from app.collections.models import Collection
 from app.errors import ConflictError, InputError
 from app.files.encodings import decoding_as
