@@ -96,10 +96,14 @@ def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.create_function("lower", 1, lambda text: text and text.lower(), deterministic=True)
 
 
+def new_session() -> Session:
+    return Session(engine(), expire_on_commit=False)
+
+
 @contextmanager
 def session() -> Iterator[Session]:
     """A session that commits when its block ends well, and rolls back otherwise."""
-    with explaining(), Session(engine(), expire_on_commit=False) as db:
+    with explaining(), new_session() as db:
         yield db
         db.commit()
 

@@ -1,4 +1,4 @@
-"""`aboutness serve`: the web server, with one worker as its child."""
+"""`aboutness serve`: the web server, with a worker and any further servers as its children."""
 
 import faulthandler
 import gc
@@ -11,7 +11,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 
 import uvicorn
 
@@ -23,25 +23,46 @@ from app.locks import sign_of_life
 from app.operations.upgrading import bring_up_to_date
 from app.settings import data_folder, settings
 
-WORKER = [sys.executable, "-m", "app", "worker", "--until-input-ends"]
+COMMAND = [sys.executable, "-m", "app"]
+WORKER = [*COMMAND, "worker", "--until-input-ends"]
 
 log = logging.getLogger(__name__)
 
 
-def serve(host: str, port: int, *, with_worker: bool = True) -> None:
-    faulthandler.enable()  # or a crash in compiled code would leave nothing in the log
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    # Uvicorn raises the signal again once it has shut down. This lets the worker be stopped too.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+def serve(host: str, port: int, *, with_worker: bool = True, processes: int = 1) -> None:
+    _prepare_process()
     with _listening(host, port) as listener, explaining(), sign_of_life():
         bring_up_to_date()
-        # Uploads wait in a temporary file, and the system's folder for those may be small.
-        tempfile.tempdir = str(data_folder("scratch"))
-        with _worker() if with_worker else nullcontext():
-            server = uvicorn.Server(_configuration())
-            gc.freeze()  # or full collections walk all that was imported, and stall a page
+        further = [*COMMAND, "serve", "--listener", str(listener.fileno())]
+        with ExitStack() as children:
+            if with_worker:
+                children.enter_context(_child("The worker", WORKER))
+            for _ in range(processes - 1):
+                children.enter_context(_child("A server", further, listener.fileno()))
+            server = _server()
             _announce(host, port)
             server.run([listener])
+
+
+def serve_beside(descriptor: int) -> None:
+    """One more process on a server's socket, since Python gives each only one core."""
+    _prepare_process()
+    with explaining(), sign_of_life():
+        server = _server()
+
+        def follow_parent() -> None:
+            os.read(sys.stdin.fileno(), 1)
+            server.should_exit = True
+
+        threading.Thread(target=follow_parent, daemon=True).start()
+        server.run([socket.socket(fileno=descriptor)])
+
+
+def _prepare_process() -> None:
+    faulthandler.enable()  # or a crash in compiled code would leave nothing in the log
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    # Uvicorn raises the signal again once it has shut down. This lets the children be stopped too.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
 
 
 def _listening(host: str, port: int) -> socket.socket:
@@ -56,10 +77,12 @@ def _listening(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _configuration() -> uvicorn.Config:
+def _server() -> uvicorn.Server:
     from app.application import create_application  # slow, so the worker starts meanwhile
 
-    return uvicorn.Config(
+    # Uploads wait in a temporary file, and the system's folder for those may be small.
+    tempfile.tempdir = str(data_folder("scratch"))
+    configuration = uvicorn.Config(
         create_application(),
         access_log=False,  # it would write private links; `app.http.access_log` does not
         log_level="warning",
@@ -68,6 +91,16 @@ def _configuration() -> uvicorn.Config:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=4,
     )
+    gc.freeze()  # or full collections walk all that was imported, and stall a page
+    threading.Thread(target=_warm_up, daemon=True).start()
+    return uvicorn.Server(configuration)
+
+
+def _warm_up() -> None:
+    from app.warming import warm_up
+
+    warm_up()
+    gc.freeze()
 
 
 def _announce(host: str, port: int) -> None:
@@ -81,17 +114,17 @@ def _announce(host: str, port: int) -> None:
 
 
 @contextmanager
-def _worker() -> Iterator[None]:
-    """A worker that is started again whenever it dies, and stops when this process does."""
+def _child(name: str, command: list[str], *descriptors: int) -> Iterator[None]:
+    """A process that is started again whenever it dies, and stops when this process does."""
     stopping = threading.Event()
-    workers_end, our_end = os.pipe()
+    childs_end, our_end = os.pipe()
 
     def keep_running() -> None:
         while True:
-            status = subprocess.call(WORKER, stdin=workers_end)
+            status = subprocess.call(command, stdin=childs_end, pass_fds=descriptors)
             if stopping.wait(1):
                 return
-            log.warning("The worker ended with status %s, and is being started again.", status)
+            log.warning("%s ended with status %s, and is being started again.", name, status)
 
     keeper = threading.Thread(target=keep_running, daemon=True)
     keeper.start()

@@ -88,11 +88,12 @@ class Participant(Person):
 
 
 class Curator(Person):
-    """Has a site of her own to describe. Headings and topics she shares with the others."""
+    """Has a site of her own to describe. She shares the desk, the headings and the topics."""
 
-    def __init__(self, visitor, name, site_id, heading_ids, topics, word, vocabulary):
+    def __init__(self, visitor, name, site_id, site_ids, heading_ids, topics, word, vocabulary):
         super().__init__(visitor, name)
         self.name, self.site_id, self.heading_ids = name, site_id, heading_ids
+        self.site_ids = site_ids
         self.topics, self.word, self.vocabulary = topics, word, vocabulary
         self.topic_names, self.weights, self.accepted = set(), set(), set()
 
@@ -123,10 +124,10 @@ class Curator(Person):
         self.weights.add(weight)
 
     def catalogue(self):
-        desk, heading_id = f"/catalogue/sites/{self.site_id}", self.random.choice(self.heading_ids)
-        self.read(desk)
+        site_id, heading_id = map(self.random.choice, (self.site_ids, self.heading_ids))
+        self.read(desk := f"/catalogue/sites/{site_id}")
         self.write(f"{desk}/decide", data={"heading_id": heading_id})
-        self.accepted.add(heading_id)
+        self.accepted.add((site_id, heading_id))
 
     def search(self):
         self.read(f"/search?q={'+'.join(self.random.sample(self.vocabulary, 2))}")
@@ -143,8 +144,8 @@ class Curator(Person):
         names = set(db.scalars(select(TopicEdit.text)))
         weights = {state.get("weight") for state in db.scalars(select(Step.after)) if state}
         self.lost += [f"the topic's name {name}" for name in self.topic_names - names]
-        decided = set(db.scalars(select(Decision.heading_id).filter_by(site_id=self.site_id)))
-        self.lost += [f"the heading {one} of {self.site_id}" for one in self.accepted - decided]
+        decided = set(map(tuple, db.execute(select(Decision.site_id, Decision.heading_id))))
+        self.lost += [f"the site and heading {pair}" for pair in self.accepted - decided]
         self.lost += [f"the weight {weight}" for weight in self.weights - weights]
 
 
@@ -161,13 +162,14 @@ class Crowd:
         collection = run.collection
         sites = db.scalars(select(Site.id).filter_by(collection_id=collection.id)).all()
         headings = db.scalars(select(Heading.id).filter_by(collection_id=collection.id)).all()
-        topics = [f"/runs/{run.id}/topics/{number}" for number in open_run(run).numbers[:3]]
+        topics = [f"/runs/{run.id}/topics/{number}" for number in open_run(run).numbers]
         vocabulary = open_run(run).analyser.vocabulary
         for number in range(count):
             user = create_user(db, f"Simulated curator {number + 1}")
             set_role(db, user, collection, "curator")
             visitor = Visitor(f"{url}/c/{collection.slug}", db, user)
-            yield Curator(visitor, user.name, sites[number], headings, topics, word, vocabulary)
+            own = visitor, user.name, sites[number]
+            yield Curator(*own, sites, headings, topics, word, vocabulary)
 
     def _participants(self, db, url, run, count):
         plan = Plan([str(run.id)], [("simulated", count)], SITES_IN_THE_STUDY, topics=3, seed=0)

@@ -41,6 +41,7 @@ def read_arguments():
         default=Path(__file__).parents[2] / "shared" / "data" / "un-reports",
         help="a folder with pages.jsonl.gz and headings.jsonl",
     )
+    parser.add_argument("--processes", default="2", help="that serve pages")
     parser.add_argument("--keep", type=Path, help="for the prepared collection, to use again")
     return parser.parse_args()
 
@@ -87,7 +88,8 @@ def report(crowd, memory):
     # The first fifth fills the caches, so growth counts from the second.
     fifths = np.array([np.median(part, axis=0) for part in np.array_split(memory, 5)]).T
     growths = fifths[:, -1] / fifths[:, 1] - 1
-    for name, sizes, growth in zip(("Server", "Worker"), fifths, growths, strict=True):
+    names = ["Worker", *["Server"] * (len(fifths) - 1)]
+    for name, sizes, growth in zip(names, fifths, growths, strict=True):
         print(
             f"{name}'s memory, by fifths of the time: {', '.join(f'{mb:.0f}' for mb in sizes)} MB; "
             f"{growth:+.1%} from the second to the last (target under {MOST_GROWTH:.0%})"
@@ -102,13 +104,19 @@ def main():
         if not (prepared := (arguments.keep or Path(scratch)).resolve() / "prepared").exists():
             prepare(prepared, arguments.collection)
         data = shutil.copytree(prepared, Path(scratch, "data"))
-        with Installation(data).in_use(), session() as db, Server(data / "log") as server:
+        serving = Server(data / "log", "--processes", arguments.processes)
+        with Installation(data).in_use(), session() as db, serving as server:
+            wait_for_quiet(db)
             finished = db.scalars(select(Run)).one()
             crowd = Crowd(db, server.url, finished, CURATED_WORD, CURATORS, PARTICIPANTS)
             run, job = plan_run(db, finished.collection, iterations=MOST_ITERATIONS)
             start(db, job)
             eventually(lambda: db.refresh(run) or run.iteration, seconds=600)
-            processes = psutil.Process(server.process.pid), server.worker()
+            processes = (
+                server.worker(),
+                psutil.Process(server.process.pid),
+                *server.children("serve"),
+            )
             with crowd.working(arguments.pause):
                 memory = follow_memory(processes, arguments.minutes * 60)
             db.expire_all()

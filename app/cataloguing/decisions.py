@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
+from functools import cache
 from typing import Any, NamedTuple, TypeVarTuple
 
 from sqlalchemy import ColumnElement, CompoundSelect, Select, func, insert, select, update
@@ -68,13 +69,18 @@ class Revision(NamedTuple):
 
 def latest(collection: Collection) -> tuple[ColumnElement[bool], ...]:
     """The conditions that pick the last word on each site and heading, even if it is a removal."""
+    return Decision.collection_id == collection.id, _is_last()
+
+
+@cache  # an alias takes longer to build than its query to run
+def _is_last() -> ColumnElement[bool]:
     later = aliased(Decision)
     superseded = select(later.id).where(
         later.site_id == Decision.site_id,
         later.heading_id == Decision.heading_id,
         later.id > Decision.id,
     )
-    return Decision.collection_id == collection.id, ~superseded.exists()
+    return ~superseded.exists()
 
 
 def in_force(collection: Collection) -> tuple[ColumnElement[bool], ...]:

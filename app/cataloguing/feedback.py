@@ -9,13 +9,13 @@ from sqlalchemy.orm import Session
 
 from app.cataloguing import decisions
 from app.cataloguing.models import Decision, Origin, Verdict
+from app.collections.memoization import remembered
 from app.collections.models import Collection
 from app.headings.models import Heading
 from app.runs.finished import open_run
 from app.runs.models import Run
 from app.runs.review.notes import topic_notes
 from app.runs.store import current_run
-from app.suggest.memoization import remembered
 from app.suggest.sources.neighbours import Feedback
 from app.suggest.state import edits_of
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import cache
 from typing import NamedTuple
 
 from sqlalchemy import Select, delete, select
@@ -60,21 +61,22 @@ def first_for(
     return free[min(ahead, len(free) - 1)] if free else None
 
 
-def _clashes(collection: Collection) -> tuple[Select[Decision, Decision, Heading], type[Decision]]:
+@cache
+def _overrulings() -> tuple[Select[Decision, Decision, Heading], type[Decision]]:
     overruled = aliased(Decision)
     query = select(Decision, overruled, Heading).join(Heading, Heading.id == Decision.heading_id)
-    query = query.join(overruled, overruled.id == Decision.overrules)
-    return query.where(*latest(collection)), overruled
+    return query.join(overruled, overruled.id == Decision.overrules), overruled
 
 
 def clashes_on(db: Session, collection: Collection, site: Site) -> list[Clash]:
     """Each stands until someone else agrees with it, or decides otherwise."""
-    query = _clashes(collection)[0].where(Decision.site_id == site.id).order_by(Decision.id)
-    return [Clash(*row) for row in db.execute(query)]
+    query = _overrulings()[0].where(*latest(collection), Decision.site_id == site.id)
+    return [Clash(*row) for row in db.execute(query.order_by(Decision.id))]
 
 
 def clashing_sites(collection: Collection, overruled_author: str | None = None) -> Select[int]:
-    query, overruled = _clashes(collection)
+    query, overruled = _overrulings()
+    query = query.where(*latest(collection))
     if overruled_author:
         query = query.where(overruled.author == overruled_author)
     return query.with_only_columns(Decision.site_id).distinct()

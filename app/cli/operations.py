@@ -23,11 +23,18 @@ def serve(
     host: Host = "127.0.0.1",
     port: Port = 8000,
     worker: Annotated[bool, typer.Option(help="Start a worker, or leave jobs to others.")] = True,
+    processes: Annotated[
+        int, typer.Option(min=1, max=64, help="That serve pages: one for each hundred people.")
+    ] = 1,
+    listener: Annotated[int | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Serve the pages and the API, with one worker."""
     from app import server
 
-    server.serve(host, port, with_worker=worker)
+    if listener is None:
+        server.serve(host, port, with_worker=worker, processes=processes)
+    else:
+        server.serve_beside(listener)
 
 
 @commands.command()

@@ -16,6 +16,8 @@ from app.text.batches import Batch
 from app.text.phrases import Phrasebook
 from app.text.stop_words import is_standard_stop_word
 
+SITES_AT_ONCE = 1_000
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -48,21 +50,24 @@ def build_corpus(
     words, phrases = _choose_terms(batches, recipe)
     spelled = words | phrases
     keys = sorted(spelled, key=spelled.__getitem__)
-    counts = _count(pages, batches, keys, list(phrases), progress)
+    counts = _count(batches, keys, list(phrases), progress)
+    rows = _rows_of(pages, batches)
     site_ids, page_sites = np.unique([page.site_id for page in pages], return_inverse=True)
     page_sites = page_sites.astype(np.int32)
 
     progress.update("Choosing the vocabulary")
-    by_site = summed_by_site(counts, page_sites, len(site_ids))
-    found = np.flatnonzero(by_site.sum(axis=0))
+    totals, site_counts = _totals(counts, rows, page_sites)
+    found = np.flatnonzero(totals)
     found_keys = [keys[column] for column in found]
-    census = _take_census(found_keys, spelled, by_site[:, found], batches, recipe)
+    frequencies = totals[found], site_counts[found], len(site_ids)
+    census = _take_census(found_keys, spelled, *frequencies, batches, recipe)
+    counts = counts[:, found[census.kept]]  # apart from the next copy, so that two are held at most
     vocabulary = [census.terms[place] for place in census.kept]
     return Corpus(
         stamp=stamp,
         analyser=Analyser(vocabulary, phrases, recipe.language),
         names=recipe.rules.names,
-        counts=counts[:, found[census.kept]],
+        counts=counts[rows],
         page_ids=np.array([page.page_id for page in pages], dtype=np.int64),
         digests=[page.digest for page in pages],
         page_sites=page_sites,
@@ -93,13 +98,12 @@ def _phrases(terms: Mapping[str, str]) -> dict[str, str]:
 
 
 def _count(
-    pages: Sequence[ModelledPage],
     batches: Sequence[Batch],
     keys: Sequence[str],
     phrases: Sequence[str],
     progress: Progress,
 ) -> sparse.csr_array:
-    """Pages × `keys`."""
+    """The batches' texts × `keys`."""
     columns = {key: column for column, key in enumerate(keys)}
     phrase_columns = np.array([columns[key] for key in phrases], dtype=np.int32)
     book = Phrasebook(phrases)
@@ -112,10 +116,26 @@ def _count(
             terms[start[start + word < end] + word] = -1
         terms[start] = phrase_columns[phrase]
         blocks.append(_tally(terms, batch.offsets, len(keys)))
+    return sparse.vstack(blocks, format="csr")
+
+
+def _rows_of(pages: Sequence[ModelledPage], batches: Sequence[Batch]) -> np.ndarray:
     digests = (digest for batch in batches for digest in batch.digests)
     rows = {digest: row for row, digest in enumerate(digests)}
-    order = np.array([rows[page.digest] for page in pages], dtype=np.int32)
-    return sparse.vstack(blocks, format="csr")[order]
+    return np.array([rows[page.digest] for page in pages], dtype=np.int32)
+
+
+def _totals(
+    counts: sparse.csr_array, rows: np.ndarray, page_sites: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """How often each term occurs, and in how many sites."""
+    totals, site_counts = np.zeros((2, counts.shape[1]), np.int64)
+    for first in range(0, page_sites.max(initial=-1) + 1, SITES_AT_ONCE):
+        pages = slice(*page_sites.searchsorted([first, first + SITES_AT_ONCE]))
+        by_site = summed_by_site(counts[rows[pages]], page_sites[pages] - first, SITES_AT_ONCE)
+        totals += by_site.sum(axis=0, dtype=np.int64)
+        site_counts += np.bincount(by_site.indices, minlength=len(totals))
+    return totals, site_counts
 
 
 def _tally(terms: np.ndarray, offsets: np.ndarray, width: int) -> sparse.csr_array:
@@ -132,16 +152,16 @@ def _tally(terms: np.ndarray, offsets: np.ndarray, width: int) -> sparse.csr_arr
 def _take_census(
     keys: list[str],
     spelled: Mapping[str, str],
-    by_site: sparse.csr_array,
+    counts: np.ndarray,
+    site_counts: np.ndarray,
+    sites: int,
     batches: Sequence[Batch],
     recipe: Recipe,
 ) -> Census:
-    counts = by_site.sum(axis=0, dtype=np.int64)
-    site_counts = np.bincount(by_site.indices, minlength=len(keys))
     standings = np.array([recipe.standing(key) for key in keys], dtype=np.uint8)
     if recipe.rules.names != Names.OFF:
         fragments = name_fragments(batches, dict(zip(keys, counts.tolist(), strict=True)))
         places = [place for place, key in enumerate(keys) if key in fragments]
         standings[places] = np.maximum(standings[places], TermStatus.FRAGMENT)
-    fates = recipe.rules.fates(standings, counts, site_counts, by_site.shape[0])
+    fates = recipe.rules.fates(standings, counts, site_counts, sites)
     return Census([spelled[key] for key in keys], keys, counts, site_counts, standings, fates)

@@ -65,6 +65,11 @@ class Corpus:
         return self.census.counts[self.census.kept]
 
     @cached_property
+    def page_counts(self) -> np.ndarray:
+        """For each word, how many pages have it."""
+        return np.bincount(self.counts.indices, minlength=len(self.vocabulary))
+
+    @cached_property
     def site_shares(self) -> np.ndarray:
         """For each word, the share of the sites that have it."""
         return self.census.site_counts[self.census.kept] / max(len(self.site_ids), 1)
@@ -110,6 +115,10 @@ def save_corpus(path: Path, corpus: Corpus) -> None:
     arrays |= {name: getattr(census, name) for name in _CENSUS_ARRAYS}
     arrays |= {name: getattr(corpus.counts, name) for name in _MATRIX_ARRAYS}
     save_arrays(path, arrays, FORMAT)
+
+
+def load_stamp(path: Path) -> str:
+    return unpacked(load_arrays(path, FORMAT, "lists")["lists"])[0]
 
 
 def load_corpus(path: Path) -> Corpus:

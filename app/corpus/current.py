@@ -2,21 +2,22 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.collections.memoization import remembered
 from app.collections.models import Collection
 from app.corpus.building import Recipe, build_corpus
-from app.corpus.corpus import Corpus, load_corpus, save_corpus
+from app.corpus.corpus import Corpus, load_corpus, load_stamp, save_corpus
 from app.corpus.heading_text import DESCRIBING_FIELDS, NAMING_FIELDS, field_texts
 from app.corpus.rules import Choice, Names, rules_of, wanted_words, word_choices
 from app.corpus.tokens import token_batches
 from app.errors import UnavailableError
+from app.files.storing import version_of
 from app.headings.store import all_headings
 from app.jobs.progress import Progress
 from app.settings import settings
@@ -24,8 +25,6 @@ from app.sites.texts import modelled_pages
 from app.text import VERSION
 from app.text.phrases import phrase_in
 from app.text.words import tokens
-
-Read = TypeVar("Read")
 
 _building: dict[Path, threading.Lock] = defaultdict(threading.Lock)
 
@@ -46,21 +45,18 @@ def current_corpus(db: Session, collection: Collection, progress: Progress | Non
 
 def latest_corpus(collection: Collection) -> Corpus | None:
     """The one that was built last, however old. For pages, which must not wait."""
-    return _latest(collection, _loaded)
+    path = _path(collection)
+    with suppress(FileNotFoundError, UnavailableError):
+        return remembered(collection, "corpus", version_of(path), lambda: load_corpus(path))
+    return None
 
 
 def latest_stamp(collection: Collection) -> str | None:
     """For a worker, which asks often of every collection, and cannot hold them all in memory."""
-    return _latest(collection, _stamp_of)
-
-
-def _latest(collection: Collection, read: Callable[[Path, int, int], Read]) -> Read | None:
     path = _path(collection)
-    try:
-        file = path.stat()
-        return read(path, file.st_ino, file.st_mtime_ns)
-    except (FileNotFoundError, UnavailableError):
-        return None
+    with suppress(FileNotFoundError, UnavailableError):
+        return _stamp_of(path, version_of(path))
+    return None
 
 
 def current_stamp(db: Session, collection: Collection) -> str:
@@ -74,14 +70,9 @@ def current_stamp(db: Session, collection: Collection) -> str:
     return "/".join(map(str, [VERSION, collection.language, names, *revisions]))
 
 
-@lru_cache(maxsize=3)
-def _loaded(path: Path, _inode: int, _written: int) -> Corpus:
-    return load_corpus(path)
-
-
 @lru_cache(maxsize=1024)
-def _stamp_of(path: Path, inode: int, written: int) -> str:
-    return _loaded(path, inode, written).stamp
+def _stamp_of(path: Path, _version: object) -> str:
+    return load_stamp(path)
 
 
 def _path(collection: Collection) -> Path:

@@ -67,6 +67,8 @@ def _load(path: Path) -> Batch | None:
     except UnavailableError:
         return None  # Its texts are read again.
     digests, keys, names = unpacked(arrays["lists"])
+    once: dict[tuple[str, str], tuple[str, str]] = {}  # or names would outweigh all the tokens
+    names = [[once.setdefault((key, term), (key, term)) for key, term in own] for own in names]
     return Batch(digests, keys, arrays["ids"], arrays["offsets"], names)
 
 

@@ -8,6 +8,7 @@ from scipy import sparse
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from app.collections.memoization import remembered
 from app.collections.models import Collection
 from app.coverage.holdings import Holdings
 from app.runs.finished import FinishedRun
@@ -15,7 +16,6 @@ from app.runs.naming.offers import Kind
 from app.runs.topics import Topic
 from app.runs.views.gallery import in_gallery_order
 from app.sites.models import Page, PageCapture, Site
-from app.suggest.memoization import remembered
 
 MOST_PERIODS = 25
 SPANS = (1, 2, 5, 10, 20, 50, 100, 500)  # in years

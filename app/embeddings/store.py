@@ -16,9 +16,9 @@ BATCH = 128  # an interrupted job loses at most this many
 
 class VectorStore:
     def __init__(self, collection: Collection, encoder: Encoder, *, keeps: bool = True) -> None:
-        """One that serves a page `keeps` nothing new, since a GET does not write."""
-        self.encoder, self._keeps = encoder, keeps
-        self._cache = Cache(collection.folder("cache") / f"vectors-{encoder.file_name}.sqlite")
+        self.encoder = encoder
+        path = collection.folder("cache") / f"vectors-{encoder.file_name}.sqlite"
+        self._cache = Cache(path, keeps=keeps)
 
     def vectors(
         self, texts: Sequence[str], progress: Progress | None = None, stage: str = "Reading"
@@ -32,8 +32,7 @@ class VectorStore:
                 progress.update(stage, number * BATCH, len(missing))
             made = self.encoder.encode([missing[key] for key in batch]).astype(np.float16)
             fresh = {key: vector.tobytes() for key, vector in zip(batch, made, strict=True)}
-            if self._keeps:
-                self._cache.put(fresh)
+            self._cache.put(fresh)
             known |= fresh
         packed = np.frombuffer(b"".join(known[key] for key in keys), np.float16)
         return packed.reshape(len(texts), self.encoder.dimensions).astype(np.float32)

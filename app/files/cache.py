@@ -1,6 +1,8 @@
 """Small values that are costly to make and safe to lose, in a file that processes share."""
 
 import sqlite3
+import threading
+from collections import OrderedDict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -10,14 +12,22 @@ from app.errors import UnavailableError
 
 _TABLE = "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, value BLOB)"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+MOST_BYTES_HELD = 16 * 2**20
+
+_held: OrderedDict[tuple[Path, bytes], bytes] = OrderedDict()
+_holding = threading.Lock()
 
 
 class Cache:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    """One that serves a page `keeps` nothing on disk, since a GET does not write. What it is given
+    is held in memory until newer values crowd it out."""
+
+    def __init__(self, path: Path, *, keeps: bool = True) -> None:
+        self._path, self._keeps = path, keeps
 
     def get(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
-        found: dict[bytes, bytes] = {}
+        held = () if self._keeps else keys
+        found = {key: value for key in held if (value := _held.get((self._path, key)))}
         if keys and self._path.exists():
             with self._opened() as file:
                 for batch in batches(keys, 500):
@@ -28,7 +38,9 @@ class Cache:
         return found
 
     def put(self, entries: Mapping[bytes, bytes]) -> None:
-        if entries:
+        if entries and not self._keeps:
+            _hold({(self._path, key): value for key, value in entries.items()})
+        elif entries:
             with self._opened() as file, file:
                 file.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?)", entries.items())
 
@@ -44,3 +56,11 @@ class Cache:
                 self._path.unlink(missing_ok=True)
                 raise UnavailableError(f"{self._path.name} was damaged. Try again.") from error
             raise UnavailableError(f"{self._path.name} could not be used: {error}.") from error
+
+
+def _hold(entries: Mapping[tuple[Path, bytes], bytes]) -> None:
+    with _holding:
+        _held.update(entries)
+        excess = sum(map(len, _held.values())) - MOST_BYTES_HELD
+        while excess > 0:
+            excess -= len(_held.popitem(last=False)[1])

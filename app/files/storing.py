@@ -30,16 +30,22 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
+def version_of(path: Path) -> tuple[int, int]:
+    """Differs whenever the file has been replaced."""
+    file = path.stat()
+    return file.st_ino, file.st_mtime_ns
+
+
 def save_arrays(path: Path, arrays: Mapping[str, Any], version: int) -> None:
     with replacing(path) as stream:
         np.savez(stream, allow_pickle=False, format_version=version, **arrays)
 
 
-def load_arrays(path: Path, version: int) -> dict[str, np.ndarray]:
-    """The arrays of a file in format `version` or an earlier one."""
+def load_arrays(path: Path, version: int, *names: str) -> dict[str, np.ndarray]:
+    """The arrays of a file in format `version` or an earlier one: those named, or else all."""
     try:
         with path.open("rb") as stream, np.load(stream) as stored:
-            arrays = dict(stored)
+            arrays = {name: stored[name] for name in ("format_version", *(names or stored))}
         written_in = int(arrays.pop("format_version"))
     except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile, zlib.error) as error:
         state = "damaged" if path.exists() else "missing"

@@ -1,11 +1,11 @@
 """Who is asking, and whether they may. Routes get both by naming these types."""
 
 from base64 import b64decode
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from typing import Annotated, TypeVar
 
-from anyio import Semaphore
+from anyio import CancelScope, Semaphore, to_thread
 from fastapi import APIRouter, Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy.orm import Session
@@ -16,8 +16,9 @@ from app.accounts.signing_in import signed_in_user
 from app.accounts.tokens import token_user
 from app.collections.models import Collection
 from app.collections.store import find_collection
-from app.db import session
+from app.db import new_session
 from app.errors import ForbiddenError, NotFoundError, NotSignedInError
+from app.faults import explaining
 
 SIGN_IN_COOKIE = "aboutness_sign_in"
 
@@ -26,14 +27,23 @@ SIGN_IN_COOKIE = "aboutness_sign_in"
 _turns = Semaphore(32)
 
 
-async def _turn() -> AsyncIterator[None]:
+async def _database() -> AsyncIterator[Session]:
+    """Only its end can wait, and each move to a thread costs more than a query."""
     async with _turns:
-        yield
+        with explaining():
+            db = new_session()
+            try:
+                yield db
+            except BaseException:
+                with CancelScope(shield=True):
+                    await to_thread.run_sync(db.close)
+                raise
+            await to_thread.run_sync(_commit_and_close, db)
 
 
-def _database(_: Annotated[None, Depends(_turn, scope="function")]) -> Iterator[Session]:
-    with session() as db:
-        yield db
+def _commit_and_close(db: Session) -> None:
+    with db:
+        db.commit()
 
 
 # Function scope commits before the answer is sent, so what is acknowledged is stored.

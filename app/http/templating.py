@@ -61,6 +61,7 @@ def with_query(context: Context, **changes: object) -> str:
 templates = Environment(
     loader=FileSystemLoader(bundled("templates")),
     autoescape=True,
+    auto_reload=False,  # or every import in every template asks the disk
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,

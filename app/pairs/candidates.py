@@ -1,7 +1,6 @@
 """Words that may belong to a heading, and wait for a librarian to accept or dismiss them."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -149,12 +148,7 @@ def _associations(corpus: Corpus, pages: np.ndarray) -> np.ndarray:
     in_site = np.unique(near.col.astype(np.int64) * len(corpus.site_ids) + sites[near.row])
     spread = np.bincount(in_site // max(len(corpus.site_ids), 1), minlength=size)
     together = np.bincount(near.col, minlength=size) * (spread >= min(2, len(set(sites))))
-    return association(together, len(pages), _page_counts(corpus), len(corpus.digests))
-
-
-@lru_cache(maxsize=3)
-def _page_counts(corpus: Corpus) -> np.ndarray:
-    return np.bincount(corpus.counts.indices, minlength=len(corpus.vocabulary))
+    return association(together, len(pages), corpus.page_counts, len(corpus.digests))
 
 
 def _openings(db: Session, collection: Collection, corpus: Corpus, pages: np.ndarray) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,9 +17,10 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.cataloguing.decisions import revision
+from app.collections.memoization import remembered
 from app.collections.models import Collection
 from app.errors import ConflictError, InputError, NotFoundError
-from app.files.storing import replacing
+from app.files.storing import replacing, version_of
 from app.jobs.progress import Progress
 from app.metadata.defaults import defaults_of
 from app.metadata.models import Edit
@@ -164,13 +165,8 @@ def _file(collection: Collection) -> Path:
 
 def _archive(collection: Collection) -> ZipFile | None:
     try:
-        written = _file(collection).stat()
-        return _opened(_file(collection), written.st_ino, written.st_mtime_ns)
+        # Its directory lists thousands of files, and a page asks for several.
+        file = _file(collection)
+        return remembered(collection, "publication", version_of(file), lambda: ZipFile(file))
     except (FileNotFoundError, BadZipFile):
         return None
-
-
-@lru_cache(maxsize=2)
-def _opened(file: Path, _inode: int, _written: int) -> ZipFile:
-    """Its directory lists thousands of files, and a page asks for several."""
-    return ZipFile(file)

@@ -1,7 +1,8 @@
 """A run's topics as people see them: the model's words and links, under the librarian's notes."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from app.headings.store import merged_into
 from app.runs.finished import LISTED_WORDS, FinishedRun, open_run
 from app.runs.models import Run
 from app.runs.naming.offers import MOST_OFFERS, Named, Offer
-from app.runs.review.lines import edits_of
+from app.runs.review.lines import telling_edits
 from app.runs.review.notes import Note
 from app.runs.review.reviews import Review, reviews_of
 from app.runs.snapshot import FrozenHeading
@@ -32,11 +33,18 @@ class Topic:
     words: list[str]  # the top twenty, with their usual capitals
     heading: FrozenHeading | None  # of her list: the one confirmed, or else the one suggested
     suggestion: Offer | None  # from her list or from LCSH; none once she has confirmed
-    offers: list[Offer]
     named: Named  # what the run found, before any edit
     review: Review
     coherence: float
     distinctness: float  # 1 less its cosine with the nearest topic
+    today: "TodaysHeadings" = field(compare=False)
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        offers: dict[str, Offer] = {}
+        for offer in filter(None, [self.suggestion, *map(self.today.offer, self.named.offers)]):
+            offers.setdefault(offer.label, offer)
+        return list(offers.values())[:MOST_OFFERS]
 
     @property
     def note(self) -> Note:
@@ -95,27 +103,24 @@ def readable_run(db: Session, collection: Collection) -> Run | None:
 
 def topics_of(db: Session, run: Run) -> dict[int, Topic]:
     """By number, the largest topic first."""
-    finished, reviews = open_run(run), reviews_of(run, edits_of(db, run))
+    finished, reviews = open_run(run), reviews_of(run, telling_edits(db, run))
     today, topics = TodaysHeadings(db, run.collection), {}
     for row in np.argsort(-finished.shares, kind="stable").tolist():
         number = finished.numbers[row]
         named, review = finished.named[number], reviews.get(number, UNREVIEWED)
         note = review.note
         suggestion = None if note.confirmed else today.offer(review.suggestion(named.suggestion))
-        offers: dict[str, Offer] = {}
-        for offer in filter(None, [suggestion, *map(today.offer, named.offers)]):
-            offers.setdefault(offer.label, offer)
         topics[number] = Topic(
             number,
             float(finished.shares[row]),
             finished.listed_words[row],
             today.get(suggestion.heading_id if suggestion else note.heading_id),
             suggestion,
-            list(offers.values())[:MOST_OFFERS],
             named,
             review,
             float(finished.measures.coherence[row]),
             1 - float(finished.nearest.similarity[row]),
+            today,
         )
     return topics
 

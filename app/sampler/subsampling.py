@@ -5,6 +5,7 @@ others. A word says much if it is bursty, recurring where it occurs, if it is no
 if its contexts are alike. A checkpoint of release 1 can be restored only while this rule stands.
 """
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -25,6 +26,7 @@ AXES, ROUNDS, DOCUMENTS_AN_AXIS = 32, 3, 20  # of the latent semantic analysis
 STRETCHES = 32  # of neighbouring documents, which may well have one source
 PRIOR_PAIRS = 5  # of average coherence, for a word that few stretches have
 FAINT = 0.01  # a mean coherence below this is noise
+DOCUMENTS_AT_ONCE = 4_096  # so that the floats for each count are never all held together
 
 
 def kept_shares(counts: sparse.csr_array, pairs: sparse.csr_array, thinning: float) -> np.ndarray:
@@ -47,19 +49,35 @@ def kept_shares(counts: sparse.csr_array, pairs: sparse.csr_array, thinning: flo
 def subsampled(counts: sparse.csr_array, kept: np.ndarray) -> sparse.csr_array:
     """Rounds the running total, so that no document's length is left to chance."""
     least = np.minimum(LEAST_LENGTH / np.maximum(counts.sum(axis=1), 1), 1)
-    shares = np.maximum(kept[counts.indices], np.repeat(least, np.diff(counts.indptr)))
-    result = counts.copy()
-    result.data[:] = np.diff(np.floor(np.cumsum(counts.data * shares) + 0.5), prepend=0)
+    sampled, total = np.empty_like(counts.data), 0.0
+    for cells, own_least in _in_parts(counts, least):
+        expected = counts.data[cells] * np.maximum(kept[counts.indices[cells]], own_least)
+        running = np.cumsum(np.append(total, expected))
+        sampled[cells], total = np.diff(np.floor(running + 0.5)), running[-1]
+    result = sparse.csr_array((sampled, counts.indices.copy(), counts.indptr.copy()), counts.shape)
     result.eliminate_zeros()
     return result
+
+
+def _in_parts(
+    counts: sparse.csr_array, of_documents: np.ndarray
+) -> Iterator[tuple[slice, np.ndarray]]:
+    """Stretches of the stored counts, in order, with the value of each count's document."""
+    for first in range(0, counts.shape[0], DOCUMENTS_AT_ONCE):
+        starts = counts.indptr[first : first + DOCUMENTS_AT_ONCE + 1]
+        values = of_documents[first : first + DOCUMENTS_AT_ONCE]
+        yield slice(starts[0], starts[-1]), np.repeat(values, np.diff(starts))
 
 
 def _divergence(
     counts: sparse.csr_array, lengths: np.ndarray, frequencies: np.ndarray
 ) -> np.ndarray:
     """For each word, Σ n·log(n / μ) over documents, where an even spread would give each μ."""
-    even = np.repeat(lengths / lengths.sum(), np.diff(counts.indptr)) * frequencies[counts.indices]
-    return np.bincount(counts.indices, counts.data * np.log(counts.data / even), len(frequencies))
+    divergence = np.zeros(len(frequencies))
+    for cells, shares in _in_parts(counts, lengths / lengths.sum()):
+        words, n = counts.indices[cells], counts.data[cells]
+        np.add.at(divergence, words, n * np.log(n / (shares * frequencies[words])))
+    return divergence
 
 
 def _divergence_by_chance(lengths: np.ndarray, frequencies: np.ndarray) -> np.ndarray:
@@ -78,7 +96,7 @@ def _context_coherence(counts: sparse.csr_array, kept: np.ndarray) -> np.ndarray
     Pages that say "regiment" are alike in any book, and pages that say "Peter" are not. Both words
     are bursty, so only this tells a subject from a name that happens to recur.
     """
-    present = sparse.csr_array(counts > 0, dtype=float)
+    present = sparse.csr_array((np.ones(counts.nnz), counts.indices, counts.indptr), counts.shape)
     places = _latent_axes(present, kept)
     total, sizes = np.zeros((len(kept), places.shape[1])), np.zeros(len(kept))
     cosines, pairs = np.zeros((2, len(kept)))

@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 from app.cataloguing import browsing, decisions
 from app.cataloguing.models import Decision
 from app.cataloguing.queue import is_catalogued
+from app.collections.memoization import remembered
 from app.collections.models import Collection
 from app.errors import InputError
 from app.headings.models import Heading
@@ -26,7 +27,6 @@ from app.sites.listing import search_sites
 from app.sites.models import Page, PageCapture, Site
 from app.subjects.jurisdictions import direct_form
 from app.suggest.loading import rankings
-from app.suggest.memoization import remembered
 from app.suggest.state import edits_of, inputs_of
 
 NAMES = ("heading", "suggested", "topic", "place", "named", "language", "year", "state")

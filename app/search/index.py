@@ -17,15 +17,16 @@ from sqlalchemy.orm import Session
 from tantivy import Document, Index, IndexWriter, Query, Schema, SchemaBuilder, Searcher
 
 from app.batching import weighed_batches
+from app.collections.memoization import remembered
 from app.collections.models import Collection
 from app.embeddings.passages import passage
 from app.errors import UnavailableError
+from app.files.storing import version_of
 from app.jobs.progress import Progress
 from app.locks import holding
 from app.search.analysis import analyser, normalised
 from app.sites.models import Page, Site
 from app.sites.texts import texts_of
-from app.suggest.memoization import remembered
 from app.suggest.state import is_suggested_for
 
 FOLDER = "search-1"  # raise the number whenever the same text would give other terms
@@ -82,8 +83,7 @@ def opened(collection: Collection) -> Indexes | None:
         return Indexes(*(_searcher(folder / name) for name in ("sites", "passages")))
 
     try:
-        written = (folder / "sites" / "meta.json").stat()
-        return remembered(collection, "index", (written.st_ino, written.st_mtime_ns), read)
+        return remembered(collection, "index", version_of(folder / "sites" / "meta.json"), read)
     except (FileNotFoundError, ValueError):
         return None
 

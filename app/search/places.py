@@ -12,6 +12,7 @@ from app.cataloguing.decisions import accepted
 from app.cataloguing.models import Decision
 from app.cataloguing.places_and_names import Gazette
 from app.collections.models import Collection
+from app.files.storing import version_of
 from app.headings.labels import main_heading
 from app.headings.models import Heading
 from app.headings.record import Kind
@@ -53,8 +54,7 @@ def named_places(collection: Collection) -> dict[int, set[str]]:
 def last_found(collection: Collection) -> object:
     """Differs whenever `named_places` does."""
     with suppress(FileNotFoundError):
-        written = state.path_of(collection, f"{NAMED}.json").stat()
-        return written.st_ino, written.st_mtime_ns
+        return version_of(state.path_of(collection, f"{NAMED}.json"))
     return None
 
 

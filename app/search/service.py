@@ -12,6 +12,7 @@ import numpy as np
 from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
+from app.collections.memoization import remembered
 from app.collections.models import Collection
 from app.collections.store import owned
 from app.embeddings.model_files import ModelUnavailableError
@@ -29,7 +30,6 @@ from app.search.facets import Facets, Filters
 from app.search.fulltext import WordSearch
 from app.search.semantic import LEAST_COSINE, Meanings, Nearest
 from app.sites.models import Page, Site, Text
-from app.suggest.memoization import remembered
 from app.suggest.state import NotReadyError, is_suggested_for
 from app.text.stop_words import standard_stop_words
 

@@ -106,7 +106,7 @@ class Retriever:
             found: list[list[int]] = [[] for _ in batch]
             if outside:
                 vocabulary, among, reader = outside
-                found = vocabulary.candidates(documents, among, reader.cache, reader.keeps)
+                found = vocabulary.candidates(documents, among, reader.cache)
             for document, portrait, alike, rows in zip(
                 documents, own, likeness, found, strict=True
             ):

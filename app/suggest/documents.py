@@ -1,6 +1,7 @@
 """A site, or any other text, as the sources of evidence read it."""
 
 import io
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -46,15 +47,19 @@ class Body(NamedTuple):
         )
 
     def packed(self) -> bytes:
-        stream, counts = io.BytesIO(), self.counts
-        for array in (*self[:-1], counts.data.astype(np.float16), counts.indices, counts.indptr):
-            np.save(stream, array)
-        return stream.getvalue()
+        """A line of JSON, then the arrays. `np.load` is slow to parse its headers."""
+        counts = self.counts
+        arrays = (*self[:-1], counts.data.astype(np.float16), counts.indices, counts.indptr)
+        header = json.dumps([(array.dtype.str, array.shape) for array in arrays])
+        return b"".join([f"{header}\n".encode(), *(array.tobytes() for array in arrays)])
 
     @classmethod
     def unpacked(cls, packed: bytes) -> Self:
         stream = io.BytesIO(packed)
-        *dense, data, terms, starts = (np.load(stream) for _ in range(len(cls._fields) + 2))
+        arrays = [np.empty(shape, kind) for kind, shape in json.loads(stream.readline())]
+        for array in arrays:
+            stream.readinto(array.ravel())
+        *dense, data, terms, starts = arrays
         counts = sparse.csr_array(
             (data.astype(np.float32), terms, starts), (len(starts) - 1, TERMS)
         )

@@ -7,14 +7,15 @@ from typing import TypeVar
 import numpy as np
 from sqlalchemy.orm import Session
 
+from app.collections.memoization import remembered
 from app.collections.models import Collection
 from app.embeddings.encoder import encoder
 from app.errors import ConflictError, UnavailableError
+from app.files.storing import version_of
 from app.suggest import state
 from app.suggest.candidates import Outside, Retriever
 from app.suggest.evaluation import Quality
 from app.suggest.listed import HeadingList, heading_list
-from app.suggest.memoization import remembered
 from app.suggest.ranker import Ranker, shipped
 from app.suggest.rankings import Rankings
 from app.suggest.reader import Reader
@@ -102,8 +103,7 @@ def _loaded(collection: Collection, name: str, load: Callable[[Path], Part]) -> 
     """One that is missing or damaged loses its record, so that a job makes it again."""
     path = state.path_of(collection, f"{name}.npz")
     try:
-        file = path.stat()
-        return remembered(collection, name, (file.st_ino, file.st_mtime_ns), lambda: load(path))
+        return remembered(collection, name, version_of(path), lambda: load(path))
     except (FileNotFoundError, UnavailableError):
         state.forget(collection, name, "learnt")
         raise NotReadyError from None

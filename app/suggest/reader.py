@@ -52,7 +52,7 @@ class Reader:
     ) -> None:
         self._progress = progress
         self.language, self.encoder, self.keeps = collection.language, encoder, keeps
-        self.cache = Cache(collection.folder("cache") / "sites.sqlite")
+        self.cache = Cache(collection.folder("cache") / "sites.sqlite", keeps=keeps)
         self._store = VectorStore(collection, encoder, keeps=keeps) if encoder else None
         self.multilingual = encoder and multilingual.encoder_of(collection)
         other = self.multilingual
@@ -154,8 +154,7 @@ class Reader:
             bodies[site_id] = self._body(found[site_id], own)
             read = WORDS_A_SITE if len(own.vectors) == len(found[site_id]) else words
             fresh[_key(site_id)] = stamps[site_id] + read.to_bytes(4) + bodies[site_id].packed()
-        if self.keeps:
-            self.cache.put(fresh)
+        self.cache.put(fresh)
         return bodies
 
     def unread(self, db: Session, ids: Iterable[int], words: int) -> list[int]:

@@ -15,7 +15,7 @@ from app.sites.models import Inclusion, Site
 from app.text import VERSION
 
 # Raise this whenever the same sites would give other features, so that all is worked out again.
-METHOD = 3
+METHOD = 4
 
 
 class NotReadyError(UnavailableError):

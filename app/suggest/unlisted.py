@@ -78,18 +78,16 @@ class Vocabulary:
         return self.index.vectors(rows) if self.index else np.zeros((len(rows), 0), np.float32)
 
     def candidates(
-        self, documents: Sequence[Document], among: int, cache: Cache, keep: bool
+        self, documents: Sequence[Document], among: int, cache: Cache
     ) -> list[list[int]]:
         """For each, the rows of the headings that are nearest in meaning, and of some it names."""
-        nearest = self._nearest(documents, among, cache, keep)
+        nearest = self._nearest(documents, among, cache)
         return [
             list(dict.fromkeys([*rows, *self._named(document, among)]))
             for document, rows in zip(documents, nearest, strict=True)
         ]
 
-    def _nearest(
-        self, documents: Sequence[Document], among: int, cache: Cache, keep: bool
-    ) -> list[list[int]]:
+    def _nearest(self, documents: Sequence[Document], among: int, cache: Cache) -> list[list[int]]:
         if self.index is None:
             return [[] for _ in documents]
         way = f"{self._digest} {among}".encode()
@@ -101,8 +99,7 @@ class Vocabulary:
             )
             fresh = {k: rows.astype(np.int32).tobytes() for k, rows in zip(new, found, strict=True)}
             known |= fresh
-            if keep:
-                cache.put(fresh)
+            cache.put(fresh)
         return [np.frombuffer(known[key], np.int32).tolist() for key in keys]
 
     def _named(self, document: Document, among: int) -> list[int]:

@@ -48,7 +48,13 @@ class Server:
         raise RuntimeError(f"The server did not start:\n{self.log.read_text()}")
 
     def worker(self):
-        return eventually(lambda: psutil.Process(self.process.pid).children())[0]
+        return eventually(lambda: self.children("worker"))[0]
+
+    def children(self, command):
+        with suppress(psutil.NoSuchProcess):
+            every = psutil.Process(self.process.pid).children()
+            return [child for child in every if command in child.cmdline()]
+        return []
 
     def kill(self):
         with suppress(ProcessLookupError):

@@ -1,7 +1,7 @@
 """Every site's likeliest headings, kept so that proposals can be chosen again at each click."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -10,10 +10,11 @@ from scipy import sparse
 from sqlalchemy.orm import Session
 
 from app.cataloguing.suggesting import prepared_suggester
+from app.collections.memoization import remembered
 from app.collections.models import Collection
 from app.corpus.packing import packed, unpacked
 from app.errors import UnavailableError
-from app.files.storing import load_arrays, save_arrays
+from app.files.storing import load_arrays, save_arrays, version_of
 from app.headings.labels import search_words
 from app.jobs.progress import Progress
 from app.suggest import state
@@ -91,14 +92,13 @@ class Tally:
 
 def latest_tally(collection: Collection) -> Tally | None:
     try:
-        file = _path(collection).stat()
-        return _loaded(_path(collection), file.st_ino, file.st_mtime_ns)
+        path = _path(collection)
+        return remembered(collection, "tally", version_of(path), lambda: _loaded(path))
     except (FileNotFoundError, UnavailableError):
         return None
 
 
-@lru_cache(maxsize=2)
-def _loaded(path: Path, _inode: int, _written: int) -> Tally:
+def _loaded(path: Path) -> Tally:
     arrays = load_arrays(path, FORMAT)
     texts, problem, concepts = unpacked(arrays["lists"])
     site_ids, vectors = arrays["site_ids"], arrays["vectors"].astype(np.float32)

@@ -1,11 +1,11 @@
 """A line is a fresh run with its updates and extensions. They share topic numbers, and edits."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from app.runs.models import Run, TopicEdit
+from app.runs.models import EditKind, Run, TopicEdit
 
 
 def head_of(db: Session, run: Run) -> Run:
@@ -20,6 +20,20 @@ def under_way(db: Session, run: Run) -> Run | None:
     return next((other for other in unfinished if other.is_active), None)
 
 
-def edits_of(db: Session, run: Run) -> Sequence[TopicEdit]:
-    """Those of its whole line, oldest first, with those that were undone."""
-    return db.scalars(select(TopicEdit).filter_by(line_id=run.line_id).order_by(TopicEdit.id)).all()
+def edits_of(db: Session, run: Run, topics: Collection[int] | None = None) -> Sequence[TopicEdit]:
+    """Those of its whole line or of some topics, oldest first, with those that were undone."""
+    query = select(TopicEdit).filter_by(line_id=run.line_id).order_by(TopicEdit.id)
+    if topics is not None:
+        query = query.where(TopicEdit.topic.in_(topics) | TopicEdit.absorbed.in_(topics))
+    return db.scalars(query).all()
+
+
+def telling_edits(db: Session, run: Run) -> Sequence[TopicEdit]:
+    """As `edits_of`, without the names that are history, so that no page slows as they pile up.
+    A topic keeps its name, and the one that this replaced."""
+    age = func.row_number().over(partition_by=TopicEdit.topic, order_by=TopicEdit.id.desc())
+    names = select(TopicEdit.id, age.label("age"))
+    ranked = names.filter_by(line_id=run.line_id, kind=EditKind.NAME, taken_back=False).subquery()
+    is_recent = TopicEdit.id.in_(select(ranked.c.id).where(ranked.c.age <= 2))
+    query = select(TopicEdit).filter_by(line_id=run.line_id).order_by(TopicEdit.id)
+    return db.scalars(query.where((TopicEdit.kind != EditKind.NAME) | is_recent)).all()

@@ -62,7 +62,7 @@ def source_of(db: Db, here: Here) -> Source:
     return Source(known, job, problem, words_only, is_learning, multilingual.problem_of(here))
 
 
-def _order(request: Request, order: Order | None = None) -> Order:
+async def _order(request: Request, order: Order | None = None) -> Order:
     """A choice holds from one day's work to the next."""
     remembered = request.cookies.get(ORDER_COOKIE, "")
     return order or (Order(remembered) if remembered in ORDER_NAMES else Order.USEFUL)

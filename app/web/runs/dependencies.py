@@ -1,6 +1,6 @@
 """The run that an address names. Routes get it by naming these types."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any
@@ -19,7 +19,7 @@ from app.runs.finished import FinishedRun, open_run
 from app.runs.models import Run, TopicEdit
 from app.runs.naming.job import naming_job
 from app.runs.preview import load_preview
-from app.runs.review.lines import edits_of, head_of, under_way
+from app.runs.review.lines import edits_of, head_of, telling_edits, under_way
 from app.runs.snapshot import FrozenSite
 from app.runs.store import current_run, why_no_topics
 from app.runs.topics import Topic, ranked, topics_of
@@ -57,6 +57,13 @@ class View:
     @cached_property
     def edits(self) -> Sequence[TopicEdit]:
         return edits_of(self.db, self.run)
+
+    def edits_to(self, topics: Collection[int]) -> Sequence[TopicEdit]:
+        return edits_of(self.db, self.run, topics)
+
+    @cached_property
+    def waiting_edits(self) -> int:
+        return sum(map(self.head.awaits, telling_edits(self.db, self.run)))
 
     @cached_property
     def head(self) -> Run:

@@ -62,7 +62,7 @@ def _holder(request: Request, db: Db, secret: str) -> Participant:
 Her = Annotated[Participant, Depends(_holder)]
 
 
-def _taking_part(her: Her) -> Participant:
+async def _taking_part(her: Her) -> Participant:
     check_may_take_part(her)
     check_consent(her)
     return her

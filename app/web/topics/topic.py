@@ -64,7 +64,8 @@ def _history(view: View, topic: Topic) -> list[TopicEdit]:
     """Its own edits, and those of the topics that have become part of it."""
     numbers = {topic.number, *topic.review.gone}
     numbers |= {edit.absorbed for edit in topic.review.edits if edit.absorbed}
-    return [edit for edit in view.edits if edit.topic in numbers or edit.absorbed == topic.number]
+    edits = view.edits_to(numbers)
+    return [edit for edit in edits if edit.topic in numbers or edit.absorbed == topic.number]
 
 
 @router.get("/cloud")

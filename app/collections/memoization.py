@@ -1,4 +1,4 @@
-"""The parts that suggestions are put together from, each kept in memory until it ages."""
+"""What is slow to load or work out for a collection, each part kept in memory until it ages."""
 
 import threading
 from collections import OrderedDict
@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from app.collections.models import Collection
 
-REMEMBERED = 32  # parts, of which a collection has eight
+REMEMBERED = 48  # parts, of which a collection has a dozen
 
 Part = TypeVar("Part")
 _parts: OrderedDict[Hashable, dict[str, Any]] = OrderedDict()

@@ -1,0 +1,32 @@
+"""Loads the models and tables behind the slowest pages, so that nobody waits for the first."""
+
+from contextlib import suppress
+
+from sqlalchemy.orm import Session
+
+from app.cataloguing.places_and_names import Gazette
+from app.cataloguing.reviewing import advice_for
+from app.cataloguing.suggesting import suggester
+from app.collections.models import Collection
+from app.collections.store import all_collections
+from app.db import session
+from app.errors import AboutnessError
+from app.runs.topics import readable_run
+from app.search.service import Asked, Search
+from app.sites.models import Site
+from app.suggest import state
+
+
+def warm_up() -> None:
+    """Most of what is loaded serves every collection, so one that has been read will do."""
+    with suppress(AboutnessError), session() as db:
+        if collection := next(filter(state.reading_of, all_collections(db)), None):
+            for site_id in state.site_ids(db, collection)[:1]:
+                _look_at(db, collection, db.get_one(Site, site_id))
+
+
+def _look_at(db: Session, collection: Collection, site: Site) -> None:
+    advice_for(db, suggester(db, collection), readable_run(db, collection), site)
+    Gazette(db, collection).places(site)
+    search = Search(db, collection, Asked(site.title[:100]))
+    search.hits(list(search.scores)[:1])
