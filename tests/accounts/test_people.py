@@ -25,6 +25,7 @@ def test_an_invited_reader_joins_and_is_made_a_curator(page, new_page, collectio
 
     page.get_by_role("button", name="Curator").click()
     expect(page.get_by_role("button", name="Curator", pressed=True)).to_be_visible()
+    ben.get_by_text("Signed in as").locator("..").click()
     ben.get_by_role("button", name="Sign out").click()
     ben.wait_for_url("**/sign-in")
     ben.goto("/c/default/settings")

@@ -91,7 +91,7 @@ def design(page):
     page.goto("/c/default/studies")
     page.get_by_role("link", name="Design a study").click()
     page.get_by_role("link", name="Matching topics to sites").click()
-    page.get_by_label("Run 1").check()
+    page.get_by_label("Topic set 1").check()
     page.get_by_label("Sites", exact=True).fill("2")
     page.get_by_label("People in group 1").fill("1")
     page.get_by_label("People in group 2").fill("1")
@@ -180,7 +180,7 @@ def test_two_participants_go_blind_through_two_conditions(db, runs, page, new_pa
     first.agree()
     practise_by_keyboard(first)
     answer_through_a_reload_and_a_restart(first, server)
-    expect(page.locator("#sitting-1-1")).to_contain_text("2 of 2, run 1")
+    expect(page.locator("#sitting-1-1")).to_contain_text("2 of 2, topic set 1")
 
     second.agree()
     second.is_at("Practice")

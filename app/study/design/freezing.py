@@ -20,7 +20,7 @@ MOST_PAGES = 500
 
 
 def runs_of(db: Session, collection: Collection, plan: Plan) -> list[Run]:
-    check_range(len(plan.runs), 1, MOST_CONDITIONS, "The number of runs", "runs")
+    check_range(len(plan.runs), 1, MOST_CONDITIONS, "The number of topic sets", "runs")
     runs = [find_run(db, collection, name) for name in plan.runs]
     if len(set(runs)) < len(runs):
         raise InputError("A run can be only one of a study's conditions.", field="runs")

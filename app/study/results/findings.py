@@ -74,11 +74,11 @@ def _cautions(study: Study, results: Json, responses: Sequence[Response]) -> Ite
     if any(each and each[1] - each[0] < 1e-9 for each in intervals):
         yield "Where all answers scored alike, an interval has no width. That is not certainty."
     if len(study.conditions) > 1 and not _is_balanced(study, responses):
-        yield "The runs did not come first equally often, so practice may favour one of them."
+        yield "The topic sets did not come first equally often, so practice may favour one of them."
     if len(study.conditions) > 1 and not study.same_sites and task.unit == "site":
-        yield "Each run had its own sites, so a difference may be due to the sites."
+        yield "Each topic set had its own sites, so a difference may be due to the sites."
     if len(task.arms(study)) > 2:
-        yield f"Several pairs of {task.arm}s are compared, so one pair may differ by chance."
+        yield f"Several pairs of {task.arm_in_words}s are compared, so one pair may differ by chance."
 
 
 def _is_balanced(study: Study, responses: Sequence[Response]) -> bool:

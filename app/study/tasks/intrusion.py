@@ -133,7 +133,7 @@ class Intrusion(Task):
 
     def shown(self, row: Json, results: Json, responses: Sequence[Response]) -> str:
         interval = row["intervals"]["model_precision"]
-        sentence = f"In run {row['run']}, a person found {row['model_precision']:.0%} of the "
+        sentence = f"In topic set {row['run']}, a person found {row['model_precision']:.0%} of the "
         sentence += f"intruders on average, where guessing would find {row['chance']:.0%}."
         if interval:
             verdict = "is better" if interval[0] > row["chance"] else "is not shown to be better"

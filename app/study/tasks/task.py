@@ -39,7 +39,7 @@ class Task(ABC):
 
     measures: ClassVar[Mapping[str, str]]  # each score's key and label
     headline: ClassVar[str]  # the one measure on which arms are judged
-    winning: ClassVar[str]  # completes "Run 1 … than run 2"
+    winning: ClassVar[str]  # completes "Topic set 1 … than topic set 2"
     scale: ClassVar[str]  # opens a sentence that gives the headline figure
     tables: ClassVar[Mapping[str, Sequence[str]]]  # the columns of each of its own `details`
 
@@ -112,8 +112,12 @@ class Task(ABC):
     def arms(self, study: Study) -> list[Arm]:
         return [condition.run_id for condition in study.conditions]
 
+    @property
+    def arm_in_words(self) -> str:
+        return "topic set" if self.arm == "run" else self.arm
+
     def name_of(self, arm: Arm) -> str:
-        return f"run {arm}"
+        return f"{self.arm_in_words} {arm}"
 
     @abstractmethod
     def scores(self, response: Response) -> Mapping[Arm, Sequence[float]]:

@@ -60,8 +60,8 @@ class WordIntrusion(Intrusion):
         count = plan.topics or min(self.usual_topics, fewest)
         if not 0 < count <= fewest:
             raise InputError(
-                f"A run has only {counted(fewest, 'topic')} with five words and a word to slip in. "
-                "Ask for fewer topics, or test another run.",
+                f"A set has only {counted(fewest, 'topic')} with five words and a word to slip in. "
+                "Ask for fewer topics, or test another set.",
                 field="topics",
             )
         conditions = []
@@ -113,7 +113,7 @@ class WordIntrusion(Intrusion):
 
     def cautions(self, study: Study, results: Json) -> Iterator[str]:
         yield (
-            f"The study covers {counted(study.site_count, 'topic')} a run, each with one intruder, "
+            f"The study covers {counted(study.site_count, 'topic')} a set, each with one intruder, "
             "which may happen to be an easy or a hard one. It does not test whether the topics "
             "fit the sites."
         )

@@ -53,7 +53,7 @@ def draw(runs: Sequence[Assigned], site_count: int, topic_count: int, random: Ra
     if len(eligible) < site_count:
         raise InputError(
             f"The study needs {site_count} sites, but only {len(eligible)} have an assigned topic"
-            f"{' in every run' if len(runs) > 1 else ''}. Ask for fewer sites.",
+            f"{' in every set' if len(runs) > 1 else ''}. Ask for fewer sites.",
             field="sites",
         )
     most = 0

@@ -42,7 +42,7 @@ There are no right answers. We are testing the topics, not you."""
 class Coverage(Task):
     name = "coverage"
     label = "Matching topics to sites"
-    purpose = "Do people give a site the topics that a run gives it? They pick among word clouds."
+    purpose = "Do people give a site the topics that Aboutness gives it? They pick among word clouds."
     wording = Wording("Matching topics to websites", INSTRUCTIONS)
     usual_topics = 16
 
@@ -182,7 +182,7 @@ class Coverage(Task):
 
     def shown(self, row: Json, results: Json, responses: Sequence[Response]) -> str:
         if row["precision"] is None:
-            return f"In run {row['run']}, every answer says that no topic fits."
+            return f"In topic set {row['run']}, every answer says that no topic fits."
         topics = [each for each in results["topics"] if each["run"] == row["run"]]
         both, only_model, only_people = (
             sum(each[side] for each in topics) for side in ("both", "only_model", "only_people")
@@ -190,7 +190,7 @@ class Coverage(Task):
         averaged = f"{row['precision']:.0%}", f"{row['recall']:.0%}"
         by_count = f"{both / (both + only_people):.0%}", f"{both / (both + only_model):.0%}"
         sentence = (
-            f"In run {row['run']}, the model had assigned {by_count[0]} of the topics that "
+            f"In topic set {row['run']}, the model had assigned {by_count[0]} of the topics that "
             f"people chose, and people chose {by_count[1]} of the model’s"
         )
         if averaged == by_count:
@@ -207,7 +207,7 @@ class Coverage(Task):
 
     def cautions(self, study: Study, results: Json) -> Iterator[str]:
         crowded = [
-            f"{count} in run {each.run_id}"
+            f"{count} in topic set {each.run_id}"
             for each in study.conditions
             if (count := sum(len(item.content["assigned"]) > MOST_PICKS for item in each.items))
         ]
@@ -218,7 +218,7 @@ class Coverage(Task):
             )
         yield (
             f"The study covers {counted(study.site_count, 'site')} and "
-            f"{counted(study.topic_count, 'topic')} a run. "
+            f"{counted(study.topic_count, 'topic')} a set. "
             "It does not test the other topics, or the headings that are linked to them."
         )
 
