@@ -16,12 +16,13 @@ from app.errors import UnavailableError
 from app.faults import explaining
 from app.settings import data_folder, settings
 from app.wal import MENDED_IN, guard_checkpoints
+from app.write_queue import PATIENCE_SECONDS, queue_writers
 
 LARGEST_ID = 2**31 - 1
 OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 
 _PRAGMAS = (
-    "busy_timeout=30000",
+    f"busy_timeout={PATIENCE_SECONDS * 1000}",
     "journal_mode=WAL",
     "synchronous=FULL",  # what is acknowledged survives a power cut
     "fullfsync=ON",  # on macOS too
@@ -79,6 +80,7 @@ def open_sqlite(file: Path) -> Engine:
     url = URL.create("sqlite", database=str(file))
     made = create_engine(url, pool_size=10, max_overflow=-1, hide_parameters=True)
     event.listen(made, "connect", _prepare_sqlite)
+    queue_writers(made)
     if sqlite3.sqlite_version_info < MENDED_IN:
         guard_checkpoints(made, file)
     return made

@@ -60,6 +60,8 @@ def serve_beside(descriptor: int) -> None:
 
 def _prepare_process() -> None:
     faulthandler.enable()  # or a crash in compiled code would leave nothing in the log
+    # Each query gives up the interpreter, and by default would wait 5 ms to have it back.
+    sys.setswitchinterval(0.001)
     logging.basicConfig(format="%(asctime)s %(message)s")
     # Uvicorn raises the signal again once it has shut down. This lets the children be stopped too.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))

@@ -125,7 +125,9 @@ def main():
                 f"each acting every {arguments.pause:g} s, for {arguments.minutes:g} minutes"
             )
             print(f"The run is {run.state}, at iteration {run.iteration:,}")
-            return report(crowd, memory) and run.state == "running"
+            if has_crashed := "Traceback" in server.log.read_text():
+                print(server.log.read_text().partition("Traceback")[2][:5000])
+            return report(crowd, memory) and not has_crashed and run.state == "running"
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -14,6 +13,7 @@ from app.cataloguing.places_and_names import Gazette
 from app.collections.models import Collection
 from app.headings.labels import SUBDIVIDER, label_key, search_key, search_words
 from app.headings.models import Heading
+from app.once import once
 from app.sites.models import Site
 from app.subjects.checking import shown_field
 from app.subjects.established import forms, strings_under, subdivisions_in_use
@@ -141,7 +141,7 @@ def _rank(chain: Chain, key: str) -> tuple[bool, bool, bool, int]:
     return own != key, not own.startswith(key), chain[-1].code != FORM, -uses
 
 
-@cache
+@once
 def _searchable() -> list[tuple[str, str]]:
     """The forms, and the subdivisions that are in several strings, each after its words."""
     in_use = sorted(subdivisions_in_use().values(), key=lambda pair: -pair[1])

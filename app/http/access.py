@@ -24,12 +24,13 @@ SIGN_IN_COOKIE = "aboutness_sign_in"
 
 
 # Fewer than there are threads or connections, so that no request holds one and waits for the other.
-_turns = Semaphore(32)
+# Those that only read have their own, and never queue behind writers.
+_reading, _writing = Semaphore(16), Semaphore(16)
 
 
-async def _database() -> AsyncIterator[Session]:
+async def _database(request: Request) -> AsyncIterator[Session]:
     """Only its end can wait, and each move to a thread costs more than a query."""
-    async with _turns:
+    async with _reading if request.method in ("GET", "HEAD") else _writing:
         with explaining():
             db = new_session()
             try:

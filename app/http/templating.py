@@ -1,15 +1,24 @@
 """Jinja, with the filters that give figures and dates one look everywhere."""
 
+from contextlib import suppress
 from datetime import datetime
 from urllib.parse import quote, urlencode
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2 import (
+    BytecodeCache,
+    Environment,
+    FileSystemBytecodeCache,
+    FileSystemLoader,
+    StrictUndefined,
+    pass_context,
+)
+from jinja2.bccache import Bucket
 from jinja2.runtime import Context
 from markupsafe import Markup
 
 from app import __version__
 from app.plurals import counted
-from app.settings import bundled
+from app.settings import bundled, cache_folder
 
 
 def number(value: float | None, places: int = 0) -> str:
@@ -58,9 +67,25 @@ def with_query(context: Context, **changes: object) -> str:
     return "?" + urlencode(kept, doseq=True)
 
 
+class _Compiled(BytecodeCache):
+    """Spares each new process the compiling. A page needs neither its files nor room for them."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            self._files().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            self._files().dump_bytecode(bucket)
+
+    def _files(self) -> BytecodeCache:
+        return FileSystemBytecodeCache(str(cache_folder("templates", __version__)))
+
+
 templates = Environment(
     loader=FileSystemLoader(bundled("templates")),
     autoescape=True,
+    bytecode_cache=_Compiled(),
     auto_reload=False,  # or every import in every template asks the disk
     undefined=StrictUndefined,
     trim_blocks=True,

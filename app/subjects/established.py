@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections import Counter
-from functools import cache
 from itertools import pairwise
 
 from app.headings.authority.lcsh import built_in_lcsh
 from app.headings.labels import SUBDIVIDER, label_key, search_key
 from app.headings.record import HeadingRecord
+from app.once import once
 from app.subjects.fast import Facet, fast
 from app.vocabulary.builtin import subdivided_headings
 
@@ -50,7 +50,7 @@ FORMS = """
 """
 
 
-@cache
+@once
 def forms() -> dict[str, str]:
     return {label_key(one): " ".join(one.split()) for one in FORMS.split(";")}
 
@@ -69,7 +69,7 @@ def strings_under(label: str) -> list[str]:
     return labels[first:end]
 
 
-@cache
+@once
 def followed_by_places() -> set[str]:
     """The subdivisions that LC's own strings more often put before a country than after one.
 
@@ -84,7 +84,7 @@ def followed_by_places() -> set[str]:
     return {label for label, count in lead.items() if count > 0}
 
 
-@cache
+@once
 def subdivisions_in_use() -> dict[str, tuple[str, int]]:
     """By `label_key`: its label, and how many strings of LCSH and FAST have it. Some are places."""
     labels = subdivided_headings().labels

@@ -9,13 +9,13 @@ import lzma
 from bisect import bisect_left
 from collections.abc import Iterator
 from enum import StrEnum
-from functools import cache
 from typing import NamedTuple
 from zipfile import ZipFile
 
 import numpy as np
 
 from app.headings.labels import SUBDIVIDER, label_key, search_key
+from app.once import once
 from app.vocabulary.builtin import LCSH_FILE
 
 FAST_FILE = LCSH_FILE.with_name("fast.zip")
@@ -125,7 +125,7 @@ def _unfolded(folded: bytes) -> Iterator[bytes]:
         yield label
 
 
-@cache
+@once
 def fast(facet: Facet) -> FastList:
     return FastList(facet)
 

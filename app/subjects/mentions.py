@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import cache
 
 import regex
 
+from app.once import once
 from app.subjects.fast import Entry, Facet, fast
 from app.subjects.gazetteer import crosses_borders, local_name
 from app.subjects.jurisdictions import larger_places
@@ -24,7 +24,7 @@ _LOCATIVE = re.compile(r"\b(?:in|In|near|from|across|throughout|[Cc]ity of|aroun
 Weights = dict[str, float]  # by place, in FAST's form
 
 
-@cache
+@once
 def _known_places() -> dict[str, list[Entry]]:
     """By name, the best known first."""
     known: dict[str, list[Entry]] = {}
@@ -81,7 +81,7 @@ def _is_known(name: str) -> bool:
     return name in english_names() or name in adjectives() or name in _known_places()
 
 
-@cache
+@once
 def _forenames() -> set[str]:
     people = Counter(re.findall(r", ([A-Z][a-z]+)", fast(Facet.PERSON).text()))
     return {name for name, count in people.items() if count >= WELL_KNOWN}

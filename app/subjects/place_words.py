@@ -1,10 +1,10 @@
 """What running text calls the countries and a few cities, and FAST's heading for each."""
 
 import re
-from functools import cache
 
 from babel import Locale, UnknownLocaleError
 
+from app.once import once
 from app.subjects.fast import Facet, fast
 from app.subjects.jurisdictions import DIVISIONS, UNITED_STATES
 
@@ -54,7 +54,7 @@ _IRREGULAR = """
 _UNSPACED = ("zh", "ja", "th", "km", "lo", "my", "ko", "ar", "he")  # or joined to their particles
 
 
-@cache
+@once
 def countries() -> dict[str, str]:
     """FAST's headings by ISO 3166 code."""
     english = Locale("en").territories.items()
@@ -72,7 +72,7 @@ def country_of_host(host: str) -> str | None:
     return None if domain in _SOLD_ABROAD else countries().get(_DOMAINS.get(domain, domain.upper()))
 
 
-@cache
+@once
 def english_names() -> dict[str, str]:
     names = {_spelt_out(Locale("en").territories[code]): at for code, at in countries().items()}
     names |= {name: name for divisions in DIVISIONS.values() for name in divisions}
@@ -80,7 +80,7 @@ def english_names() -> dict[str, str]:
     return {name: place for name, place in names.items() if name != "Victoria"} | others
 
 
-@cache
+@once
 def adjectives() -> dict[str, str]:
     """The rules make words that do not exist, which does no harm, since no text has them."""
     made = {word: place for name, place in english_names().items() for word in _adjectives(name)}
@@ -95,7 +95,7 @@ def _adjectives(name: str) -> list[str]:
     return [f"{name}n", f"{name}i", f"{name}an", f"{stem}an", f"{stem}ian", f"{stem}ese"]
 
 
-@cache
+@once
 def names_in(language: str) -> tuple[re.Pattern[str], dict[str, str]] | None:
     """A pattern for the countries' names in a language, and the heading for each name."""
     try:

@@ -2,10 +2,11 @@
 
 import unicodedata
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import regex
 
+from app.once import once
 from app.text import english
 from app.text.stop_words import standard_stop_words
 
@@ -48,7 +49,7 @@ def _settle(word: str, language: str) -> str:
     return min(seen[seen.index(word) :])
 
 
-@cache
+@once
 def _dictionary(language: str) -> Callable[[str], str | None]:
     """Look-up only: simplemma's guesses at unknown words would clip the names of people."""
     from simplemma.strategies import DictionaryLookupStrategy

@@ -2,11 +2,12 @@
 
 import json
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
+
+from app.once import once
 
 LCSH_FILE = Path(__file__).parent / "data" / "lcsh.zip"
 LCSH_URI = "http://id.loc.gov/authorities/subjects/"
@@ -28,19 +29,19 @@ def about() -> dict[str, str]:
     return json.loads(_text("about.json"))
 
 
-@cache
+@once
 def main_headings() -> Labels:
     """Those without subdivisions, the most used first."""
     return _labels("main")
 
 
-@cache
+@once
 def subdivided_headings() -> Labels:
     """The strings that LC has established with their subdivisions, from A to Z."""
     return _labels("subdivided")
 
 
-@cache
+@once
 def prior_of_use() -> np.ndarray:
     """For each main heading, the log of how many strings in FAST and LCSH begin with it.
 
@@ -55,7 +56,7 @@ def prior_of_label(label: str) -> float | None:
     return None if row is None else float(prior_of_use()[row])
 
 
-@cache
+@once
 def _rows() -> dict[str, int]:
     return {label: row for row, label in enumerate(main_headings().labels)}
 

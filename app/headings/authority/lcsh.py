@@ -5,13 +5,14 @@ there is no index to build, store or keep up to date.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from app.headings.labels import search_key, word_openings
 from app.headings.record import HeadingRecord
+from app.once import once
 from app.vocabulary.builtin import LCSH_URI, main_headings, subdivided_headings
 
 Term = tuple[str, HeadingRecord]  # a search key, and the record whose label or variant it is
@@ -133,6 +134,6 @@ def _first_letters(keys: bytes) -> bytes:
     return letters[~beyond].tobytes()
 
 
-@cache
+@once
 def built_in_lcsh() -> BuiltInLcsh:
     return BuiltInLcsh()

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 from resiliparse.parse.lang import detect_fast
 
 from app.collections.languages import LANGUAGES
 from app.errors import InputError
+from app.once import once
 
 LEAST_CHARACTERS = 150
 """A shorter page takes its site's language."""
@@ -27,7 +27,7 @@ _SURE = 0.9
 _CLOSE = 450  # English prose scores under this, and text wrongly taken for it mostly over.
 
 
-@cache
+@once
 def _identifier() -> LanguageIdentifier:
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     # Its three-letter labels are mostly close kin of larger languages, and only sow doubt: it

@@ -145,9 +145,9 @@ class TopicIntrusion(Intrusion):
             thirds = [item.content["options"][-2]["share"] for item in condition.items]
             if thin := sum(share < LEAST_SHARE for share in thirds):
                 yield (
-                    f"Topic set {condition.run_id} gives {counted(thin, 'site')} fewer than three topics "
-                    "of any size. There a person may rightly reject one that is not the intruder. "
-                    "Topic log odds allows for that, and model precision does not."
+                    f"Topic set {condition.run_id} gives {counted(thin, 'site')} fewer than three "
+                    "topics of any size. There a person may rightly reject one that is not the "
+                    "intruder. Topic log odds allows for that, and model precision does not."
                 )
         yield (
             f"The study covers {counted(study.site_count, 'site')} a set, and their three largest "
@@ -173,7 +173,9 @@ class _Mixtures:
         # A topic of only a few words would stand out by its length.
         self._shown = np.array([len(columns) >= TOPIC_WORDS for columns in finished.top_columns])
         if self._shown.sum() <= TOP_TOPICS:
-            raise InputError(f"Topic set {run.id} has fewer than four topics to offer.", field="runs")
+            raise InputError(
+                f"Topic set {run.id} has fewer than four topics to offer.", field="runs"
+            )
         self.rows = finished.snapshot.site_rows
         # One more word, shared out as the collection's are, so that no share has a log of −∞.
         tokens = site_topic_tokens(finished.snapshot, finished.model, finished.document)

@@ -42,7 +42,9 @@ There are no right answers. We are testing the topics, not you."""
 class Coverage(Task):
     name = "coverage"
     label = "Matching topics to sites"
-    purpose = "Do people give a site the topics that Aboutness gives it? They pick among word clouds."
+    purpose = (
+        "Do people give a site the topics that Aboutness gives it? They pick among word clouds."
+    )
     wording = Wording("Matching topics to websites", INSTRUCTIONS)
     usual_topics = 16
 
