@@ -101,7 +101,7 @@ def workflow_status(db: Session, collection: Collection) -> WorkflowStatus:
     sites, modelled, others, uncrawled = db.execute(ours).one()
     run = current_run(db, collection)
     latest = None if run else next(iter(all_runs(db, collection)), None)
-    notes = topic_notes(db, run) if run else {}
+    notes = topic_notes(db, run, with_names=False) if run else {}
     catalogue = browsing.standing(db, collection)
     newest = db.scalar(
         select(Job)
@@ -125,7 +125,8 @@ def workflow_status(db: Session, collection: Collection) -> WorkflowStatus:
         judged=sum(note.is_review for note in notes.values()),
         reach=_reach(run),
         by_site=db.scalar(one_by_one.limit(1)) is not None,
-        edits_wait=run is not None and any(map(run.awaits, telling_edits(db, run))),
+        edits_wait=run is not None
+        and any(map(run.awaits, telling_edits(db, run, with_names=False))),
         catalogued=catalogue.catalogued,
         unreviewed=catalogue.waiting,
         studies=db.scalar(select(func.count()).where(Study.collection_id == collection.id)) or 0,

@@ -56,17 +56,20 @@ def sites_query(
     """A site that has no text, or was put aside, is listed only if it has headings."""
     having = select(Decision.site_id).where(*accepted(collection))
     query = select(Site.id, Site.title, Site.key).where(Site.collection_id == collection.id)
-    conditions = {
-        "waiting": is_waiting(collection),
-        "catalogued": Site.id.in_(having),
-        "none": is_catalogued(collection) & Site.id.not_in(having),
-        # In the stored JSON, a subdivision ends with whether it is settled.
-        "unsettled": Site.id.in_(
-            having.where(cast(Decision.subdivisions, Text).contains("false]"))
-        ),
-        "clashes": Site.id.in_(clashing_sites(collection)),
-    }
-    query = query.where(conditions.get(show, is_catalogued(collection) | Site.id.in_(having)))
+    match show:
+        case "waiting":
+            query = query.where(is_waiting(collection))
+        case "catalogued":
+            query = query.where(Site.id.in_(having))
+        case "none":
+            query = query.where(is_catalogued(collection), Site.id.not_in(having))
+        case "unsettled":  # in the stored JSON, a subdivision ends with whether it is settled
+            is_unsettled = cast(Decision.subdivisions, Text).contains("false]")
+            query = query.where(Site.id.in_(having.where(is_unsettled)))
+        case "clashes":
+            query = query.where(Site.id.in_(clashing_sites(collection)))
+        case _:
+            query = query.where(is_catalogued(collection) | Site.id.in_(having))
     if heading_id:
         query = query.where(Site.id.in_(having.where(Decision.heading_id == heading_id)))
     return query.where(mentioning(text))

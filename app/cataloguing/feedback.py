@@ -61,7 +61,7 @@ def _read(db: Session, collection: Collection, revision: list[int]) -> Feedback:
 
 def _confirmed(db: Session, run: Run | None) -> dict[int, tuple[int, int]]:
     """The heading that she has given each topic, and how many halves of the topic count for it."""
-    notes = topic_notes(db, run).items() if run else ()
+    notes = topic_notes(db, run, with_names=False).items() if run else ()
     halves = {"junk": 0, "mixed": 1}
     return {at: (one.heading_id, halves.get(one.verdict, 2)) for at, one in notes if one.heading_id}
 

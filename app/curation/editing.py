@@ -33,6 +33,7 @@ class TopicEditor:
         self.db, self.run, self.number, self.author = db, run, number, author
         self.finished = open_run(run)
         self.finished.row(number)
+        self._earlier: Sequence[TopicEdit] = ()  # that stood before her latest
 
     @cached_property
     def topic(self) -> Topic:
@@ -105,8 +106,7 @@ class TopicEditor:
 
     def replaced(self, edit: TopicEdit) -> TopicEdit | None:
         """What a colleague had said of the same thing, which she may not have seen."""
-        same = [one for one in self.topic.review.edits if one.subject == edit.subject]
-        same = [one for one in same if one is not edit]
+        same = [one for one in self._earlier if one.subject == edit.subject]
         if not same or same[-1].author == self.author:
             return None
         return (
@@ -166,7 +166,7 @@ class TopicEditor:
             author=self.author,
             **values,
         )
-        shown = self.topic.suggestion
+        shown, self._earlier = self.topic.suggestion, self.topic.review.edits
         sight = sight_of(
             self.finished, self.number, shown, edit.text if kind == EditKind.PUSH else ""
         )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, Text, cast, select
 from sqlalchemy.orm import Session
 
 from app.batching import batches
@@ -35,9 +35,10 @@ def accepted_places(
 ) -> dict[int, set[str]]:
     """By site: its accepted headings that are places, and the places that subdivide any."""
     columns = Decision.site_id, Decision.subdivisions, Heading.label, Heading.kind
+    may_have_one = (Heading.kind == Kind.PLACE) | (cast(Decision.subdivisions, Text) != "[]")
     found = defaultdict(set)
     for site_id, chains, label, kind in db.execute(
-        select(*columns).join(Heading).where(*accepted(collection), *wanted)
+        select(*columns).join(Heading).where(*accepted(collection), may_have_one, *wanted)
     ):
         own = [main_heading(label)] if kind == Kind.PLACE else []
         for place in [*own, *(place for chain in chains for place in places_in(chain))]:

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.collections.memoization import remembered
 from app.collections.models import Collection
 from app.corpus.heading_text import describing_sentences
 from app.corpus.rules import Choice, word_choices
@@ -58,44 +60,66 @@ class HeadingList:
         return None if row is None else self.queries[row].concept.id
 
 
+# By heading: the edits to its words, and the text and query that were made with them.
+_Made = dict[Concept, tuple[object, str, Query]]
+
+
+class _Record(NamedTuple):
+    concept: Concept
+    variants: list[str]
+    describing: list[str]
+    broader: list[str]
+    prior: float
+    breadth: float
+
+
 def heading_list(db: Session, collection: Collection, reader: Reader) -> HeadingList:
+    """Most edits are to one heading's words, so what the others' records gave is used again."""
+    language = collection.language
+    revision = db.scalar(select(Collection.headings_revision).filter_by(id=collection.id))
+    records, made = remembered(
+        collection, "records", (revision, language), lambda: (_records(db, collection), _Made())
+    )
+    weights, blocked, stopped = _curated(db, collection)
+    texts, queries = [], []
+    for concept, variants, describing, _, prior, breadth in records:
+        own, barred = weights.get(concept.id or 0, {}), stopped
+        if concept.id in blocked:
+            barred = stopped | blocked[concept.id]
+        edits = [*own.items()], barred
+        if (found := made.get(concept)) is None or found[0] != edits:
+            query = query_for(concept, language, prior, variants, describing, own, barred, breadth)
+            text = _text_of(concept.label, [*describing, ", ".join(own)])
+            found = made[concept] = edits, text, query
+        texts.append(found[1])
+        queries.append(found[2])
+    if not reader.keeps and reader.missing(texts) > MOST_AT_ONCE:
+        raise NotReadyError
+    broader = {one.concept.label: one.broader for one in records if one.broader}
+    others = reader.vectors(texts, [ANY] * len(texts)) if reader.multilingual else None
+    return HeadingList(queries, reader.vectors(texts), broader, others)
+
+
+def _records(db: Session, collection: Collection) -> list[_Record]:
     """Without the deprecated headings. One that LCSH lacks gets the list's usual prior."""
     columns = (Heading.variants, Heading.notes, Heading.description, Heading.broader)
     query = select(Heading.id, Heading.label, Heading.uri, *columns)
     query = query.filter_by(collection_id=collection.id, deprecated=False).order_by(Heading.id)
     headings, language = db.execute(query).all(), collection.language
-    describing = [
-        [*(one for note in row.notes for one in describing_sentences(note)), row.description]
-        for row in headings
-    ]
-    weights, blocked, stopped = _curated(db, collection)
-    texts = [
-        _text_of(row.label, [*sentences, ", ".join(weights.get(row.id, ()))])
-        for row, sentences in zip(headings, describing, strict=True)
-    ]
-    if not reader.keeps and reader.missing(texts) > MOST_AT_ONCE:
-        raise NotReadyError
     known = [prior_of_label(main_heading(row.label)) for row in headings]
     usual = float(np.mean([one for one in known if one is not None] or [0]))
     breadths = _breadths([set(terms_of(name_of(row.label), language)[::2]) for row in headings])
-    queries = [
-        query_for(
+    return [
+        _Record(
             Concept(row.id, row.label, row.uri),
-            language,
-            0.0 if prior is None else prior - usual,
             row.variants,
-            sentences,
-            weights.get(row.id),
-            stopped | blocked[row.id] if row.id in blocked else stopped,
+            [*(one for note in row.notes for one in describing_sentences(note)), row.description],
+            row.broader,
+            0.0 if prior is None else prior - usual,
             breadth,
         )
-        for row, sentences, prior, breadth in zip(
-            headings, describing, known, breadths, strict=True
-        )
+        for row, prior, breadth in zip(headings, known, breadths, strict=True)
     ]
-    broader = {row.label: row.broader for row in headings if row.broader}
-    others = reader.vectors(texts, [ANY] * len(texts)) if reader.multilingual else None
-    return HeadingList(queries, reader.vectors(texts), broader, others)
 
 
 def _text_of(label: str, sentences: list[str]) -> str:

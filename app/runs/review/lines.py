@@ -28,12 +28,12 @@ def edits_of(db: Session, run: Run, topics: Collection[int] | None = None) -> Se
     return db.scalars(query).all()
 
 
-def telling_edits(db: Session, run: Run) -> Sequence[TopicEdit]:
-    """As `edits_of`, without the names that are history, so that no page slows as they pile up.
-    A topic keeps its name, and the one that this replaced."""
-    age = func.row_number().over(partition_by=TopicEdit.topic, order_by=TopicEdit.id.desc())
-    names = select(TopicEdit.id, age.label("age"))
-    ranked = names.filter_by(line_id=run.line_id, kind=EditKind.NAME, taken_back=False).subquery()
-    is_recent = TopicEdit.id.in_(select(ranked.c.id).where(ranked.c.age <= 2))
+def telling_edits(db: Session, run: Run, *, with_names: bool = True) -> Sequence[TopicEdit]:
+    """As `edits_of`, with only each topic's last name, so that no page slows as names pile up."""
+    is_telling = TopicEdit.kind != EditKind.NAME
+    if with_names:
+        names = select(func.max(TopicEdit.id)).group_by(TopicEdit.topic)
+        last = names.filter_by(line_id=run.line_id, kind=EditKind.NAME, taken_back=False)
+        is_telling |= TopicEdit.id.in_(last)
     query = select(TopicEdit).filter_by(line_id=run.line_id).order_by(TopicEdit.id)
-    return db.scalars(query.where((TopicEdit.kind != EditKind.NAME) | is_recent)).all()
+    return db.scalars(query.where(is_telling)).all()

@@ -24,9 +24,9 @@ class Note:
         return bool(self.verdict) or self.confirmed
 
 
-def topic_notes(db: Session, run: Run) -> dict[int, Note]:
+def topic_notes(db: Session, run: Run, *, with_names: bool = True) -> dict[int, Note]:
     """By topic number, without opening the run's files."""
-    standing = [edit for edit in telling_edits(db, run) if not edit.undone]
+    standing = [edit for edit in telling_edits(db, run, with_names=with_names) if not edit.undone]
     by_topic = edits_by_topic(standing, lambda merge: merge.id in run.applied)
     notes = {number: note_from(edits) for number, edits in by_topic.items()}
     return {number: note for number, note in notes.items() if note != Note()}

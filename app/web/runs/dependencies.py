@@ -63,7 +63,7 @@ class View:
 
     @cached_property
     def waiting_edits(self) -> int:
-        return sum(map(self.head.awaits, telling_edits(self.db, self.run)))
+        return sum(map(self.head.awaits, telling_edits(self.db, self.run, with_names=False)))
 
     @cached_property
     def head(self) -> Run:

@@ -38,7 +38,6 @@ def _done(
     request: Request, editor: TopicEditor, edit: TopicEdit, notice: str, path: str | None = None
 ) -> Response:
     """Says too whose edit it replaced, and where it went if not to the topic on her page."""
-    editor.db.commit()  # so that no one waits to write while this is worked out
     if other := editor.replaced(edit):
         said = other.heading.label if other.heading else other.text
         notice += f" It replaces “{said or 'none'}”, by {other.author}."
