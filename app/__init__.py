@@ -1,3 +1,3 @@
 """Aboutness says what each site in a web archive is about."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"

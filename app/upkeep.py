@@ -15,6 +15,7 @@ from sqlalchemy.orm import Session
 from app.collections.models import Collection
 from app.collections.store import all_collections, take_turn
 from app.db import now
+from app.errors import AboutnessError
 from app.jobs.models import ACTIVE, Job
 from app.jobs.queue import active_jobs, add_job, start
 from app.sites.jobs import IMPORT as IMPORT_SITES
@@ -66,11 +67,19 @@ class Upkeep:
 
 
 def keep_up(db: Session, kinds: Sequence[Upkeep]) -> None:
+    """One collection's trouble, such as a full queue, holds up no other."""
+    troubles = []
     for collection in all_collections(db):
-        if not active_jobs(db, collection, IMPORT_SITES):
-            for one in kinds:
-                if one.is_free(db, collection) and one.backlog(db, collection).is_coming:
-                    one.start(db, collection)
+        try:
+            if not active_jobs(db, collection, IMPORT_SITES):
+                for one in kinds:
+                    if one.is_free(db, collection) and one.backlog(db, collection).is_coming:
+                        one.start(db, collection)
+        except AboutnessError as error:
+            db.rollback()
+            troubles.append(error)
+    if troubles:
+        raise troubles[0]
 
 
 def last_job(db: Session, collection: Collection, kind: str) -> Job | None:

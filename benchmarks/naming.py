@@ -1,18 +1,22 @@
 """How often a topic's heading is one that its sites were given: `python -m benchmarks.naming`.
 
 It takes each site and topic with a share of 20% or more. A topic with no heading counts as wrong.
+With `--fit` it prints the weights and limits that suit the catalogued sites, never scored.
 """
 
 import argparse
 from collections import Counter, defaultdict
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.special import logsumexp
 
 from app.embeddings.encoder import encoder
 from app.embeddings.store import VectorStore
 from app.jobs.progress import Progress
 from app.runs.finished import open_run
 from app.runs.naming import ranking
+from app.runs.naming.features import Features
 from app.runs.naming.namer import Namer
 from app.runs.naming.offers import Named
 from app.runs.naming.reading import read_topics
@@ -58,11 +62,55 @@ def figures(db, run, marker, with_list):
     }
 
 
-def ablations(db, run, marker):
-    """The list's best heading, however poor, with each weight in turn at 0."""
+def evidence_of(db, run):
     finished, store = open_run(run), VectorStore(run.collection, encoder())
     passages, _ = read_topics(db, run.collection, finished, Progress())
-    batches = list(Namer(db, run.collection, finished, passages, store, Progress()).evidence())
+    return list(Namer(db, run.collection, finished, passages, store, Progress()).evidence())
+
+
+def examples_of(db, run, marker):
+    """For the topics of catalogued sites: their features, the priors, and each heading's votes."""
+    numbers, batches = open_run(run).numbers, evidence_of(db, run)
+    _, listed, _ = batches[0]
+    votes = np.array([[marker.right[n][one.label] for one in listed.offers] for n in numbers])
+    wanted = votes.any(axis=1)
+    columns = zip(*(own.features for _, own, _ in batches), strict=True)
+    return Features(*(np.concatenate(one)[wanted] for one in columns)), listed.prior, votes[wanted]
+
+
+def fit(examples):
+    """By the likelihood of the votes under a softmax, with each collection counting alike. The
+    weights of the words and the passages sum to 2, which sets the scale."""
+
+    def weights_at(point):
+        return ranking.Weights(point[1], 2 - point[1], *point[2:])
+
+    def loss(point):
+        total = 0
+        for features, prior, votes in examples:
+            logits = point[0] * ranking.scores(features, prior, weights_at(point))
+            total -= (
+                votes * (logits - logsumexp(logits, axis=1, keepdims=True))
+            ).sum() / votes.sum()
+        return total
+
+    bounds = [(0, None), (0, 2), *[(0, None)] * 5]
+    weights = weights_at(minimize(loss, np.ones(7), bounds=bounds, options={"eps": 1e-3}).x)
+    print(", ".join(f"{name} {value:.2f}" for name, value in weights._asdict().items()))
+    scores, fits = [], []
+    for features, prior, votes in examples:
+        scored = ranking.scores(features, prior, weights)
+        best = np.arange(len(votes)), scored.argmax(axis=1)
+        scores += scored[best][votes[best] > 0].tolist()
+        fits += ranking.fits(features, weights)[best][votes[best] > 0].tolist()
+    for name, values in (("score", scores), ("fit", fits)):
+        least, median = np.percentile(values, [5, 50])
+        print(f"The {name} of a right heading: 5th percentile {least:.2f}, median {median:.2f}")
+
+
+def ablations(db, run, marker):
+    """The list's best heading, however poor, with each weight in turn at 0."""
+    finished, batches = open_run(run), evidence_of(db, run)
     for left_out in (None, *ranking.Weights._fields):
         weights, labels = ranking.WEIGHTS._replace(**{left_out: 0} if left_out else {}), {}
         for rows, listed, _ in batches:
@@ -83,9 +131,19 @@ def main():
     parser.add_argument("--seeds", nargs="+", type=int, default=[0])
     parser.add_argument("--no-list", action="store_true", help="import no headings")
     parser.add_argument("--ablations", action="store_true")
+    parser.add_argument("--fit", action="store_true")
     options = parser.parse_args()
+    if options.fit:
+        examples = []
+        for source in (options.source / name for name in options.collections):
+            with imported(source, options.keep) as (db, collection):
+                run = named_run(db, collection)
+                marker = Marker(open_run(run), subjects_of(source, ["catalogued.csv"]))
+                examples.append(examples_of(db, run, marker))
+        fit(examples)
+        return
     for source in (options.source / name for name in options.collections):
-        subjects = subjects_of(source)
+        subjects = subjects_of(source, ["answers.csv"])
         with imported(source, options.keep, not options.no_list) as (db, collection):
             for preset, seed in ((p, s) for p in options.presets for s in options.seeds):
                 run = named_run(db, collection, preset, seed)

@@ -53,10 +53,10 @@ def named_run(db, collection, preset="recommended", seed=0):
     return run
 
 
-def subjects_of(source):
-    """For scoring alone: each site's key, with the labels that its cataloguers gave it."""
+def subjects_of(source, names=("answers.csv", "catalogued.csv")):
+    """Each site's key, with its cataloguers' labels. The answers are for scoring alone."""
     subjects = defaultdict(set)
-    for name in ("answers.csv", "catalogued.csv"):
+    for name in names:
         with (source / name).open(newline="", encoding="utf-8") as file:
             for row in csv.DictReader(file):
                 subjects[row["site"]].add(row["heading"])

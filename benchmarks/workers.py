@@ -11,6 +11,7 @@ import gzip
 import hashlib
 import io
 import json
+import os
 import sqlite3
 import subprocess
 import sys
@@ -67,6 +68,12 @@ def outcome(db, collection):
     return hashlib.sha256(repr([pages, bodies]).encode()).hexdigest()
 
 
+def worker_on(core):
+    """Held to one core, or a worker's other jobs would borrow the next."""
+    own = {sorted(os.sched_getaffinity(0))[core]}
+    return subprocess.Popen(WORKER, preexec_fn=lambda: os.sched_setaffinity(0, own))
+
+
 def trial(archives, count, kill_after=None):
     with (
         TemporaryDirectory() as data,
@@ -74,7 +81,7 @@ def trial(archives, count, kill_after=None):
         Installation(Path(data), url).in_use(),
     ):
         migrate()
-        workers = [subprocess.Popen(WORKER) for _ in range(count)]
+        workers = [worker_on(core) for core in range(count)]
         try:
             with session() as db:
                 collection = create_collection(db, "default")
@@ -86,7 +93,7 @@ def trial(archives, count, kill_after=None):
                 if kill_after:
                     time.sleep(kill_after)
                     workers[0].kill()
-                    workers.append(subprocess.Popen(WORKER))
+                    workers.append(worker_on(0))
                 while not state.load(collection, "read"):
                     time.sleep(0.2)
                 return time.monotonic() - began, outcome(db, collection)

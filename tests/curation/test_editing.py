@@ -178,3 +178,11 @@ def test_edits_that_make_no_sense_are_refused(db, run, editor):
         with pytest.raises(error, match=message):
             attempt()
     assert len(edits_of(db, run)) == 1
+
+
+def test_the_last_name_that_stands_is_shown_however_many_came_before(db, run):
+    editor = TopicEditor(db, run, open_run(run).numbers[0], "Ada")
+    *_, last = [editor.name(f"Name {number}") for number in range(4)]
+    assert topics_of(db, run)[editor.number].title == "Name 3"
+    undo_edit(db, run, last.id, "Ada")
+    assert topics_of(db, run)[editor.number].title == "Name 2"

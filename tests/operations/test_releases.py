@@ -23,15 +23,20 @@ from app.operations.restoring import restore
 from app.operations.upgrading import bring_up_to_date
 from app.sites.models import Page, PageCapture
 from tests.support.installation import PASSWORD, Installation
-from tests.support.keep_release import RELEASES, rows_by_table
+from tests.support.keep_release import RELEASES, rows_by_table, surface_of
 from tests.support.postgres import POSTGRES, needs_sqlite
 from tests.support.server import Server
 from tests.support.waiting import eventually
 
 
 @pytest.fixture(params=sorted(RELEASES.glob("*.zip")), ids=lambda path: path.stem)
-def released(request, tmp_path):
-    shutil.unpack_archive(request.param, tmp_path)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def released(release, tmp_path):
+    shutil.unpack_archive(release, tmp_path)
     return tmp_path / "data"
 
 
@@ -85,6 +90,12 @@ def test_it_opens_whole_and_the_work_goes_on(db, cli, stranger, routes, tmp_path
     assert cli("runs", "resume", known["stopped_run_id"]).status == 0
     assert cli("runs", "update", known["run_id"]).status == 0
     assert cli("export", "marc", "--out", tmp_path / "all.mrc", "--json").json["subjects"] > 0
+
+
+def test_its_commands_routes_and_keys_are_still_there(db, application, release, tmp_path):
+    known = json.loads((tmp_path / "made.json").read_text())["known"]
+    promised = set(release.with_suffix(".txt").read_text().splitlines())
+    assert promised - surface_of(db, application, known, tmp_path) == set()
 
 
 def test_its_import_of_subjects_keeps_its_undo(db):

@@ -3,11 +3,11 @@
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import Query, Response
+from fastapi import Query, Request, Response
 from fastapi.responses import HTMLResponse
 
 from app.http.access import Here, collection_router
-from app.http.responses import download, home
+from app.http.responses import download, home, redirect
 from app.runs.clouds.drawing import cloud_file, cloud_png, cloud_svg
 from app.runs.finished import open_run
 from app.runs.models import TopicEdit
@@ -66,6 +66,12 @@ def _history(view: View, topic: Topic) -> list[TopicEdit]:
     numbers |= {edit.absorbed for edit in topic.review.edits if edit.absorbed}
     edits = view.edits_to(numbers)
     return [edit for edit in edits if edit.topic in numbers or edit.absorbed == topic.number]
+
+
+@router.get("/offers")
+def offers(request: Request, run_id: int, number: int) -> Response:
+    """They have moved to the topic's own page."""
+    return redirect(request, f"/runs/{run_id}/topics/{number}")
 
 
 @router.get("/cloud")
