@@ -3,6 +3,7 @@ import re
 import pytest
 from sqlalchemy import select
 
+from app.cataloguing.models import Verdict
 from app.cataloguing import decisions
 from app.pairs.models import Candidate
 from app.sites.importing import add_entries
@@ -86,6 +87,15 @@ def test_the_order_of_the_queue_is_remembered(client, catalogue):
         catalogue, "astronomy-2"
     )
     assert client.get(HERE).url.path == desk(catalogue, "astronomy-2")
+
+
+def test_a_site_that_she_worked_on_is_not_called_skipped(db, client, catalogue):
+    site, bulk = catalogue.site("bees-1"), decisions.Provenance("bulk")
+    assert "Skipped." in client.post(f"{desk(catalogue, 'bees-1')}/next").text
+    bees = catalogue.heading("Bees")
+    decisions.decide(db, catalogue.collection, site, bees, Verdict.ACCEPTED, "Ada", bulk)
+    db.commit()
+    assert "has headings to check" in client.post(f"{desk(catalogue, 'bees-1')}/next").text
 
 
 def test_a_reader_looks_and_exports_but_decides_nothing(client_as, catalogue):

@@ -4,6 +4,7 @@ from fastapi import Request, Response
 
 from app.cataloguing import team
 from app.cataloguing.browsing import site_after, standing
+from app.cataloguing.decisions import decisions_of
 from app.cataloguing.queue import ORDER_NAMES, pass_over, waiting_sites
 from app.cataloguing.reviewing import advice_for, first_pages
 from app.http.access import Db, Here, SignedIn, collection_router
@@ -68,7 +69,8 @@ def next_site(
     held, notice = team.held_by_others(db, here, user), ""
     if site.id in waiting and site.id not in held:
         pass_over(db, here, site)
-        notice = "Skipped. It will come up again at the end."
+        why = "That site has headings to check" if decisions_of(db, here, site) else "Skipped"
+        notice = f"{why}. It will come up again at the end."
     for site_id in waiting:
         if site_id != site.id and site_id not in held and team.hold(db, here, site_id, user):
             return redirect(request, f"/catalogue/sites/{site_id}", notice)
