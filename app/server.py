@@ -39,7 +39,7 @@ def serve(host: str, port: int, *, with_worker: bool = True, processes: int = 1)
                 children.enter_context(_child("The worker", WORKER))
             for _ in range(processes - 1):
                 children.enter_context(_child("A server", further, listener.fileno()))
-            server = _server()
+            server = _server(expects_crowd=processes > 1)
             _announce(host, port)
             server.run([listener])
 
@@ -48,7 +48,7 @@ def serve_beside(descriptor: int) -> None:
     """One more process on a server's socket, since Python gives each only one core."""
     _prepare_process()
     with explaining(), sign_of_life():
-        server = _server()
+        server = _server(expects_crowd=True)
 
         def follow_parent() -> None:
             os.read(sys.stdin.fileno(), 1)
@@ -79,7 +79,7 @@ def _listening(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _server() -> uvicorn.Server:
+def _server(*, expects_crowd: bool) -> uvicorn.Server:
     from app.application import create_application  # slow, so the worker starts meanwhile
 
     # Uploads wait in a temporary file, and the system's folder for those may be small.
@@ -94,7 +94,8 @@ def _server() -> uvicorn.Server:
         timeout_graceful_shutdown=4,
     )
     gc.freeze()  # or full collections walk all that was imported, and stall a page
-    threading.Thread(target=_warm_up, daemon=True).start()
+    if expects_crowd:
+        threading.Thread(target=_warm_up, daemon=True).start()
     return uvicorn.Server(configuration)
 
 

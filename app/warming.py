@@ -1,4 +1,4 @@
-"""Loads the models and tables behind the slowest pages, so that nobody waits for the first."""
+"""Loads the models and tables behind the slowest pages, before a crowd asks for all at once."""
 
 from contextlib import suppress
 

@@ -22,7 +22,7 @@ from app.jobs.models import Job, Worker, this_process
 from app.jobs.recovery import SILENCE
 from app.jobs.running import WAITING_AGAIN
 
-NICENESS = 15  # pages come first
+NICENESS = 10  # pages come first
 RELAY_EVERY = timedelta(seconds=0.1)
 RECOVER_EVERY = timedelta(seconds=0.5)
 REPORT_EVERY = timedelta(seconds=10)

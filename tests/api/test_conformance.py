@@ -35,7 +35,7 @@ def test_every_answer_is_as_described(api, application, run):
         def check(case, is_made_up):
             if not is_made_up:
                 case.path_parameters = {key: that_exist.get(key, 1) for key in case.path_parameters}
-            answer = case.call(base_url="http://localhost", headers=dict(api.headers))
+            answer = case.call(base_url="http://localhost", headers=dict(api.headers), timeout=300)
             case.validate_response(answer, checks=CHECKS)
             if answer.status_code < 300:
                 succeeded.add(case.operation.label)
