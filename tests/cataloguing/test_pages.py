@@ -3,8 +3,8 @@ import re
 import pytest
 from sqlalchemy import select
 
-from app.cataloguing.models import Verdict
 from app.cataloguing import decisions
+from app.cataloguing.models import Verdict
 from app.pairs.models import Candidate
 from app.sites.importing import add_entries
 from app.sites.reading.entries import Capture, Origin
