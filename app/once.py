@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from functools import cache, wraps
-from typing import ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar, cast
 
 Arguments = ParamSpec("Arguments")
 Table = TypeVar("Table")
@@ -18,4 +18,4 @@ def once(load: Callable[Arguments, Table]) -> Callable[Arguments, Table]:
         with loading:
             return loaded(*args, **kwargs)
 
-    return wraps(load)(in_turn)
+    return cast(Callable[Arguments, Table], wraps(load)(in_turn))

@@ -11,7 +11,7 @@ from app.cataloguing.decisions import accepted
 from app.cataloguing.models import Decision, Origin
 from app.collections.models import Collection
 from app.corpus.corpus import Corpus
-from app.pairs.candidates import Offer, offer
+from app.pairs.candidates import CandidateWord, offer
 from app.pairs.fields import CATALOGUED
 from app.vectors import largest
 
@@ -33,7 +33,7 @@ def offer_words(db: Session, collection: Collection, corpus: Corpus) -> None:
     offer(db, collection, CATALOGUED, list(_offers(corpus, enough)))
 
 
-def _offers(corpus: Corpus, sites: dict[int, list[int]]) -> Iterator[Offer]:
+def _offers(corpus: Corpus, sites: dict[int, list[int]]) -> Iterator[CandidateWord]:
     """Words that at least half of a heading's sites use, and far more than the other sites do."""
     counts = corpus.site_counts
     lengths = np.maximum(counts.sum(axis=1), 1)
@@ -48,4 +48,4 @@ def _offers(corpus: Corpus, sites: dict[int, list[int]]) -> Iterator[Offer]:
         merit = fits * np.sqrt(inside) * np.log(np.maximum(lift, 1)) * spread / len(rows)
         for word in largest(merit, WORDS_A_HEADING).tolist():
             reason = f"in {spread[word]} of the {len(rows)} sites catalogued with this heading"
-            yield Offer(corpus.vocabulary[word], heading_id, float(merit[word]), reason)
+            yield CandidateWord(corpus.vocabulary[word], heading_id, float(merit[word]), reason)

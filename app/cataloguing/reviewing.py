@@ -20,7 +20,7 @@ MAIN_TOPICS = 5
 LEAST_SHARE = 0.02
 
 
-class Offer(NamedTuple):
+class ExplainedSuggestion(NamedTuple):
     evidence: Evidence
     note: str  # on the heading's scope
     topics: list[tuple[Topic, float]]  # those that have the heading, with their shares of the site
@@ -28,7 +28,7 @@ class Offer(NamedTuple):
 
 @dataclass(frozen=True)
 class Advice:
-    offers: list[Offer] = field(default_factory=list)
+    offers: list[ExplainedSuggestion] = field(default_factory=list)
     topics: list[tuple[Topic, float]] = field(default_factory=list)
 
 
@@ -49,7 +49,7 @@ def advice_for(
             record = None if heading.id else loaded.with_uri(heading.uri or "")
             note = next(iter(record.notes if record else notes.get(heading.id, ())), "")
             having = [one for one in topics if one[0].heading and one[0].heading.id == heading.id]
-            offers.append(Offer(evidence, note, having if heading.id else []))
+            offers.append(ExplainedSuggestion(evidence, note, having if heading.id else []))
     return Advice(offers, topics[:MAIN_TOPICS])
 
 

@@ -34,20 +34,20 @@ STEM = 6  # the letters by which "statistical" in a text is known for "Statistic
 NAMED_THRICE = 3  # what a subdivision gains when the site has its words
 
 
-class Offer(NamedTuple):
+class SubdivisionOffer(NamedTuple):
     chain: Chain
     reason: str
 
 
 def offers(
     db: Session, collection: Collection, site: Site, heading: Heading, chain: Chain
-) -> list[Offer]:
+) -> list[SubdivisionOffer]:
     """What might be added to a chain: the site's places, and then topics, periods and forms."""
     gazette, found = Gazette(db, collection), []
     if shown_field(heading, chain).takes_a_place:
         for place in gazette.places(site, PLACES):
             reason = "Named by the site" if place.is_named else "Usual in this collection"
-            found.append(Offer(place_chain(place.path), reason))
+            found.append(SubdivisionOffer(place_chain(place.path), reason))
     words = search_words(f"{site.title} {gazette.text(site)}")
     others = _subdivisions(db, collection, heading, {word[:STEM] for word in words})
     fresh = (one for one in others if chain_key(one.chain)[0] not in chain_key(chain))
@@ -56,7 +56,7 @@ def offers(
 
 def _subdivisions(
     db: Session, collection: Collection, heading: Heading, stems: set[str]
-) -> Iterator[Offer]:
+) -> Iterator[SubdivisionOffer]:
     """By their chance under this heading, backing off to the collection and then to LCSH.
 
     Each level counts for one use at the level before it, so her own choices soon lead.
@@ -89,7 +89,7 @@ def _subdivisions(
             "Established with this heading": part in established,
             "In the site’s words": True,
         }
-        yield Offer((part,), next(reason for reason, holds in reasons.items() if holds))
+        yield SubdivisionOffer((part,), next(reason for reason, holds in reasons.items() if holds))
 
 
 def _established_under(label: str) -> dict[Subdivision, float]:
@@ -113,7 +113,7 @@ def _is_said(part: Subdivision, stems: set[str]) -> bool:
     return all(word[:STEM] in stems for word in words)
 
 
-def typed_offers(text: str, heading: Heading) -> list[Offer]:
+def typed_offers(text: str, heading: Heading) -> list[SubdivisionOffer]:
     """The subdivisions and places that begin as the text does, and last the text itself."""
     typed = coded(split_string(f"A{SUBDIVIDER}{text}")[1], heading.label)
     key = search_key(text)
@@ -126,8 +126,8 @@ def typed_offers(text: str, heading: Heading) -> list[Offer]:
         others = [one for one in chains if one[0].code != PLACE][:OTHERS]
         found = sorted([*others, *places], key=lambda one: _rank(one, key))
     is_new = typed and chain_key(typed) not in map(chain_key, found)
-    known = [Offer(one, "") for one in dict.fromkeys(found)]
-    own = [Offer(typed, "As you typed it")] if is_new else []
+    known = [SubdivisionOffer(one, "") for one in dict.fromkeys(found)]
+    own = [SubdivisionOffer(typed, "As you typed it")] if is_new else []
     return [*own, *known] if all(part.settled for part in typed) else [*known, *own]
 
 

@@ -58,7 +58,7 @@ class Effect(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Vocabulary:
+class CorpusVocabulary:
     """Applies today's choices and limits at once, though the corpus may be a little older."""
 
     corpus: Corpus
@@ -105,7 +105,7 @@ class Vocabulary:
             places = [place for place in places if q in census.terms[place] or place == same]
         return places
 
-    def effect_of(self, other: "Vocabulary") -> Effect:
+    def effect_of(self, other: "CorpusVocabulary") -> Effect:
         census = self.corpus.census
         now, then = self.fates == Fate.KEPT, other.fates == Fate.KEPT
         above = census.site_counts > other.rules.most_sites * len(self.corpus.site_ids)
@@ -120,9 +120,9 @@ class Vocabulary:
         return Effect(int(lost.sum()), int(gained.sum()), *examples)
 
 
-def vocabulary_of(db: Session, collection: Collection, corpus: Corpus) -> Vocabulary:
+def vocabulary_of(db: Session, collection: Collection, corpus: Corpus) -> CorpusVocabulary:
     choices, wanted = word_choices(db, collection), wanted_words(db, collection).keys()
-    return Vocabulary(corpus, rules_of(db, collection), choices, wanted)
+    return CorpusVocabulary(corpus, rules_of(db, collection), choices, wanted)
 
 
 def sites_using(db: Session, corpus: Corpus, column: int, limit: int) -> list[tuple[Site, int]]:

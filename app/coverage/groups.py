@@ -21,7 +21,7 @@ MOST_DRAWN = 80
 LEAST_FAMILY = 3  # two headings under one term are more often an accident than a theme
 
 
-class Subject(NamedTuple):
+class HeadingUse(NamedTuple):
     id: int
     label: str
     uri: str | None
@@ -32,14 +32,14 @@ class Subject(NamedTuple):
 class Group(NamedTuple):
     name: str
     basis: str  # "broader", "meaning" or "none"
-    subjects: list[Subject]
+    subjects: list[HeadingUse]
     accepted: int  # sites that have any of them
 
 
-def subjects_of(holdings: Holdings) -> list[Subject]:
+def subjects_of(holdings: Holdings) -> list[HeadingUse]:
     """Those that any site has or is offered, the most used first."""
     found = (
-        Subject(
+        HeadingUse(
             heading.id,
             heading.label,
             heading.uri,
@@ -52,18 +52,18 @@ def subjects_of(holdings: Holdings) -> list[Subject]:
     return sorted(used, key=lambda one: (-one.accepted, -one.suggested, one.label))
 
 
-def drawn(subjects: Sequence[Subject]) -> list[Subject]:
+def drawn(subjects: Sequence[HeadingUse]) -> list[HeadingUse]:
     """Those with the longest bars, in their order."""
     longest = set(sorted(subjects, key=lambda one: -one.accepted - one.suggested)[:MOST_DRAWN])
     return [one for one in subjects if one in longest]
 
 
 def grouped(
-    holdings: Holdings, subjects: Sequence[Subject], vectors: Mapping[int, np.ndarray]
+    holdings: Holdings, subjects: Sequence[HeadingUse], vectors: Mapping[int, np.ndarray]
 ) -> list[Group]:
     """Each subject in one group, the largest group first."""
 
-    def group(name: str, basis: str, members: list[Subject]) -> Group:
+    def group(name: str, basis: str, members: list[HeadingUse]) -> Group:
         sites = set[int]().union(*(holdings.accepted.get(one.id, ()) for one in members))
         return Group(name, basis, members, len(sites))
 
@@ -80,10 +80,10 @@ def grouped(
     return groups
 
 
-def _families(holdings: Holdings, subjects: Sequence[Subject]) -> dict[str, list[Subject]]:
+def _families(holdings: Holdings, subjects: Sequence[HeadingUse]) -> dict[str, list[HeadingUse]]:
     """Each time, the term that takes in most of what is left. A term takes in itself."""
     names: dict[str, str] = {}
-    terms: dict[Subject, set[str]] = {}
+    terms: dict[HeadingUse, set[str]] = {}
     for one in subjects:
         own = [one.label, *shortenings(one.label), *holdings.headings[one.id].broader]
         names = {label_key(term): term for term in own} | names
@@ -98,7 +98,9 @@ def _families(holdings: Holdings, subjects: Sequence[Subject]) -> dict[str, list
     return families
 
 
-def _clusters(subjects: list[Subject], vectors: Mapping[int, np.ndarray]) -> list[list[Subject]]:
+def _clusters(
+    subjects: list[HeadingUse], vectors: Mapping[int, np.ndarray]
+) -> list[list[HeadingUse]]:
     """Ward's method, cut at 1.5 √n groups: seven or fewer headings to a group, on average, which
     can be taken in at a glance. A heading that is left alone is in none."""
     from scipy.cluster.hierarchy import fcluster, linkage
@@ -113,7 +115,7 @@ def _clusters(subjects: list[Subject], vectors: Mapping[int, np.ndarray]) -> lis
     return [members for members in found.values() if len(members) > 1]
 
 
-def _typical(members: list[Subject], vectors: Mapping[int, np.ndarray]) -> Subject:
+def _typical(members: list[HeadingUse], vectors: Mapping[int, np.ndarray]) -> HeadingUse:
     """The nearest to the group's middle, towards which the much used pull harder."""
     own = np.array([vectors[one.id] for one in members])
     middle = np.log1p([one.accepted + one.suggested for one in members]) @ own

@@ -11,7 +11,7 @@ from app.cataloguing.suggesting import learn
 from app.collections.models import Collection
 from app.coverage.change import Period, Trend, heading_trends, periods_of, topic_trends
 from app.coverage.gaps import Gaps
-from app.coverage.groups import Group, Subject, drawn, grouped, meanings, subjects_of
+from app.coverage.groups import Group, HeadingUse, drawn, grouped, meanings, subjects_of
 from app.coverage.holdings import Holdings
 from app.heading_list.proposals.tally import Tally, latest_tally
 from app.jobs.progress import Progress
@@ -26,7 +26,7 @@ from app.suggest.scope import chosen_vocabulary
 @dataclass(frozen=True)
 class Coverage:
     holdings: Holdings
-    subjects: list[Subject]
+    subjects: list[HeadingUse]
     groups: list[Group]
     periods: list[Period]
     topic_trends: list[Trend]
@@ -59,7 +59,7 @@ class Coverage:
         return "–".join(map(str, years[:1] + years[1:][-1:]))
 
     @cached_property
-    def drawn(self) -> list[Subject]:
+    def drawn(self) -> list[HeadingUse]:
         return drawn(self.subjects)
 
     @cached_property

@@ -17,7 +17,7 @@ from app.runs.store import finished_runs
 _COPIED = ("kind", "text", "heading_id", "change_id", "author", "created_at")
 
 
-class Offer(NamedTuple):
+class ReviewToCarry(NamedTuple):
     """A topic of another line, with the edits that this line neither has nor has overruled."""
 
     run: Run
@@ -46,7 +46,7 @@ def newest_edit(db: Session) -> int:
     return db.scalar(select(func.max(TopicEdit.id))) or 0
 
 
-def offers_to(db: Session, run: Run) -> list[Offer]:
+def offers_to(db: Session, run: Run) -> list[ReviewToCarry]:
     """The newest line first, and in it the closest matches."""
     own, offers = edits_of(db, run), []
     known, here = {edit.origin for edit in own}, reviews_of(run, own)
@@ -72,7 +72,7 @@ def _offers_from(
     run: Run,
     here: Mapping[int, Review],
     known: Collection[int],
-) -> Iterator[Offer]:
+) -> Iterator[ReviewToCarry]:
     before, after = open_run(other), open_run(run)
     reviews, similarity = reviews_of(other, edits), similarity_between(before, after)
     closest = {number: similarity[before.row(number)] for number in reviews}
@@ -94,7 +94,7 @@ def _offers_from(
         ]
         if lacking:
             alike = float(closest[number].max())
-            yield Offer(other, number, lacking, matches.get(number), alike, absorbed)
+            yield ReviewToCarry(other, number, lacking, matches.get(number), alike, absorbed)
 
 
 def carry(db: Session, run: Run, keys: Collection[str] | None, up_to: int) -> int:

@@ -22,7 +22,9 @@ from app.runs.review.notes import VERDICTS, word_edits
 from app.runs.review.reviews import reviews_of, sight_of
 from app.runs.store import current_run
 from app.runs.topics import Topic, topics_of
+from app.runs.views.inspecting import ranked_words
 
+LENT_WORDS = 6
 LONGEST_NAME = 120
 
 
@@ -207,3 +209,13 @@ def _remove_if_unused(db: Session, run: Run, heading_id: int, author: str) -> No
     others = dependants(db, [heading_id]).keys() - {EDITS_TO_TOPICS}
     if not others and all(edit.undone for edit in naming):
         remove_headings(db, run.collection, [heading_id], author)
+
+
+def give_heading(editor: TopicEditor, heading: Heading, *, added: bool = False) -> TopicEdit:
+    """A heading that is new since the run also gets the topic's most telling words.
+
+    Its record may be no more than a label, and then only these lead a fresh run to the same topic.
+    """
+    is_new = heading.id not in editor.finished.snapshot.heading_columns
+    telling = ranked_words(editor.finished, editor.number, None, 0.4, LENT_WORDS) if is_new else []
+    return editor.set_heading(heading, [ranked.word for ranked in telling], is_new=added)

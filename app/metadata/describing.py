@@ -6,12 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from pymarc import Record
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.batching import batches
 from app.collections.models import Collection
-from app.metadata import from_marc, sheets
+from app.headings.labels import clean_text, without_final_stop
+from app.headings.readers.marc_fields import label_of
+from app.metadata import sheets
 from app.metadata.defaults import WAYBACK, defaults_of
 from app.metadata.elements import ELEMENTS, Origin, Values
 from app.metadata.from_pages import Crawled, crawled
@@ -114,7 +117,7 @@ def _sources(
     name = site_name(pages.home_title, site.url, pages.stated.get("site_name", ""), pages.titles)
     sources: dict[Origin, Values] = {
         Origin.EDITED: edits,
-        Origin.RECORD: from_marc.values_in(record) if record else {},
+        Origin.RECORD: _values_in_marc(record) if record else {},
         Origin.SHEET: sheet,
         Origin.CAPTURES: {"date": _captured(pages), "language": pages.languages},
         Origin.DEFAULT: defaults,
@@ -180,3 +183,31 @@ def _source_note(pages: Crawled, titled: Origin) -> str:
 
 def _spelt_out(day: date) -> str:
     return f"{day:%B} {day.day}, {day.year}"
+
+
+def _values_in_marc(record: Record) -> Values:
+    def texts(code: str, *tags: str) -> list[str]:
+        fields = (f for f in record.get_fields(*tags) if f.tag != "264" or f.indicator2 == "1")
+        return [clean_text(text) for field in fields for text in field.get_subfields(code)]
+
+    def names(*tags: str) -> list[str]:
+        return [_bare(label_of(field)) for field in record.get_fields(*tags)]
+
+    fixed = "".join(field.data or "" for field in record.get_fields("008"))
+    values = {
+        "creator": names("100", "110", "111"),
+        "contributor": names("700", "710", "711", "720"),
+        "publisher": list(map(_bare, texts("b", "264", "260")))[:1],
+        "date": list(map(_bare, texts("c", "264", "260") or texts("a", "362")))[:1],
+        "language": texts("a", "041") or [fixed[35:38].strip("| ")],
+        "genre": names("655"),
+        "extent": list(map(_bare, texts("a", "300")))[:1],
+        "relation": list(map(_bare, texts("t", "773"))),
+        "rights": texts("a", "540", "506"),
+        "source": texts("a", "588"),
+    }
+    return {name: list(dict.fromkeys(filter(None, found))) for name, found in values.items()}
+
+
+def _bare(text: str) -> str:
+    return without_final_stop(text.rstrip(" ,:;/"))

@@ -19,7 +19,7 @@ from app.corpus.corpus import Corpus
 from app.headings.models import Heading
 from app.history.models import Change
 from app.pairs.candidates import vouched_score
-from app.pairs.coverage import COMMON_IN_SITES, Coverage
+from app.pairs.coverage import COMMON_IN_SITES, PairCoverage
 from app.pairs.curated import as_matrices, curated_pairs
 from app.pairs.history import Editor, make_change
 from app.pairs.meaning.findings import NOTHING, SURE, Findings, FindingsFile
@@ -94,8 +94,8 @@ class _Survey:
     findings: Mapping[int, Findings]
 
     @cached_property
-    def coverage(self) -> Coverage:
-        return Coverage(self.corpus, as_matrices(self.pairs, self.corpus.analyser))
+    def coverage(self) -> PairCoverage:
+        return PairCoverage(self.corpus, as_matrices(self.pairs, self.corpus.analyser))
 
     @cached_property
     def pull(self) -> np.ndarray:

@@ -32,14 +32,16 @@ VOUCHED = (SURE / 0.5) ** 2
 PAGES_READ, CHARACTERS_READ = 12, 3_000  # for phrases, while the editor waits
 
 
-class Offer(NamedTuple):
+class CandidateWord(NamedTuple):
     word: str
     heading_id: int
     score: float  # in its source's own terms, so it is never compared with another's
     reason: str  # shown beside the word
 
 
-def offer(db: Session, collection: Collection, source: str, offers: Iterable[Offer]) -> None:
+def offer(
+    db: Session, collection: Collection, source: str, offers: Iterable[CandidateWord]
+) -> None:
     """Takes the place of all that `source` offered before."""
     analyser = reading_analyser(collection)
     headings = set(db.scalars(select(Heading.id).where(Heading.collection_id == collection.id)))

@@ -31,7 +31,7 @@ class LabelledWord(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Coverage:
+class PairCoverage:
     corpus: Corpus
     pairs: Pairs
 
@@ -104,13 +104,13 @@ class Coverage:
         cells = range(weights.indptr[word], weights.indptr[word + 1])
         return {ids[weights.indices[cell]]: weights.data[cell] for cell in cells}
 
-    def labelled_only_here(self, other: "Coverage") -> list[str]:
+    def labelled_only_here(self, other: "PairCoverage") -> list[str]:
         """Commonest first."""
         words = np.flatnonzero((self.headings_by_word > 0) & (other.headings_by_word == 0))
         words = words[np.argsort(-self.corpus.word_counts[words], kind="stable")]
         return [self.corpus.vocabulary[word] for word in words]
 
-    def split_otherwise(self, other: "Coverage") -> list[str]:
+    def split_otherwise(self, other: "PairCoverage") -> list[str]:
         """Words labelled in both of which a twentieth or more changes hands, most first."""
         moved = abs(self.pairs.weights - other.pairs.weights).sum(axis=1) / 2
         words = np.flatnonzero(
@@ -120,18 +120,18 @@ class Coverage:
         return [self.corpus.vocabulary[word] for word in words]
 
 
-def coverage_of(db: Session, collection: Collection, corpus: Corpus) -> Coverage:
+def coverage_of(db: Session, collection: Collection, corpus: Corpus) -> PairCoverage:
     curated = curated_pairs(db, collection, corpus)
-    return Coverage(corpus, as_matrices(curated, corpus.analyser))
+    return PairCoverage(corpus, as_matrices(curated, corpus.analyser))
 
 
 def coverage_with(
     db: Session, collection: Collection, corpus: Corpus, field_weights: Mapping[str, float]
-) -> Coverage:
+) -> PairCoverage:
     """As it would be if the fields counted otherwise."""
     now = curated_pairs(db, collection, corpus)
     then = Curated(Derived(now.derived.headings, now.derived.counts, field_weights), now.edits)
-    return Coverage(corpus, as_matrices(then, corpus.analyser))
+    return PairCoverage(corpus, as_matrices(then, corpus.analyser))
 
 
 def deprecated_headings(db: Session, collection: Collection) -> list[Heading]:

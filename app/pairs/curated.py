@@ -11,7 +11,6 @@ from sqlalchemy.orm import Session
 from app.batching import batches
 from app.collections.models import Collection
 from app.corpus.corpus import Corpus
-from app.corpus.current import current_corpus, latest_corpus
 from app.pairs.derivation import Derived, derived_pairs
 from app.pairs.models import PairEdit
 from app.pairs.weights import Edit, split
@@ -95,12 +94,6 @@ def curated_pairs(
 
 def current_pairs(db: Session, collection: Collection, corpus: Corpus) -> Pairs:
     return as_matrices(curated_pairs(db, collection, corpus), corpus.analyser)
-
-
-def pairs_over(db: Session, collection: Collection, analyser: Analyser) -> Pairs:
-    """Today's pairs over an earlier vocabulary, such as a run's."""
-    corpus = latest_corpus(collection) or current_corpus(db, collection)
-    return as_matrices(curated_pairs(db, collection, corpus), analyser)
 
 
 def as_matrices(curated: Curated, analyser: Analyser) -> Pairs:

@@ -22,7 +22,7 @@ from app.headings.models import Heading
 from app.metadata.describing import Description, descriptions
 from app.metadata.elements import ELEMENTS
 from app.publishing.choices import Choices, may_be_shown, withheld_ids
-from app.publishing.parts import OPENING, Entry, Listing, Subject, Theme, first_words
+from app.publishing.parts import OPENING, Entry, Listing, PublicHeading, Theme, first_words
 from app.runs.clouds.layout import MOST_WORDS
 from app.runs.finished import open_run
 from app.runs.store import current_run
@@ -41,7 +41,7 @@ class Edition:
     choices: Choices
     title: str
     entries: dict[int, Entry]  # by the site's id, in order of title
-    subjects: list[Subject] = field(default_factory=list)
+    subjects: list[PublicHeading] = field(default_factory=list)
     themes: list[Theme] = field(default_factory=list)
     facets: dict[str, list[Listing]] = field(default_factory=dict)  # by name, where it has values
 
@@ -80,11 +80,11 @@ class Edition:
         return edition
 
     def _add_subjects(self, decided: list[tuple[Decision, Heading]]) -> None:
-        subjects: dict[int, Subject] = {}
+        subjects: dict[int, PublicHeading] = {}
         sites = defaultdict(set)
         for decision, heading in decided:
             if entry := self.entries.get(decision.site_id):
-                subject = subjects.setdefault(heading.id, Subject.of(heading))
+                subject = subjects.setdefault(heading.id, PublicHeading.of(heading))
                 is_unchecked = decision.origin == Origin.BULK
                 entry.subjects += [
                     (subject, s, is_unchecked) for s in strings_of(decision, heading)

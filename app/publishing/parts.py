@@ -43,7 +43,7 @@ class Theme(Listing):
 
 
 @dataclass(eq=False)
-class Subject:
+class PublicHeading:
     """A heading, without its notes."""
 
     path: str
@@ -77,7 +77,7 @@ class Entry:
     facts: dict[str, list[str]]  # by the element's label
     opening: str = ""  # of its text, if that is shown
     # Each subject string with its heading, and whether it was accepted in bulk.
-    subjects: list[tuple[Subject, str, bool]] = field(default_factory=list)
+    subjects: list[tuple[PublicHeading, str, bool]] = field(default_factory=list)
     themes: list[Theme] = field(default_factory=list)
     facets: dict[str, list[Listing]] = field(default_factory=dict)
 
@@ -95,7 +95,7 @@ class Entry:
         return first_words(self.description or self.opening, SUMMARY)
 
     @property
-    def headings(self) -> list[Subject]:
+    def headings(self) -> list[PublicHeading]:
         return list(dict.fromkeys(subject for subject, _, _ in self.subjects))
 
     @property

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from app.headings.labels import label_key, search_key, shortenings
-from app.publishing.parts import Subject
+from app.publishing.parts import PublicHeading
 
 OTHER_LETTERS = "Other"
 _INVERSES = {"Broader": "Narrower", "Narrower": "Broader", "Related": "Related"}
@@ -16,15 +16,15 @@ class Line(NamedTuple):
     """A heading in use, or a term that leads to some."""
 
     label: str
-    subject: Subject | None
-    see: list[Subject]
+    subject: PublicHeading | None
+    see: list[PublicHeading]
 
 
 class References:
-    def __init__(self, subjects: Sequence[Subject]) -> None:
+    def __init__(self, subjects: Sequence[PublicHeading]) -> None:
         self._subjects = subjects
         self._by_key = {label_key(one.label): one for one in subjects}
-        self._links: defaultdict[tuple[Subject, str], set[Subject]] = defaultdict(set)
+        self._links: defaultdict[tuple[PublicHeading, str], set[PublicHeading]] = defaultdict(set)
         for one in subjects:
             broader = [*one.broader, *shortenings(one.label)]
             for relation, labels in zip(
@@ -35,7 +35,7 @@ class References:
                         self._links[one, relation].add(other)
                         self._links[other, _INVERSES[relation]].add(one)
 
-    def around(self, subject: Subject) -> dict[str, list[Subject]]:
+    def around(self, subject: PublicHeading) -> dict[str, list[PublicHeading]]:
         """Its broader, narrower and related headings, where it has any."""
         found = {name: self._links.get((subject, name), ()) for name in _INVERSES}
         return {name: sorted(own, key=_filing) for name, own in found.items() if own}
@@ -55,7 +55,7 @@ class References:
         return {letter: list(own) for letter, own in groupby(lines, _letter)}
 
 
-def _filing(one: Subject | Line) -> tuple[str, str]:
+def _filing(one: PublicHeading | Line) -> tuple[str, str]:
     return search_key(one.label), one.label
 
 

@@ -16,7 +16,7 @@ from app.errors import UnavailableError
 from app.jobs.progress import Progress
 from app.plurals import counted
 from app.publishing.edition import Edition
-from app.publishing.parts import Entry, Listing, Subject
+from app.publishing.parts import Entry, Listing, PublicHeading
 from app.publishing.references import References
 from app.runs.clouds.drawing import cloud_svg
 from app.settings import bundled
@@ -92,7 +92,7 @@ def _sheets(edition: Edition) -> Iterator[Sheet]:
         yield entry.path, "site.html", {"entry": entry}
 
 
-def _pages(listing: Listing | Subject, template: str, **context: Any) -> Iterator[Sheet]:
+def _pages(listing: Listing | PublicHeading, template: str, **context: Any) -> Iterator[Sheet]:
     count = ceil(len(listing.entries) / SITES_A_PAGE)
     paths = [listing.path, *(f"{listing.path}-page-{number}" for number in range(2, count + 1))]
     for at, path in enumerate(paths):

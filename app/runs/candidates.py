@@ -2,7 +2,7 @@
 
 from sqlalchemy.orm import Session
 
-from app.pairs.candidates import Offer, offer
+from app.pairs.candidates import CandidateWord, offer
 from app.runs.finished import open_run
 from app.runs.models import Run
 from app.runs.topics import topics_of
@@ -13,7 +13,7 @@ OFFERED_WORDS = 10
 def offer_topic_words(db: Session, run: Run) -> None:
     finished = open_run(run)
     offers = [
-        Offer(word, topic.heading.id, probability, f"A top word of topic {number}")
+        CandidateWord(word, topic.heading.id, probability, f"A top word of topic {number}")
         # Smallest first, as the last offer of a word holds.
         for number, topic in reversed(topics_of(db, run).items())
         if topic.heading and not topic.is_junk

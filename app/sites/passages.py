@@ -1,18 +1,15 @@
-"""A spread of each site's passages, and their vectors."""
+"""A spread of each site's passages."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.batching import batches
 from app.collections.models import Collection
 from app.embeddings.passages import passage, spread
-from app.embeddings.store import VectorStore
 from app.sites.models import Page
 from app.sites.texts import texts_of
 
@@ -26,13 +23,6 @@ class SitePassage(NamedTuple):
     text: str
     words: float
     language: str  # empty where the page takes its site's
-
-
-@dataclass(frozen=True, eq=False)
-class EmbeddedSite:
-    site_id: int
-    passages: list[SitePassage]
-    vectors: np.ndarray  # passages × dimensions, at length 1
 
 
 def site_passages(
@@ -61,18 +51,3 @@ def site_passages(
                     for page, part, parts in cuts
                 ],
             )
-
-
-def embedded_sites(
-    db: Session,
-    collection: Collection,
-    store: VectorStore,
-    site_ids: Iterable[int],
-    words: int = WORDS_A_SITE,
-) -> Iterator[EmbeddedSite]:
-    """Makes the vectors that are missing, at about half a second of CPU a site."""
-    for batch in batches(site_passages(db, collection, site_ids, words), BATCH_SITES):
-        vectors = store.vectors([one.text for _, passages in batch for one in passages])
-        ends = np.cumsum([len(passages) for _, passages in batch])
-        for (site_id, passages), own in zip(batch, np.split(vectors, ends[:-1]), strict=True):
-            yield EmbeddedSite(site_id, passages, own)

@@ -58,7 +58,7 @@ class Body(NamedTuple):
         stream = io.BytesIO(packed)
         arrays = [np.empty(shape, kind) for kind, shape in json.loads(stream.readline())]
         for array in arrays:
-            stream.readinto(array.ravel())
+            stream.readinto(array.ravel().data)
         *dense, data, terms, starts = arrays
         counts = sparse.csr_array(
             (data.astype(np.float32), terms, starts), (len(starts) - 1, TERMS)

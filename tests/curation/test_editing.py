@@ -1,7 +1,6 @@
 import pytest
 
-from app.curation.discoveries import give_heading
-from app.curation.editing import TopicEditor, undo_edit
+from app.curation.editing import TopicEditor, give_heading, undo_edit
 from app.errors import ConflictError, InputError, NotFoundError
 from app.headings.record import HeadingRecord
 from app.headings.store import add_heading, heading_labelled

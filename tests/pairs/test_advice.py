@@ -5,7 +5,7 @@ import pytest
 from app.corpus.current import current_corpus
 from app.headings.record import HeadingRecord
 from app.headings.store import add_headings, heading_labelled
-from app.pairs.candidates import Offer, candidates, dismiss, offer
+from app.pairs.candidates import CandidateWord, candidates, dismiss, offer
 from app.pairs.collocations import usual_phrases
 from app.pairs.coverage import coverage_of, deprecated_headings
 from app.pairs.editing import add_words, set_weight
@@ -32,7 +32,12 @@ def test_candidates_come_from_the_headings_company_until_settled(db, themed):
 
     add_words(db, themed, bees, [first], Editor("Ada"))
     dismissal = dismiss(db, themed, bees, [second], Editor("Ada"))
-    offer(db, themed, "runs", [Offer(word, bees.id, 1, "") for word in (second, "Looms", "moth")])
+    offer(
+        db,
+        themed,
+        "runs",
+        [CandidateWord(word, bees.id, 1, "") for word in (second, "Looms", "moth")],
+    )
     assert "loom" in offered(30)
     assert not {first, second, "moth"} & set(offered(30))
     undo(db, themed, dismissal.id, "Ada")

@@ -10,7 +10,7 @@ from app.headings.store import add_headings
 from app.history.models import Step
 from app.jobs.progress import Progress
 from app.pairs.attention import needs_attention
-from app.pairs.candidates import Offer, offer
+from app.pairs.candidates import CandidateWord, offer
 from app.pairs.editing import add_words, block_words, set_field_weights
 from app.pairs.fields import STANDARD_WEIGHTS
 from app.pairs.history import Editor, undo
@@ -78,8 +78,8 @@ def test_meaning_adds_words_and_takes_the_pull_of_one_in_another_sense(
 
 def test_words_from_catalogued_sites_are_paired_only_on_request(db, collection, listed, guiding):
     set_field_weights(db, collection, {"meaning": 0, "cataloguing": 1}, ADA)
-    offer(db, collection, "cataloguing", [Offer("oven", listed[0].id, 1, "")])
-    offer(db, collection, "topics", [Offer("rose", listed[0].id, 1, "")])
+    offer(db, collection, "cataloguing", [CandidateWord("oven", listed[0].id, 1, "")])
+    offer(db, collection, "topics", [CandidateWord("rose", listed[0].id, 1, "")])
     assert (guiding()[0], guiding(by_meaning=False)[0]) == ({"oven"}, set())
     set_field_weights(db, collection, {"cataloguing": 0}, ADA)
     assert guiding()[0] == set()
@@ -104,8 +104,8 @@ def test_only_the_recommended_preset_takes_them(db, collection, listed):
 
 def test_candidates_of_every_source_are_on_one_scale(db, collection, listed, cli):
     current_corpus(db, collection)
-    offer(db, collection, "topics", [Offer("killing", listed[0].id, 0.001, "")])
-    offer(db, collection, "cataloguing", [Offer("compost", listed[0].id, 900, "")])
+    offer(db, collection, "topics", [CandidateWord("killing", listed[0].id, 0.001, "")])
+    offer(db, collection, "cataloguing", [CandidateWord("compost", listed[0].id, 900, "")])
     db.commit()
     rows = cli("pairs", "candidates", "capital punishment", "--limit", "50", "--json").json
     scores, by_word = [row["score"] for row in rows], {row["word"]: row for row in rows}

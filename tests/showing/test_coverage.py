@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from app.coverage import drawing
 from app.coverage.change import MOST_PERIODS, Period, Trend, periods_of
-from app.coverage.groups import Subject, grouped
+from app.coverage.groups import HeadingUse, grouped
 from app.coverage.overview import Coverage
 from app.coverage.summary import summary
 from app.runs.finished import open_run
@@ -104,7 +104,7 @@ def test_headings_go_under_a_shared_broader_term_and_the_rest_by_meaning():
         "Cats": ["Pets"],
     }
     labels = [*broader, "Dogs", "Cars", "Buses", "Oaks", "Elms"]
-    subjects = [Subject(at, label, None, 1, 0) for at, label in enumerate(labels)]
+    subjects = [HeadingUse(at, label, None, 1, 0) for at, label in enumerate(labels)]
     records = {one.id: SimpleNamespace(broader=broader.get(one.label, [])) for one in subjects}
     holdings = SimpleNamespace(headings=records, accepted={at: {at} for at in records})
     vectors = {at: np.eye(3)[(at - 3) // 2] for at in range(3, 9)}

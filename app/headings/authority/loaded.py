@@ -43,7 +43,7 @@ def authority_path() -> Path:
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class LoadedVocabulary:
     code: str
     records: int
     loaded_at: datetime
@@ -75,9 +75,9 @@ class LoadedFile:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
-    def vocabularies(self) -> list[Vocabulary]:
+    def vocabularies(self) -> list[LoadedVocabulary]:
         rows = self._database.execute("SELECT * FROM vocabularies ORDER BY records DESC")
-        return [Vocabulary(code, size, datetime.fromisoformat(at)) for code, size, at in rows]
+        return [LoadedVocabulary(code, size, datetime.fromisoformat(at)) for code, size, at in rows]
 
     def usable_labels(self, vocabulary: str) -> tuple[list[str], list[str]]:
         """Those of all its headings, and their URIs."""

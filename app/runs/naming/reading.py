@@ -21,14 +21,14 @@ CHARACTERS_READ = 6_000  # of a page, for capitals
 _RUNNING_TEXT = re.compile(r"(?:^|\s)[^\W\d_]+[,;]? \(?$")
 
 
-class Reading(NamedTuple):
+class TopicTexts(NamedTuple):
     passages: list[list[str]]  # by topic
     spellings: dict[str, str]  # the words that are usually written with capitals
 
 
 def read_topics(
     db: Session, collection: Collection, finished: FinishedRun, progress: Progress
-) -> Reading:
+) -> TopicTexts:
     passages, read = [], set()
     forms: dict[int, Counter[str]] = defaultdict(Counter)
     for done, number in enumerate(finished.numbers):
@@ -43,7 +43,7 @@ def read_topics(
                 count_forms(text[:CHARACTERS_READ], finished.analyser, forms)
                 read.add(page)
         passages.append(found)
-    return Reading(passages, usual_spellings(finished.vocabulary, forms))
+    return TopicTexts(passages, usual_spellings(finished.vocabulary, forms))
 
 
 def count_forms(text: str, analyser: Analyser, forms: dict[int, Counter[str]]) -> None:

@@ -1,20 +1,24 @@
 """Chooses the reader for a file."""
 
 import io
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import cast
 
 from app.errors import InputError, LimitError
 from app.files.marc import MARC_SUFFIXES, looks_like_marc
+from app.files.report import ImportReport
 from app.files.sources import Source
 from app.files.tables import TABLES
+from app.files.text import read_json_lines
+from app.sites.addresses import is_web_address
 from app.sites.reading import documents, rows, seeds
-from app.sites.reading.entries import Capture, Entry, Origin, Skip
+from app.sites.reading.entries import Capture, Entry, Origin, Rendering, Skip, moment, reported
 from app.sites.reading.marc import read_site_records
-from app.sites.reading.page_lists import is_page_list, read_page_list
 from app.sites.reading.warc import read_warc
 
+_HEADER = re.compile(rb'[^\n]*"format"\s*:\s*"json-pages')
 ARCHIVES = (".warc", ".arc", ".wet")
 _JSON_LINES = (".jsonl", ".ndjson", ".json")
 
@@ -102,3 +106,21 @@ def _document(source: Source, kind: str) -> documents.Document:
 
 def _stem(name: str) -> str:
     return PurePosixPath(name.removesuffix(".gz")).stem
+
+
+def is_page_list(source: Source, head: bytes) -> bool:
+    return bool(_HEADER.match(head)) or ".wacz/pages/" in source.name.lower()
+
+
+def read_page_list(source: Source) -> Iterator[Entry]:
+    bad = ImportReport()
+    for place, page in read_json_lines(source, bad):
+        url, title, text = (str(page.get(name) or "") for name in ("url", "title", "text"))
+        failed = str(page.get("status") or 200)[0] in "45"
+        if is_web_address(url) and (title or text) and not failed:
+            yield Rendering(Origin(source.name, url), url, moment(page.get("ts")), title, text)
+        elif text and failed:
+            yield Skip(Origin(source.name), "The server answered with an error, not a page.", True)
+        elif text:
+            yield Skip(Origin(place), "It has text, but no web address.")
+    yield from reported(bad)

@@ -7,14 +7,17 @@ from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.runs.models import Run
 from app.study.design.plan import EVERYONE
-from app.study.models import Item, Origin, Participant, Study
+from app.study.models import Condition, Item, Origin, Participant, Study
 from app.study.results.bootstrap import Bootstrap, Estimate
 from app.study.results.findings import findings
-from app.study.results.responses import Response, all_responses
+from app.study.results.responses import Response, all_responses, responses_of
 from app.study.taking.participants import participants_of
+from app.study.tasks.intrusion import Intrusion
 from app.study.tasks.registry import task_of
 from app.study.tasks.task import Arm, Json
 
@@ -118,3 +121,19 @@ def _comment(response: Response) -> Comment:
     sitting, item = response.sitting, response.item
     where = sitting.participant.code, sitting.condition.run_id, item.key, item.title
     return Comment(*where, response.comment, response.complete)
+
+
+def scores_of_topic(db: Session, run: Run, topic: int) -> list[Json]:
+    """The newest study first."""
+    studies = select(Study).join(Condition).where(Condition.run_id == run.id)
+    scores = []
+    for study in db.scalars(studies.order_by(Study.id.desc())):
+        if isinstance(task := task_of(study), Intrusion):
+            responses = responses_of(db, study)
+            simulated = any(response.origin == Origin.SIMULATED for response in responses)
+            scores += [
+                {"study": study, "task": task, "simulated": simulated} | row._asdict()
+                for row in task.topic_scores(responses)
+                if (row.run, row.topic) == (run.id, topic)
+            ]
+    return scores

@@ -1,6 +1,6 @@
 """The practice site. It is invented, so it gives no condition a head start and uses up no site."""
 
-from app.study.taking.reading import Reading
+from app.study.taking.reading import OpenSite
 
 TITLE = "Millbrook Community Garden"
 PAGES = {
@@ -38,6 +38,6 @@ TOPICS = (  # the site is about the second and the fourth
 )
 
 
-def reading(page: int) -> Reading:
+def reading(page: int) -> OpenSite:
     page = min(max(page, 1), len(PAGES))
-    return Reading(TITLE, "", list(PAGES), page, list(PAGES.values())[page - 1])
+    return OpenSite(TITLE, "", list(PAGES), page, list(PAGES.values())[page - 1])

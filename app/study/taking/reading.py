@@ -10,7 +10,7 @@ from app.study.models import Item, Study
 
 
 @dataclass(frozen=True)
-class Reading:
+class OpenSite:
     """A site, open at one of its stored pages."""
 
     title: str
@@ -20,10 +20,10 @@ class Reading:
     text: str
 
 
-def reading_of(db: Session, study: Study, item: Item, page: int) -> Reading | None:
+def reading_of(db: Session, study: Study, item: Item, page: int) -> OpenSite | None:
     """None where the item is not about a site."""
     if not item.pages:
         return None
     page = min(max(page, 1), len(item.pages))
     text = text_of(db, db.get_one(Collection, study.collection_id), item.pages[page - 1]["digest"])
-    return Reading(item.title, item.url, [each["title"] for each in item.pages], page, text)
+    return OpenSite(item.title, item.url, [each["title"] for each in item.pages], page, text)

@@ -2,14 +2,14 @@
 
 from app.errors import InputError
 from app.study.models import Study
-from app.study.tasks.coverage.task import Coverage
+from app.study.tasks.coverage.task import CoverageTask
 from app.study.tasks.headings.task import Headings
 from app.study.tasks.task import Task
 from app.study.tasks.topic_intrusion import TopicIntrusion
 from app.study.tasks.word_intrusion import WordIntrusion
 
 TASKS: dict[str, Task] = {
-    task.name: task for task in (Coverage(), WordIntrusion(), TopicIntrusion(), Headings())
+    task.name: task for task in (CoverageTask(), WordIntrusion(), TopicIntrusion(), Headings())
 }
 
 

@@ -9,9 +9,8 @@ from app.collections.store import owned
 from app.http.access import Db, Here, SignedIn, collection_router
 from app.http.responses import download_csv, redirect, render
 from app.runs.models import Run
-from app.study.results.report import results
+from app.study.results.report import results, scores_of_topic
 from app.study.results.tables import raw_table, result_table
-from app.study.results.topic_scores import scores_of_topic
 from app.study.store import surviving_sites
 from app.study.tasks.headings.taking_over import in_the_catalogue, take_over
 from app.web.study.dependencies import Field, TheStudy, show

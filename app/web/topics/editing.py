@@ -6,8 +6,7 @@ from fastapi import Depends, Form, Request, Response
 from sqlalchemy import func, select
 
 from app.curation import by_topic
-from app.curation.discoveries import give_heading
-from app.curation.editing import TopicEditor, undo_edit
+from app.curation.editing import TopicEditor, give_heading, undo_edit
 from app.headings.models import Heading
 from app.http.access import Db, SignedIn, collection_router
 from app.http.edits import Edited

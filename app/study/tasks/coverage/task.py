@@ -39,7 +39,7 @@ just as useful.
 There are no right answers. We are testing the topics, not you."""
 
 
-class Coverage(Task):
+class CoverageTask(Task):
     name = "coverage"
     label = "Matching topics to sites"
     purpose = (

@@ -22,7 +22,7 @@ LONGEST_JSON = 100_000_000  # characters
 _SCORE = {"score": ("confidence", "probability")}
 
 
-class Offer(NamedTuple):
+class ScoredHeading(NamedTuple):
     place: str
     site: str | Record
     heading: HeadingRecord
@@ -48,7 +48,7 @@ def headings_in(
     }
 
 
-def _offers(source: Source, report: ImportReport) -> Iterator[Offer]:
+def _offers(source: Source, report: ImportReport) -> Iterator[ScoredHeading]:
     if source.suffix == ".zip":
         with zip_members(source) as members:
             for member in members:
@@ -67,7 +67,7 @@ def _offers(source: Source, report: ImportReport) -> Iterator[Offer]:
             if typed and score is None:
                 report.skip(each.place, f"The score must be a number, not “{typed[:100]}”.")
             elif each.verdict == Verdict.ACCEPTED:
-                yield Offer(each.place, each.site, each.heading, score)
+                yield ScoredHeading(each.place, each.site, each.heading, score)
 
 
 def _scores(source: Source) -> dict[str, str]:
@@ -78,7 +78,7 @@ def _scores(source: Source) -> dict[str, str]:
     return {row.place: row["score"] for row in rows}
 
 
-def _in_annif_file(source: Source, report: ImportReport) -> Iterator[Offer]:
+def _in_annif_file(source: Source, report: ImportReport) -> Iterator[ScoredHeading]:
     """Named after its site. A line has a URI and a label, then perhaps a notation, and a score."""
     for number, cells in read_rows(source, "\t"):
         place = f"{source.name}, line {number}"
@@ -86,7 +86,7 @@ def _in_annif_file(source: Source, report: ImportReport) -> Iterator[Offer]:
             if len(cells) < 2:
                 raise InputError("A line needs a URI and a label, with a tab between them.")
             heading = HeadingRecord(cells[1], cells[0].strip("<>"))
-            yield Offer(place, PurePosixPath(source.name).stem, heading)
+            yield ScoredHeading(place, PurePosixPath(source.name).stem, heading)
         except InputError as error:
             report.skip(place, str(error))
 
@@ -103,7 +103,7 @@ def _documents(source: Source, report: ImportReport) -> Iterator[tuple[str, Any]
         yield f"{source.name}, entry {number}", document
 
 
-def _in_document(place: str, document: Any) -> Iterator[Offer]:
+def _in_document(place: str, document: Any) -> Iterator[ScoredHeading]:
     """As Annif's `index` and `suggest-batch` write one, or as `aboutness suggest` does."""
     match document:
         case {"document_id": str(site), "results": list(results)}:
@@ -116,4 +116,4 @@ def _in_document(place: str, document: Any) -> Iterator[Offer]:
         if not (isinstance(result, dict) and isinstance(result.get("label"), str)):
             raise InputError("One of its results has no “label”.")
         heading = HeadingRecord(result["label"], str(result.get("uri") or "") or None)
-        yield Offer(place, site, heading, read_number(str(result.get("score"))))
+        yield ScoredHeading(place, site, heading, read_number(str(result.get("score"))))
