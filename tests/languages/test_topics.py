@@ -40,13 +40,13 @@ def add_french(db, collection, count):
 
 def test_sites_in_other_languages_are_placed_by_meaning(client, db, themed, run):
     sites, finished = add_french(db, themed, 2), open_run(run)
+    assert place_all(db, themed, finished).unread == 2
     for site, word in zip(sites, ("honey", "locomotive"), strict=True):
         shares = place_site(db, themed, finished, site)
         assert finished.numbers[shares.argmax()] == topic_about(finished, word)
     own = client.get(f"/c/default/fragments/site/{sites[0].id}/topics").text
     assert "Estimated by meaning" in own
 
-    assert place_all(db, themed, finished).unread == 2
     store = VectorStore(themed, encoder_for("fr"))
     for _, passages in site_passages(db, themed, [site.id for site in sites]):
         store.vectors([one.text for one in passages])

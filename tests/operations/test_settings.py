@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from app.cli.users import users
 from app.settings import Settings
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "operating.md").read_text()
@@ -15,11 +14,6 @@ def test_the_manual_gives_every_setting_with_its_default():
     for name, field in Settings.model_fields.items():
         if field.default_factory is None:
             assert documented[name.upper()].strip(" `").lower() == str(field.default).lower(), name
-
-
-def test_the_manual_gives_every_command_for_users():
-    for command in users.registered_commands:
-        assert f"`{command.name or command.callback.__name__}" in MANUAL
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def test_boilerplate_is_told_by_its_words_and_not_by_being_in_every_site():
         ("session agenda", Named(kind="boilerplate"), Note(verdict="good")),
     ]
     topics = [
-        Topic(number, 0.1, words.split(), None, None, [], named, Review(note), 0, 1)
+        Topic(number, 0.1, words.split(), None, None, named, Review(note), 0, 1, None)
         for number, (words, named, note) in enumerate(cases)
     ]
 

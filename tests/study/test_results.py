@@ -88,7 +88,7 @@ def test_the_sentence_names_a_better_run_only_when_the_interval_excludes_zero(db
     assert "do not show" in results(db, study)["findings"]["shown"][0]
     assert any("no width" in each for each in results(db, study)["findings"]["cautions"])
     assign(second, [0, 3], [1, 3], [3])
-    better = f"Topic set {first.run_id} matched people’s choices better than topic set 2"
+    better = f"Run {first.run_id} matched people’s choices better than run 2"
     assert results(db, study)["findings"]["shown"][0].startswith(better)
 
 
@@ -98,7 +98,7 @@ def test_a_run_with_more_topics_than_a_person_may_choose_gets_a_caution(db, stud
     assign(second, [0, 1, 2], [1], [3])
     answer(db, study, 1, first, [0])
     [caution] = [each for each in results(db, study)["findings"]["cautions"] if "recall" in each]
-    assert caution.endswith(f"Such sites: 1 in topic set {first.run_id}.")
+    assert caution.endswith(f"Such sites: 1 in run {first.run_id}.")
 
 
 @pytest.mark.parametrize("case", ["no answers", "one participant", "only none fits"])
@@ -146,4 +146,5 @@ def test_cautions_count_one_as_one(db, make_study):
     study = make_study(sites=1, topics=1)
     open_study(study)
     simulate_answers(db, study)
-    assert "covers 1 site and 1 topic a set" in results(db, study)["findings"]["cautions"][-1]
+    assert "covers 1 site and 1 topic a run" in results(db, study)["findings"]["cautions"][-1]
+    assert "1 topic a topic set" in results(db, study, "topic set")["findings"]["cautions"][-1]

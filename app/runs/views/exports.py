@@ -45,7 +45,7 @@ def table_one_rows(runs: Sequence[Run], percent: int) -> Iterator[Sequence[objec
 
 
 def arrays_file(finished: FinishedRun) -> bytes:
-    """Dense, named arrays that NumPy alone can read. `docs/topics.md` lists them."""
+    """Dense, named arrays that NumPy alone can read. `docs/formats.md` lists them."""
     model, snapshot, out = finished.model, finished.snapshot, io.BytesIO()
     np.savez_compressed(
         out,

@@ -7,17 +7,17 @@ from app.plurals import counted
 from app.study.design.plan import EVERYONE
 from app.study.models import Study
 from app.study.results.responses import Response
-from app.study.tasks.registry import task_of
 from app.study.tasks.task import Json, Task
 
 FEW_PARTICIPANTS = 10
 
 
-def findings(study: Study, results: Json, responses: Sequence[Response]) -> dict[str, list[str]]:
+def findings(
+    task: Task, study: Study, results: Json, responses: Sequence[Response]
+) -> dict[str, list[str]]:
     """What the answers show, and the cautions with which to read that."""
     if not responses:
         return {"shown": ["Not enough data: nobody has answered yet."], "cautions": []}
-    task = task_of(study)
     shown = [_compared(task, row) for row in results["differences"] if row["group"] == EVERYONE]
     shown += [
         task.shown(row, results, responses)
@@ -26,7 +26,7 @@ def findings(study: Study, results: Json, responses: Sequence[Response]) -> dict
         for row in results["rows"]
         if row["group"] == EVERYONE
     ]
-    cautions = [*_cautions(study, results, responses), *task.cautions(study, results)]
+    cautions = [*_cautions(task, study, results, responses), *task.cautions(study, results)]
     return {"shown": shown, "cautions": cautions}
 
 
@@ -55,8 +55,10 @@ def _compared(task: Task, row: Json) -> str:
     )
 
 
-def _cautions(study: Study, results: Json, responses: Sequence[Response]) -> Iterator[str]:
-    task = task_of(study)
+def _cautions(
+    task: Task, study: Study, results: Json, responses: Sequence[Response]
+) -> Iterator[str]:
+    run = task.run_in_words
     if results["simulated"]:
         yield "Simulated answers are included, so these figures say nothing about people."
     if results["participants"] < FEW_PARTICIPANTS:
@@ -74,9 +76,9 @@ def _cautions(study: Study, results: Json, responses: Sequence[Response]) -> Ite
     if any(each and each[1] - each[0] < 1e-9 for each in intervals):
         yield "Where all answers scored alike, an interval has no width. That is not certainty."
     if len(study.conditions) > 1 and not _is_balanced(study, responses):
-        yield "The topic sets did not come first equally often, so practice may favour one of them."
+        yield f"The {run}s did not come first equally often, so practice may favour one of them."
     if len(study.conditions) > 1 and not study.same_sites and task.unit == "site":
-        yield "Each topic set had its own sites, so a difference may be due to the sites."
+        yield f"Each {run} had its own sites, so a difference may be due to the sites."
     if len(task.arms(study)) > 2:
         yield f"Several pairs of {task.arm_in_words}s are compared, so one may differ by chance."
 

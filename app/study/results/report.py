@@ -31,7 +31,7 @@ class Comment(NamedTuple):
     answered: bool
 
 
-def results(db: Session, study: Study) -> Json:
+def results(db: Session, study: Study, run_in_words: str = "run") -> Json:
     task, participants, given = task_of(study), participants_of(db, study), all_responses(db, study)
     responses = [response for response in given if response.complete]
     scoring = _Scoring(study, participants, responses)
@@ -51,7 +51,7 @@ def results(db: Session, study: Study) -> Json:
         **task.details(study, responses, [each for each in given if not each.complete]),
         "comments": [_comment(each)._asdict() for each in given if each.comment.strip()],
     }
-    return found | {"findings": findings(study, found, responses)}
+    return found | {"findings": findings(task.calling_runs(run_in_words), study, found, responses)}
 
 
 class _Scoring:

@@ -133,8 +133,10 @@ class Intrusion(Task):
 
     def shown(self, row: Json, results: Json, responses: Sequence[Response]) -> str:
         interval = row["intervals"]["model_precision"]
-        sentence = f"In topic set {row['run']}, a person found {row['model_precision']:.0%} of the "
-        sentence += f"intruders on average, where guessing would find {row['chance']:.0%}."
+        sentence = (
+            f"In {self.name_of(row['run'])}, a person found {row['model_precision']:.0%} of the "
+            f"intruders on average, where guessing would find {row['chance']:.0%}."
+        )
         if interval:
             verdict = "is better" if interval[0] > row["chance"] else "is not shown to be better"
             sentence += f" That {verdict} than chance (95% interval {interval[0]:.0%} to "

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from random import Random
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 from sqlalchemy.orm import Session
 
@@ -36,6 +37,7 @@ class Task(ABC):
     wording: ClassVar[Wording]
     unit: ClassVar[str] = "site"  # what a participant calls an item; "question" if it has no site
     arm: ClassVar[str] = "run"  # the key of an arm in results
+    run_in_words = "topic set"  # as pages say it; commands and the API say "run"
 
     measures: ClassVar[Mapping[str, str]]  # each score's key and label
     headline: ClassVar[str]  # the one measure on which arms are judged
@@ -112,9 +114,14 @@ class Task(ABC):
     def arms(self, study: Study) -> list[Arm]:
         return [condition.run_id for condition in study.conditions]
 
+    def calling_runs(self, word: str) -> Self:
+        worded = copy(self)
+        worded.run_in_words = word
+        return worded
+
     @property
     def arm_in_words(self) -> str:
-        return "topic set" if self.arm == "run" else self.arm
+        return self.run_in_words if self.arm == "run" else self.arm
 
     def name_of(self, arm: Arm) -> str:
         return f"{self.arm_in_words} {arm}"

@@ -145,13 +145,14 @@ class TopicIntrusion(Intrusion):
             thirds = [item.content["options"][-2]["share"] for item in condition.items]
             if thin := sum(share < LEAST_SHARE for share in thirds):
                 yield (
-                    f"Topic set {condition.run_id} gives {counted(thin, 'site')} fewer than three "
-                    "topics of any size. There a person may rightly reject one that is not the "
-                    "intruder. Topic log odds allows for that, and model precision does not."
+                    f"{self.name_of(condition.run_id).capitalize()} gives {counted(thin, 'site')} "
+                    "fewer than three topics of any size. There a person may rightly reject one "
+                    "that is not the intruder. Topic log odds allows for that, and model precision "
+                    "does not."
                 )
         yield (
-            f"The study covers {counted(study.site_count, 'site')} a set, and their three largest "
-            "topics. It does not test the headings that are linked to them."
+            f"The study covers {counted(study.site_count, 'site')} a {self.run_in_words}, and "
+            "their three largest topics. It does not test the headings that are linked to them."
         )
 
 

@@ -113,9 +113,9 @@ class WordIntrusion(Intrusion):
 
     def cautions(self, study: Study, results: Json) -> Iterator[str]:
         yield (
-            f"The study covers {counted(study.site_count, 'topic')} a set, each with one intruder, "
-            "which may happen to be an easy or a hard one. It does not test whether the topics "
-            "fit the sites."
+            f"The study covers {counted(study.site_count, 'topic')} a {self.run_in_words}, each "
+            "with one intruder, which may happen to be an easy or a hard one. It does not test "
+            "whether the topics fit the sites."
         )
 
 

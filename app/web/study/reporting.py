@@ -13,6 +13,7 @@ from app.study.results.report import results, scores_of_topic
 from app.study.results.tables import raw_table, result_table
 from app.study.store import surviving_sites
 from app.study.tasks.headings.taking_over import in_the_catalogue, take_over
+from app.study.tasks.task import Task
 from app.web.study.dependencies import Field, TheStudy, show
 
 router = collection_router()
@@ -20,7 +21,7 @@ router = collection_router()
 
 @router.get("/studies/{study_id}/results")
 def show_results(request: Request, db: Db, here: Here, study: TheStudy) -> Response:
-    found = results(db, study)
+    found = results(db, study, Task.run_in_words)
     return show(
         request,
         "results",

@@ -69,9 +69,9 @@ def _history(view: View, topic: Topic) -> list[TopicEdit]:
 
 
 @router.get("/offers")
-def offers(request: Request, run_id: int, number: int) -> Response:
+def offers(request: Request, run: ThisRun, number: int) -> Response:
     """They have moved to the topic's own page."""
-    return redirect(request, f"/runs/{run_id}/topics/{number}")
+    return redirect(request, f"/runs/{run.id}/topics/{number}")
 
 
 @router.get("/cloud")

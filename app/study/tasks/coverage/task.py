@@ -183,8 +183,9 @@ class CoverageTask(Task):
         }
 
     def shown(self, row: Json, results: Json, responses: Sequence[Response]) -> str:
+        run = self.name_of(row["run"])
         if row["precision"] is None:
-            return f"In topic set {row['run']}, every answer says that no topic fits."
+            return f"In {run}, every answer says that no topic fits."
         topics = [each for each in results["topics"] if each["run"] == row["run"]]
         both, only_model, only_people = (
             sum(each[side] for each in topics) for side in ("both", "only_model", "only_people")
@@ -192,7 +193,7 @@ class CoverageTask(Task):
         averaged = f"{row['precision']:.0%}", f"{row['recall']:.0%}"
         by_count = f"{both / (both + only_people):.0%}", f"{both / (both + only_model):.0%}"
         sentence = (
-            f"In topic set {row['run']}, the model had assigned {by_count[0]} of the topics that "
+            f"In {run}, the model had assigned {by_count[0]} of the topics that "
             f"people chose, and people chose {by_count[1]} of the model’s"
         )
         if averaged == by_count:
@@ -209,7 +210,7 @@ class CoverageTask(Task):
 
     def cautions(self, study: Study, results: Json) -> Iterator[str]:
         crowded = [
-            f"{count} in topic set {each.run_id}"
+            f"{count} in {self.name_of(each.run_id)}"
             for each in study.conditions
             if (count := sum(len(item.content["assigned"]) > MOST_PICKS for item in each.items))
         ]
@@ -220,7 +221,7 @@ class CoverageTask(Task):
             )
         yield (
             f"The study covers {counted(study.site_count, 'site')} and "
-            f"{counted(study.topic_count, 'topic')} a set. "
+            f"{counted(study.topic_count, 'topic')} a {self.run_in_words}. "
             "It does not test the other topics, or the headings that are linked to them."
         )
 
