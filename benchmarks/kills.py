@@ -44,6 +44,7 @@ KINDS = (
     "migration",
 )
 TARGETS = ("worker", "server", "server and worker")
+PAUSE = 2  # seconds; a busier crowd leaves two cores no time for the work that is killed
 
 
 class Trial:
@@ -70,7 +71,7 @@ class Trial:
         }
 
     def run(self, kinds, count):
-        with self.crowd.working(pause=0.5):
+        with self.crowd.working(PAUSE):
             # Kind by kind, so that the worker has its code loaded and the kills fall in real work.
             for place, kind in enumerate(kinds):
                 self._leave_alone(kind)

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import logsumexp
+from scipy.special import log_softmax
 
 from app.embeddings.encoder import encoder
 from app.embeddings.store import VectorStore
@@ -69,33 +69,38 @@ def evidence_of(db, run):
 
 
 def examples_of(db, run, marker):
-    """For the topics of catalogued sites: their features, the priors, and each heading's votes."""
-    numbers, batches = open_run(run).numbers, evidence_of(db, run)
-    _, listed, _ = batches[0]
-    votes = np.array([[marker.right[n][one.label] for one in listed.offers] for n in numbers])
-    wanted = votes.any(axis=1)
-    columns = zip(*(own.features for _, own, _ in batches), strict=True)
-    return Features(*(np.concatenate(one)[wanted] for one in columns)), listed.prior, votes[wanted]
+    """For the topics of catalogued sites, from the list and from LCSH: features, priors, votes."""
+    numbers = np.array(open_run(run).numbers)
+    for rows, *kinds in evidence_of(db, run):
+        for offers, features, prior in kinds:
+            votes = np.array(
+                [[marker.right[n][one.label] for one in offers] for n in numbers[rows]]
+            )
+            if (wanted := votes.any(axis=1)).any():
+                yield Features(*(one[wanted] for one in features)), prior, votes[wanted]
+
+
+def fit_part(examples, names):
+    """By the likelihood of the votes under a softmax, with every topic counting alike."""
+    nothing = ranking.Weights(*[0] * len(ranking.WEIGHTS))
+
+    def loss(point):
+        weights, total = nothing._replace(**dict(zip(names, point, strict=True))), 0
+        for features, prior, votes in examples:
+            chances = log_softmax(ranking.scores(features, prior, weights), axis=1)
+            total -= ((votes * chances).sum(axis=1) / votes.sum(axis=1)).sum()
+        return total
+
+    options = {"eps": 1e-3, "ftol": 1e-5}
+    best = minimize(loss, np.ones(len(names)), bounds=[(0, None)] * len(names), options=options)
+    return dict(zip(names, best.x, strict=True))
 
 
 def fit(examples):
-    """By the likelihood of the votes under a softmax, with each collection counting alike. The
-    weights of the words and the passages sum to 2, which sets the scale."""
-
-    def weights_at(point):
-        return ranking.Weights(point[1], 2 - point[1], *point[2:])
-
-    def loss(point):
-        total = 0
-        for features, prior, votes in examples:
-            logits = point[0] * ranking.scores(features, prior, weights_at(point))
-            total -= (
-                votes * (logits - logsumexp(logits, axis=1, keepdims=True))
-            ).sum() / votes.sum()
-        return total
-
-    bounds = [(0, None), (0, 2), *[(0, None)] * 5]
-    weights = weights_at(minimize(loss, np.ones(7), bounds=bounds, options={"eps": 1e-3}).x)
+    """A product of two experts. Fitted together, the sites would outvote the topic itself,
+    since the votes are their headings."""
+    of_topic = fit_part(examples, ["words", "passages", "resemblance", "prior"])
+    weights = ranking.Weights(**of_topic, **fit_part(examples, ["title", "text", "in_title"]))
     print(", ".join(f"{name} {value:.2f}" for name, value in weights._asdict().items()))
     scores, fits = [], []
     for features, prior, votes in examples:
@@ -139,7 +144,7 @@ def main():
             with imported(source, options.keep) as (db, collection):
                 run = named_run(db, collection)
                 marker = Marker(open_run(run), subjects_of(source, ["catalogued.csv"]))
-                examples.append(examples_of(db, run, marker))
+                examples += examples_of(db, run, marker)
         fit(examples)
         return
     for source in (options.source / name for name in options.collections):

@@ -68,12 +68,12 @@ def scored(*rows):
 @pytest.mark.parametrize(
     ("listed", "unlisted", "labels", "fits"),
     [
-        ([("HERS", 3, 1), ("FAR", 1, 1)], [("lcsh", 4, 2)], ["HERS", "lcsh"], True),
-        ([("HERS", 2, 1)], [("lcsh", 4, 2)], ["lcsh"], True),
-        ([("OF THE SITES", 4, 0.1)], [("lcsh", 4, 2)], ["lcsh", "OF THE SITES"], True),
-        ([("HERS", 1, 0.5)], [("lcsh", 1.2, 0.9)], ["lcsh", "HERS"], False),
-        ([], [("lcsh", 2.5, 0.8)], ["lcsh"], False),
-        ([], [("lcsh", 4, 0.8)], ["lcsh"], True),
+        ([("HERS", 12, 5), ("FAR", 4, 4)], [("lcsh", 16, 9)], ["HERS", "lcsh"], True),
+        ([("HERS", 9, 5)], [("lcsh", 16, 9)], ["lcsh"], True),
+        ([("OF THE SITES", 16, 1)], [("lcsh", 16, 9)], ["lcsh", "OF THE SITES"], True),
+        ([("HERS", 5, 3)], [("lcsh", 6, 5)], ["lcsh", "HERS"], False),
+        ([], [("lcsh", 11, 5)], ["lcsh"], False),
+        ([], [("lcsh", 16, 5)], ["lcsh"], True),
         ([], [], [], False),
     ],
 )

@@ -1,6 +1,6 @@
 """Scores headings for a topic, and says whether the best is worth suggesting.
 
-`python -m benchmarks.naming` measures these weights and limits, and each part's worth.
+`python -m benchmarks.naming theses narratives upr freedom --fit` gives the weights and percentiles.
 """
 
 from collections.abc import Sequence
@@ -14,22 +14,22 @@ from app.runs.naming.offers import MOST_OFFERS, Offer
 
 
 class Weights(NamedTuple):
-    words: float = 1
-    passages: float = 1
-    resemblance: float = 0.5
-    prior: float = 0.1
-    title: float = 4
-    text: float = 4
-    in_title: float = 0.8
+    words: float = 6.48
+    passages: float = 6.78
+    resemblance: float = 1.65
+    prior: float = 0.35
+    title: float = 16.46
+    text: float = 7.45
+    in_title: float = 1.24
 
 
 WEIGHTS = Weights()
 LIST_MARGIN = 0.6  # her own heading comes first if it has this share of the best score in LCSH
-LEAST_SCORE = 2.0
 CROWD, LEAST_OF_BEST_FIT = 3, 0.6
-LEAST_FIT = 0.3  # to the topic apart from its sites
-# Among 267,000 headings one always fits a little, so it must fit well or have its sites behind it.
-LEAST_FIT_IN_LCSH, CLEAR_SCORE = 1.1, 3.0
+# The 5th percentiles of right headings. A fit is to the topic apart from its sites.
+LEAST_FIT, LEAST_SCORE = 2.56, 8.9
+# Their medians. Among 267,000 headings one always fits a little, so it must reach one of these.
+LEAST_FIT_IN_LCSH, CLEAR_SCORE = 6.4, 13.86
 
 
 class Scored(NamedTuple):
