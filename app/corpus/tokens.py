@@ -3,7 +3,9 @@
 import hashlib
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy.orm import Session
 
@@ -32,12 +34,13 @@ def token_batches(
     folder = collection.folder("corpus", "tokens")
     method = _short_digest([str(VERSION), collection.language, spacy_model or ""])
     missing = dict.fromkeys(digests)
-    batches = []
+    batches: list[Batch] = []
+    shared: dict[Any, Any] = {}
     for path in sorted(folder.glob(f"{method}-*.npz")):
         progress.update("Fetching the pages that were read before")
         if (stored := _load(path)) and (batch := stored.only(missing)).digests:
             path.touch()
-            batches.append(batch)
+            batches.append(_interned(batch, shared))
             for digest in batch.digests:
                 del missing[digest]
     texts = zip(missing, texts_of(db, collection, missing), strict=True)
@@ -45,11 +48,18 @@ def token_batches(
     progress.update(stage, done, len(missing))
     for batch in tokenise_all(texts, collection.language, spacy_model) if missing else ():
         _save(folder / f"{method}-{_short_digest(batch.digests)}.npz", batch)
-        batches.append(batch)
+        batches.append(_interned(batch, shared))
         done += len(batch.digests)
         progress.update(stage, done, len(missing))
     _remove_unused(folder)
     return batches
+
+
+def _interned(batch: Batch, shared: dict[Any, Any]) -> Batch:
+    """Batches repeat the same words and names, whose copies would outweigh all the tokens."""
+    keys = [shared.setdefault(key, key) for key in batch.keys]
+    names = [[shared.setdefault(name, name) for name in own] for own in batch.names]
+    return replace(batch, keys=keys, names=names)
 
 
 def _short_digest(parts: list[str]) -> str:
@@ -67,8 +77,7 @@ def _load(path: Path) -> Batch | None:
     except UnavailableError:
         return None  # Its texts are read again.
     digests, keys, names = unpacked(arrays["lists"])
-    once: dict[tuple[str, str], tuple[str, str]] = {}  # or names would outweigh all the tokens
-    names = [[once.setdefault((key, term), (key, term)) for key, term in own] for own in names]
+    names = [[(key, term) for key, term in own] for own in names]
     return Batch(digests, keys, arrays["ids"], arrays["offsets"], names)
 
 
