@@ -2,10 +2,14 @@
 
 import time
 
-from app.errors import ConflictError
+from app.errors import AboutnessError
 
 
-class CancelledError(ConflictError):
+class CancelledError(AboutnessError):
+    """No kind of `ConflictError`, or work that passes over those would call itself finished."""
+
+    status = 409
+
     def __init__(self) -> None:
         super().__init__("Cancelled.")
 

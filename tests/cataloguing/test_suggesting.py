@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from app.cataloguing import decisions, models
-from app.cataloguing.suggesting import suggester
+from app.cataloguing.suggesting import learn, suggester
 from app.curation.editing import TopicEditor, undo_edit
 from app.errors import ConflictError
+from app.jobs.progress import HandedBackError, Progress
 from app.pairs import editing
 from app.pairs.history import Editor
 from app.runs.finished import open_run
@@ -183,3 +184,14 @@ def test_deprecated_headings_are_never_suggested(catalogue, db):
         catalogue.suggestions()
     catalogue.add_heading("Looms")
     assert list(scores(catalogue, "weaving-1")) == ["Looms"]
+
+
+def test_learning_that_is_stopped_while_it_ranks_does_not_end_as_if_done(catalogue):
+    class Stopping(Progress):
+        def update(self, stage, done=0, total=0):
+            self.handed_back |= stage == "Ranking the headings"
+            super().update(stage, done, total)
+
+    catalogue.decide("bees-1", "Bees")
+    with pytest.raises(HandedBackError):
+        learn(catalogue.db, catalogue.run.collection, Stopping())

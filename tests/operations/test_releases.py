@@ -49,7 +49,7 @@ def installation(released, migrated, tmp_path):
             yield folder
         return
     (released / MANIFEST).write_text(json.dumps({"format": 1}))
-    backup = shutil.make_archive(tmp_path / "backup", "zip", released)
+    backup = shutil.make_archive(tmp_path / "moved", "zip", released)
     with migrated.copied_to(tmp_path / "restored") as empty, empty.in_use() as folder:
         restore(Path(backup))
         shutil.copytree(released / "backups", folder / "backups")  # no backup holds another
