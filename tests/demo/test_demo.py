@@ -6,6 +6,7 @@ from app.cataloguing.models import Decision, Origin
 from app.coverage.overview import Coverage
 from app.demo.loading import PAGE_WORDS, SCRIPT, load_demo, messages, pages_of
 from app.jobs.progress import Progress
+from app.runs.finished import open_run
 from app.runs.store import current_run, finished_runs
 from app.study.store import summaries
 from app.study.tasks.registry import TASKS
@@ -28,6 +29,7 @@ def test_the_demo_has_a_comparison_a_study_and_suggestions_and_loads_once(db, cl
     presets = sorted(run.preset for run in finished_runs(db, demo))
     assert presets == ["hdp", "heavy", "initial", "light", "recommended"]
     assert current_run(db, demo).preset == "recommended"
+    assert open_run(current_run(db, demo)).naming.is_done
     studies = {each["task"]: each for each in summaries(db, demo)}
     assert studies.keys() == TASKS.keys()
     for study in studies.values():
