@@ -80,7 +80,8 @@ def _cautions(
     if len(study.conditions) > 1 and not study.same_sites and task.unit == "site":
         yield f"Each {run} had its own sites, so a difference may be due to the sites."
     if len(task.arms(study)) > 2:
-        yield f"Several pairs of {task.arm_in_words}s are compared, so one may differ by chance."
+        arm = task.arm_in_words
+        yield f"Several pairs of {arm}s are compared, so one pair may differ by chance."
 
 
 def _is_balanced(study: Study, responses: Sequence[Response]) -> bool:
