@@ -1,7 +1,7 @@
 """The database connection, and the base of every table."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache
@@ -20,6 +20,10 @@ from app.write_queue import PATIENCE_SECONDS, queue_writers
 
 LARGEST_ID = 2**31 - 1
 OLDEST_SQLITE = (3, 35)  # the first with RETURNING
+INSERTS: dict[str, Callable[[Any], sqlite.Insert | postgresql.Insert]] = {
+    "sqlite": sqlite.insert,
+    "postgresql": postgresql.insert,
+}
 
 _PRAGMAS = (
     f"busy_timeout={PATIENCE_SECONDS * 1000}",
@@ -78,7 +82,10 @@ def open_sqlite(file: Path) -> Engine:
             "Use a Python that brings its own, as those from uv and conda do, or the Docker image."
         )
     url = URL.create("sqlite", database=str(file))
-    made = create_engine(url, pool_size=10, max_overflow=-1, hide_parameters=True)
+    # Last in, first out: each connection that is used fills a cache of its own.
+    made = create_engine(
+        url, pool_size=10, max_overflow=-1, pool_use_lifo=True, hide_parameters=True
+    )
     event.listen(made, "connect", _prepare_sqlite)
     queue_writers(made)
     if sqlite3.sqlite_version_info < MENDED_IN:
@@ -112,5 +119,4 @@ def session() -> Iterator[Session]:
 
 def upsert(db: Session, table: Any) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
-    dialect = sqlite if db.get_bind().dialect.name == "sqlite" else postgresql
-    return dialect.insert(table)
+    return INSERTS[db.get_bind().dialect.name](table)

@@ -23,7 +23,8 @@ def queue_writers(engine: Engine) -> None:
 
     @event.listens_for(engine, "before_cursor_execute", named=True)
     def take_the_lock(cursor: sqlite3.Cursor, context: Any, **_: Any) -> None:
-        if not (context and context.is_crud) or cursor.connection.in_transaction:
+        is_autocommit = cursor.connection.isolation_level is None
+        if not (context and context.is_crud) or cursor.connection.in_transaction or is_autocommit:
             return
         deadline = time.monotonic() + PATIENCE_SECONDS
         if not first_in_line.acquire(timeout=PATIENCE_SECONDS):

@@ -1,8 +1,11 @@
+import gc
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from app.memory import YOUNG_OBJECTS
 
 pytest_plugins = ["tests.support.installation", "tests.support.browser", "tests.support.themes"]
 
@@ -24,6 +27,12 @@ def pytest_collection_modifyitems(items):
     """Files with long tests go first, or one process would end alone with them."""
     long = {item.path for item in items if any(map(item.get_closest_marker, ("browser", "long")))}
     items.sort(key=lambda item: item.path not in long)
+
+
+def pytest_collection_finish():
+    """Or the collector would search all that has been imported, again and again."""
+    gc.set_threshold(YOUNG_OBJECTS)
+    gc.freeze()
 
 
 def pytest_make_parametrize_id(val, argname):

@@ -1,10 +1,11 @@
-"""What threads do when they meet: at a large table, at a page's cache, and at the write lock."""
+"""What threads do when they meet: at a large table, a page's cache, the door and the write lock."""
 
 import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import anyio
 import pytest
 
 from app import write_queue
@@ -13,6 +14,7 @@ from app.db import session, sqlite_file
 from app.errors import UnavailableError
 from app.files import cache
 from app.files.cache import Cache
+from app.http import admission
 from app.once import once
 from tests.support.postgres import needs_sqlite
 
@@ -43,6 +45,45 @@ def test_a_pages_cache_remembers_the_latest_values_and_writes_nothing(tmp_path, 
     assert Cache(path, keeps=False).get(keys) == {b"b": b"bbbb", b"c": b"cccc"}
     assert Cache(path).get(keys) == {}
     assert not path.exists()
+
+
+def admit(names, work, **limits):
+    """What happens when these requests come in this order."""
+    door, events = admission.Admission(**limits), []
+
+    async def request(name):
+        async with door.admitted():
+            events.append(f"{name} starts")
+            await work(name, events)
+            events.append(f"{name} ends")
+
+    async def crowd():
+        async with anyio.create_task_group() as requests:
+            for name in names:
+                requests.start_soon(request, name)
+
+    with ThreadPoolExecutor(1) as pool:  # a browser's test may have left a loop in this thread
+        pool.submit(anyio.run, crowd).result()
+    return events
+
+
+def test_requests_take_turns_in_the_order_they_came(monkeypatch):
+    monkeypatch.setattr(admission, "TURN_SECONDS", 600)
+    events = admit("abc", lambda *_: anyio.sleep(0.01), at_once=1, most=3)
+    assert events == [f"{name} {does}" for name in "abc" for does in ("starts", "ends")]
+
+
+def test_a_slow_request_loses_its_turn_but_keeps_its_place(monkeypatch):
+    monkeypatch.setattr(admission, "TURN_SECONDS", 0.01)
+
+    async def work(name, events):
+        with anyio.fail_after(60):
+            while name == "a" and "c ends" not in events:
+                await anyio.sleep(0.01)
+        await anyio.sleep(0.05)
+
+    events = admit("abc", work, at_once=1, most=2)
+    assert events == ["a starts", "b starts", "b ends", "c starts", "c ends", "a ends"]
 
 
 def add(name):

@@ -5,7 +5,7 @@ import secrets
 from datetime import timedelta
 from typing import Literal
 
-from sqlalchemy import ColumnElement, and_, delete, select
+from sqlalchemy import and_, bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from app.accounts.models import Credential, User
@@ -15,6 +15,12 @@ from app.errors import NotFoundError
 Kind = Literal["welcome", "password link", "sign-in", "token"]
 
 SPENT = "This link has been used or has expired. Ask an administrator for a new one."
+_VALID = and_(
+    Credential.kind == bindparam("wanted"),
+    Credential.secret_hash == bindparam("hash"),
+    Credential.expires_at.is_(None) | (Credential.expires_at > bindparam("now")),
+)
+_HOLDER = select(User).join(Credential).where(_VALID)  # built once, as every request asks
 
 
 def hashed(secret: str) -> str:
@@ -38,26 +44,23 @@ def issue(
     return secret
 
 
-def _valid(kind: Kind, secret: str) -> ColumnElement[bool]:
-    return and_(
-        Credential.kind == kind,
-        Credential.secret_hash == hashed(secret),
-        Credential.expires_at.is_(None) | (Credential.expires_at > now()),
-    )
+def _given(kind: Kind, secret: str) -> dict[str, object]:
+    return {"wanted": kind, "hash": hashed(secret), "now": now()}
 
 
 def holder(db: Session, kind: Kind, secret: str) -> User | None:
-    return db.scalar(select(User).join(Credential).where(_valid(kind, secret))) if secret else None
+    return db.scalar(_HOLDER, _given(kind, secret)) if secret else None
 
 
 def check_link(db: Session, kind: Kind, secret: str) -> None:
-    if not db.scalar(select(Credential.id).where(_valid(kind, secret))):
+    if not db.scalar(select(Credential.id).where(_VALID), _given(kind, secret)):
         raise NotFoundError(SPENT)
 
 
 def spend_link(db: Session, kind: Kind, secret: str) -> None:
     """Of two requests that bring one link at once, only one gets past this."""
-    if not db.scalar(delete(Credential).where(_valid(kind, secret)).returning(Credential.id)):
+    spend = delete(Credential).where(_VALID).returning(Credential.id)
+    if not db.scalar(spend.execution_options(synchronize_session=False), _given(kind, secret)):
         raise NotFoundError(SPENT)
 
 

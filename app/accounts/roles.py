@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from app.accounts.models import Membership, User
@@ -15,14 +15,16 @@ from app.settings import listed, settings
 
 ROLES = ("curator", "reader")
 NO_ROLE = "none"
+_ROLE = select(Membership.role).filter_by(
+    user_id=bindparam("user"), collection_id=bindparam("collection")
+)
 
 
 def role_of(db: Session, user: User, collection: Collection) -> str | None:
     """`curator`, `reader`, or None for someone who may not see it."""
     if user.is_administrator:
         return "curator"
-    role = select(Membership.role).filter_by(user_id=user.id, collection_id=collection.id)
-    return db.scalar(role)
+    return db.scalar(_ROLE, {"user": user.id, "collection": collection.id})
 
 
 def collections_of(db: Session, user: User) -> Sequence[Collection]:

@@ -38,10 +38,12 @@ def advice_for(
     found, topics = suggester.explain(site.id, limit) if suggester else [], []
     if run and (row := open_run(run).snapshot.site_rows.get(site.id)) is not None:
         finished = open_run(run)
-        topics = ranked(finished, topics_of(db, run), finished.site_shares[row], LEAST_SHARE)
+        shares = finished.site_shares[row]
+        own = set(finished.model.numbers[shares >= LEAST_SHARE].tolist())
+        topics = ranked(finished, topics_of(db, run, own), shares, LEAST_SHARE)
     ids = [one.suggestion.heading.id for one in found]
-    own = select(Heading.id, Heading.notes, Heading.description).where(Heading.id.in_(ids))
-    notes = {row.id: [*row.notes, row.description] for row in db.execute(own)}
+    listed = select(Heading.id, Heading.notes, Heading.description).where(Heading.id.in_(ids))
+    notes = {row.id: [*row.notes, row.description] for row in db.execute(listed)}
     offers = []
     with loaded_file() as loaded:
         for evidence in found:

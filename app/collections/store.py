@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, TypeVar
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from app.collections.languages import LANGUAGES
@@ -19,6 +19,7 @@ LONGEST_NAME = 100
 LONGEST_DESCRIPTION = 2_000
 
 Owned = TypeVar("Owned", bound=InCollection)
+_BY_SLUG = select(Collection).filter_by(slug=bindparam("slug"))  # built once: every page asks
 
 
 def slug_of(name: str) -> str:
@@ -39,7 +40,7 @@ def described(collection: Collection) -> dict[str, str]:
 
 
 def find_collection(db: Session, name: str) -> Collection:
-    found = db.scalar(select(Collection).where(Collection.slug == slug_of(name)))
+    found = db.scalar(_BY_SLUG, {"slug": slug_of(name)})
     found = found or db.scalar(select(Collection).where(Collection.name == name))
     if found is None:
         raise NotFoundError(f"There is no collection called “{name}”.")

@@ -40,13 +40,27 @@ def best_passages(
     limit: int = 3,
 ) -> list[Passage]:
     """The best excerpts of a few `pages`, each a (site id, digest). Every one of them is read."""
+    return with_titles(db, best_excerpts(db, collection, analyser, weights, pages)[:limit])
+
+
+def best_excerpts(
+    db: Session,
+    collection: Collection,
+    analyser: Analyser,
+    weights: Mapping[int, float],
+    pages: Sequence[tuple[int, str]],
+) -> list[tuple[int, Excerpt]]:
+    """Each with its site's id, the best first."""
     texts = texts_of(db, collection, [digest for _, digest in pages])
     found = {
         excerpt.text: (int(site_id), excerpt)
         for (site_id, _), text in zip(pages, texts, strict=True)
         if (excerpt := best_excerpt(text, analyser, weights))
     }
-    best = sorted(found.values(), key=lambda item: -item[1].score)[:limit]
+    return sorted(found.values(), key=lambda item: -item[1].score)
+
+
+def with_titles(db: Session, best: Sequence[tuple[int, Excerpt]]) -> list[Passage]:
     sites = select(Site.id, Site.title).where(Site.id.in_([site_id for site_id, _ in best]))
     titles = {site.id: site.title for site in db.execute(sites)}
     return [Passage(site_id, titles.get(site_id), excerpt) for site_id, excerpt in best]

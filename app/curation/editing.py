@@ -40,7 +40,7 @@ class TopicEditor:
     @cached_property
     def topic(self) -> Topic:
         """As it stands after this editor's latest edit."""
-        return topics_of(self.db, self.run)[self.number]
+        return topics_of(self.db, self.run, {self.number})[self.number]
 
     def name(self, name: str) -> TopicEdit:
         """An empty name takes the name away."""

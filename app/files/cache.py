@@ -15,6 +15,7 @@ _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 MOST_BYTES_HELD = 16 * 2**20
 
 _held: OrderedDict[tuple[Path, bytes], bytes] = OrderedDict()
+_bytes_held = 0
 _holding = threading.Lock()
 
 
@@ -59,8 +60,10 @@ class Cache:
 
 
 def _hold(entries: Mapping[tuple[Path, bytes], bytes]) -> None:
+    global _bytes_held
     with _holding:
-        _held.update(entries)
-        excess = sum(map(len, _held.values())) - MOST_BYTES_HELD
-        while excess > 0:
-            excess -= len(_held.popitem(last=False)[1])
+        for key, value in entries.items():
+            _bytes_held += len(value) - len(_held.pop(key, b""))
+            _held[key] = value
+        while _bytes_held > MOST_BYTES_HELD:
+            _bytes_held -= len(_held.popitem(last=False)[1])

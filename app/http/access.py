@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from typing import Annotated, TypeVar
 
-from anyio import CancelScope, Semaphore, to_thread
+from anyio import CancelScope, to_thread
 from fastapi import APIRouter, Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy.orm import Session
@@ -19,18 +19,19 @@ from app.collections.store import find_collection
 from app.db import new_session
 from app.errors import ForbiddenError, NotFoundError, NotSignedInError
 from app.faults import explaining
+from app.http.admission import Admission
 
 SIGN_IN_COOKIE = "aboutness_sign_in"
 
 
 # Fewer than there are threads or connections, so that no request holds one and waits for the other.
 # Those that only read have their own, and never queue behind writers.
-_reading, _writing = Semaphore(16), Semaphore(16)
+_reading, _writing = Admission(at_once=2, most=16), Admission(at_once=1, most=16)
 
 
 async def _database(request: Request) -> AsyncIterator[Session]:
     """Only its end can wait, and each move to a thread costs more than a query."""
-    async with _reading if request.method in ("GET", "HEAD") else _writing:
+    async with (_reading if request.method in ("GET", "HEAD") else _writing).admitted():
         with explaining():
             db = new_session()
             try:

@@ -50,6 +50,7 @@ def render(request: Request, template: str, status: int = 200, **context: Any) -
             "may_edit": getattr(request.state, "may_edit", False),
             "csrf_token": token,
             "notice": notice,
+            "components": {},
         }
         | context
     )

@@ -1,7 +1,9 @@
 """Jinja, with the filters that give figures and dates one look everywhere."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
+from typing import Any, cast
 from urllib.parse import quote, urlencode
 
 from jinja2 import (
@@ -10,9 +12,11 @@ from jinja2 import (
     FileSystemBytecodeCache,
     FileSystemLoader,
     StrictUndefined,
+    Template,
     pass_context,
 )
 from jinja2.bccache import Bucket
+from jinja2.environment import TemplateModule
 from jinja2.runtime import Context
 from markupsafe import Markup
 
@@ -82,6 +86,23 @@ class _Compiled(BytecodeCache):
         return FileSystemBytecodeCache(str(cache_folder("templates", __version__)))
 
 
+class _Page(Template):
+    """Jinja runs a file of macros at each import "with context". Here, once for each answer."""
+
+    def make_module(
+        self,
+        vars: dict[str, Any] | None = None,
+        shared: bool = False,
+        locals: Mapping[str, Any] | None = None,
+    ) -> TemplateModule:
+        made = (vars or {}).get("components")
+        if made is None or not str(self.name).startswith("components/"):
+            return super().make_module(vars, shared, locals)
+        if self.name not in made:
+            made[self.name] = super().make_module(vars, shared, locals)
+        return cast(TemplateModule, made[self.name])
+
+
 templates = Environment(
     loader=FileSystemLoader(bundled("templates")),
     autoescape=True,
@@ -91,6 +112,7 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+templates.template_class = _Page
 templates.filters.update(
     number=number,
     percent=percent,

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -15,6 +16,7 @@ from app.jobs.progress import HandedBackError, Progress
 from app.locks import is_held, sign_of_life
 
 HEARTBEAT_SECONDS = 0.4
+LONGEST_SILENCE_SECONDS = 5  # well within `recovery.SILENCE`
 TAKEN = "This job has already been started."
 
 log = logging.getLogger(__name__)
@@ -60,15 +62,15 @@ def fenced(db: Session, job_id: int, attempt: str) -> Iterator[None]:
 
 
 @contextmanager
-def heartbeat(progress: Progress, is_cancelled: Callable[[Session], bool | None]) -> Iterator[None]:
-    """Passes on to `progress` what `is_cancelled` answers, which is None for a replaced attempt."""
+def heartbeat(progress: Progress, listen: Callable[[Session], bool | None]) -> Iterator[None]:
+    """Passes on to `progress` what `listen` answers, which is as `is_cancelled` does."""
     ended = threading.Event()
 
     def beat() -> None:
         while not ended.wait(HEARTBEAT_SECONDS):
             try:
                 with session() as db:
-                    answer = is_cancelled(db)
+                    answer = listen(db)
             except UnavailableError as error:
                 log.warning("A job could not report its progress: %s", error)
                 ended.wait(2)
@@ -87,12 +89,28 @@ def heartbeat(progress: Progress, is_cancelled: Callable[[Session], bool | None]
         thread.join()
 
 
-def report(job_id: int, attempt: str, progress: Progress, db: Session) -> bool | None:
-    """Copies the progress to the job's row, and answers as `heartbeat` needs."""
-    copy = update(Job).values(
-        heartbeat_at=now(),
-        stage=progress.stage,
-        fraction=progress.fraction,
-        seconds_left=progress.seconds_left,
-    )
-    return db.scalar(copy.where(still_at(job_id, attempt)).returning(Job.cancel_requested))
+def is_cancelled(db: Session, job_id: int, attempt: str) -> bool | None:
+    """None once the job is no longer this attempt's."""
+    return db.scalar(select(Job.cancel_requested).where(still_at(job_id, attempt)))
+
+
+def reporter(job_id: int, attempt: str, progress: Progress) -> Callable[[Session], bool | None]:
+    """For `heartbeat`. It copies the progress to the job's row, seldom while it stands still."""
+    told, told_at = ("", progress.fraction), time.monotonic()
+
+    def report(db: Session) -> bool | None:
+        nonlocal told, told_at
+        # One statement that commits itself: a worker is slow to get its turn on the processor,
+        # and must not hold the write lock while it waits for it.
+        db.connection(execution_options={"isolation_level": "AUTOCOMMIT"})
+        stage, fraction = progress.stage, progress.fraction
+        if (stage, fraction) != told or time.monotonic() - told_at > LONGEST_SILENCE_SECONDS:
+            copy = update(Job).where(still_at(job_id, attempt)).values(heartbeat_at=now())
+            db.execute(
+                copy.values(stage=stage, fraction=fraction, seconds_left=progress.seconds_left),
+                execution_options={"synchronize_session": False},
+            )
+            told, told_at = (stage, fraction), time.monotonic()
+        return is_cancelled(db, job_id, attempt)
+
+    return report

@@ -32,6 +32,11 @@ CRASHED = "MAX_RECOVERY_ATTEMPTS_EXCEEDED"
 UNFINISHED = ["ENQUEUED", "PENDING"]
 VERSION = "1"  # of the workflows' arguments. DBOS leaves alone those of another version
 
+_ACTIVE = (
+    select(Job.id, Job.kind, Job.collection_id, Job.state)
+    .where(Job.state.in_(ACTIVE), Job.for_workers)
+    .order_by(Job.id)
+)
 _under_way: set[Progress] = set()
 _stopping = threading.Event()
 
@@ -52,7 +57,7 @@ class Engine:
         }
         own = {"name": "aboutness", "application_version": VERSION, "log_level": "ERROR"}
         DBOS(config=shared | own | {"executor_id": f"{this_process()} {lock}"})
-        tasks.dispatcher = self
+        tasks.dispatcher, self._has_company = self, False
         self._client = DBOSClient(application_name="aboutness", **shared)
         with holding("queue"):  # DBOS waits only so long for another worker to upgrade its tables
             DBOS.launch()
@@ -63,9 +68,7 @@ class Engine:
 
     def relay(self, db: Session) -> None:
         """Hands over the jobs that are waiting, and spares them DBOS's second between polls."""
-        active = select(Job.id, Job.kind, Job.collection_id, Job.state)
-        jobs = db.execute(active.where(Job.state.in_(ACTIVE), Job.for_workers).order_by(Job.id))
-        if not (found := jobs.all()):
+        if not (found := db.execute(_ACTIVE).all()):
             return
         if waiting := [job for job in found if job.state == "queued"]:
             known = {one.deduplication_id for one in _listed(status=UNFINISHED, queue_name=JOBS)}
@@ -74,11 +77,13 @@ class Engine:
                 lane = _lane(job.kind, job.collection_id)
                 self._enqueue(JOBS, lane, job.id, priority=job.id, **once)  # the oldest first
             DBOS.wake_queue(JOBS)
-        DBOS.wake_queue(TASKS)
+        if self._has_company:  # a worker that is alone makes no tasks
+            DBOS.wake_queue(TASKS)
 
     def recover(self, db: Session) -> None:
         """DBOS queues a dead worker's work again, but only once it is told of the death."""
         heard = {worker.name: worker.seen_at for worker in live_workers(db)}
+        self._has_company = len(heard) > 1
         executors = {one.executor_id or "" for one in _listed(status="PENDING")}
         named = ((executor, *executor.rsplit(" ", 1)) for executor in executors)
         dead = [executor for executor, name, lock in named if has_died(name, lock, heard.get(name))]

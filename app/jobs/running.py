@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
-from functools import partial
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, select, update
@@ -15,7 +14,7 @@ from app.collections.models import Collection
 from app.db import now, session
 from app.errors import AboutnessError
 from app.faults import explaining
-from app.jobs.attempts import claimed, fenced, heartbeat, report, still_at
+from app.jobs.attempts import claimed, fenced, heartbeat, reporter, still_at
 from app.jobs.models import Job
 from app.jobs.progress import CancelledError, HandedBackError, Progress
 from app.jobs.uploads import discard_upload
@@ -52,7 +51,7 @@ def run_here(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
         mine = still_at(job_id, attempt)
         before = current_attempt.set(Attempt(job_id, attempt, job.kind, collection_id))
         try:
-            with heartbeat(progress, partial(report, job_id, attempt, progress)):
+            with heartbeat(progress, reporter(job_id, attempt, progress)):
                 result = _work(db, job, attempt, progress)
         except HandedBackError:
             _record(db, mine, WAITING_AGAIN)

@@ -1,6 +1,5 @@
 """A worker process's life: start the engine, keep it fed, do the chores, and stop cleanly."""
 
-import ctypes
 import faulthandler
 import logging
 import os
@@ -22,12 +21,12 @@ from app.jobs.engine import Engine
 from app.jobs.models import Job, Worker, this_process
 from app.jobs.recovery import SILENCE
 from app.jobs.running import WAITING_AGAIN
+from app.memory import manage_memory
 
 NICENESS = 10  # pages come first
 RELAY_EVERY = timedelta(seconds=0.1)
 RECOVER_EVERY = timedelta(seconds=0.5)
 REPORT_EVERY = timedelta(seconds=10)
-TRIM_EVERY = timedelta(seconds=10)
 TIDY_EVERY = timedelta(minutes=10)
 
 log = logging.getLogger(__name__)
@@ -40,6 +39,7 @@ def work(lock: str, tidy: Chore, keep_up: Chore, *, until_input_ends: bool) -> N
     """`lock` names this process's sign of life."""
     os.nice(NICENESS)
     faulthandler.enable()
+    manage_memory()
     stop = threading.Event()
     for kind in (signal.SIGINT, signal.SIGTERM):
         signal.signal(kind, lambda *_: stop.set())
@@ -58,7 +58,6 @@ def work(lock: str, tidy: Chore, keep_up: Chore, *, until_input_ends: bool) -> N
     ):
         _in_background(_repeat, chore, every, stop)
     _in_background(_watch, keep_up, stop)
-    _in_background(_release_memory, stop)
     stop.wait()
     engine.stop()
     _try(_leave)
@@ -103,13 +102,6 @@ def _watch(chore: Chore, stop: threading.Event) -> None:
         began = time.thread_time()
         _try(chore)
         cost = time.thread_time() - began
-
-
-def _release_memory(stop: threading.Event) -> None:
-    """glibc keeps what a thread has freed for that thread, and the next job may have another."""
-    trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
-    while trim and not stop.wait(TRIM_EVERY.total_seconds()):
-        trim(0)
 
 
 def _report(db: Session) -> None:

@@ -15,8 +15,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.db import session
-from app.errors import UnavailableError
-from app.jobs.attempts import fenced, heartbeat, still_at
+from app.errors import ConflictError, InputError, LimitError, NotFoundError, UnavailableError
+from app.jobs.attempts import fenced, heartbeat, is_cancelled
 from app.jobs.models import Job
 from app.jobs.progress import CancelledError, Part, Progress
 from app.jobs.recovery import live_workers
@@ -25,6 +25,7 @@ from app.jobs.running import Attempt, current_attempt, reason_for
 Task = TypeVar("Task", bound=Callable[[Session, Any, Progress], Any])
 AHEAD = 4  # tasks for each worker, that may be waiting or uncollected
 POLL_SECONDS = 0.1
+_KINDS = {kind.__name__: kind for kind in (InputError, LimitError, ConflictError, NotFoundError)}
 
 
 class Call(TypedDict):
@@ -36,6 +37,7 @@ class Call(TypedDict):
 class Outcome(TypedDict, total=False):
     result: Any
     error: str
+    kind: str  # the name of its class in `app.errors`
 
 
 class Dispatcher(Protocol):
@@ -88,7 +90,7 @@ def _shared(
             if (outcome := engine.outcomes([pending[0]]).get(pending[0])) is None:
                 time.sleep(POLL_SECONDS)
             elif "error" in outcome:
-                raise _failure(db, job.job_id, outcome["error"])
+                raise _failure(db, job.job_id, outcome)
             else:
                 pending.popleft()
                 done += 1
@@ -101,17 +103,18 @@ def _shared(
         raise
 
 
-def _failure(db: Session, job_id: int, reason: str) -> Exception:
+def _failure(db: Session, job_id: int, outcome: Outcome) -> Exception:
     """A task may hear of a cancellation before its job does."""
-    is_cancelled = db.scalar(select(Job.cancel_requested).filter_by(id=job_id))
-    return CancelledError() if is_cancelled else UnavailableError(reason)
+    was_asked = db.scalar(select(Job.cancel_requested).filter_by(id=job_id))
+    kind = _KINDS.get(outcome.get("kind", ""), UnavailableError)
+    return CancelledError() if was_asked else kind(outcome["error"])
 
 
 def run_task(call: Call) -> Outcome:
     (job_id, attempt, *_), progress = call["job"], Progress()
 
     def listen(db: Session) -> bool | None:
-        return db.scalar(select(Job.cancel_requested).where(still_at(job_id, attempt)))
+        return is_cancelled(db, job_id, attempt)
 
     try:
         function = pkgutil.resolve_name(call["function"])
@@ -123,5 +126,6 @@ def run_task(call: Call) -> Outcome:
                 result = function(db, call["argument"], progress)
                 db.commit()
     except Exception as error:
-        return {"error": reason_for(error)}
+        kinds = (name for name, kind in _KINDS.items() if isinstance(error, kind))
+        return {"error": reason_for(error), "kind": next(kinds, "")}
     return {"result": result}

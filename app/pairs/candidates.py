@@ -7,6 +7,7 @@ import numpy as np
 from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
+from app.collections.memoization import remembered
 from app.collections.models import Collection
 from app.corpus.corpus import Corpus
 from app.corpus.passages import richness
@@ -19,7 +20,7 @@ from app.pairs.history import Editor, make_change
 from app.pairs.meaning.findings import NOTHING, SURE, Findings, FindingsFile, Found
 from app.pairs.models import Candidate, Dismissal
 from app.pairs.states import Kind, Target
-from app.pairs.terms import quoted, read_terms, reading_analyser
+from app.pairs.terms import Term, quoted, read_terms, reading_analyser
 from app.sites.texts import texts_of
 from app.text.analyser import Analyser
 from app.vectors import largest
@@ -94,7 +95,8 @@ def candidates(
         db, heading, corpus, findings, _associations(corpus, pages), limit + len(passed)
     )
     texts = file.texts(findings.passages) or _openings(db, collection, corpus, pages)
-    return _in_their_phrases(ranked, texts, corpus.analyser, passed, limit)
+    phrases = _phrases(collection, corpus.analyser, heading, texts)
+    return _in_their_phrases(ranked, phrases, passed, limit)
 
 
 def reason_by_meaning(findings: Findings, found: Found) -> str:
@@ -158,14 +160,26 @@ def _openings(db: Session, collection: Collection, corpus: Corpus, pages: np.nda
     return [text[:CHARACTERS_READ] for text in texts]
 
 
+def _phrases(
+    collection: Collection, analyser: Analyser, heading: Heading, texts: list[str]
+) -> dict[str, Term]:
+    """The editor is drawn again after every edit, and its texts seldom change."""
+    known: dict[int, tuple[int, dict[str, Term]]] = remembered(
+        collection, "phrases", analyser, dict
+    )
+    age = hash(tuple(texts))
+    if (found := known.get(heading.id)) is None or found[0] != age:
+        found = known[heading.id] = age, usual_phrases(texts, analyser)
+    return found[1]
+
+
 def _in_their_phrases(
-    ranked: list[Ranked], texts: list[str], analyser: Analyser, passed: set[str], limit: int
+    ranked: list[Ranked], phrases: Mapping[str, Term], passed: set[str], limit: int
 ) -> list[Ranked]:
     """A word that mostly stands in one phrase gives way to it, unless that has been settled.
 
     The phrase is offered even if the heading has the word: "death penalty" says more than "death".
     """
-    phrases = usual_phrases(texts, analyser, {one.key for one in ranked})
     found: dict[str, Ranked] = {}
     for one in ranked:
         if (phrase := phrases.get(one.key)) and phrase.key not in passed:

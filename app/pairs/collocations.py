@@ -1,7 +1,7 @@
 """Finds the phrase in which a word mostly stands: “death penalty” for “penalty”."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence
 
 from app.pairs.terms import Term
 from app.text.analyser import Analyser
@@ -13,22 +13,22 @@ LEAST_SHARE = 0.5  # of the word's occurrences
 MOST_TERMS = 3
 
 
-def usual_phrases(texts: Iterable[str], analyser: Analyser, keys: Set[str]) -> dict[str, Term]:
-    """By key, the longest such phrase of each of the words that has one."""
+def usual_phrases(texts: Iterable[str], analyser: Analyser) -> dict[str, Term]:
+    """By key, the longest such phrase of each word that has one."""
     occurrences: Counter[str] = Counter()
-    spellings: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    written: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
     for text in texts:
         terms = [term for term in analyser.terms(text) if term.key in analyser.columns]
         occurrences.update(term.key for term in terms)
         for run in _side_by_side(text, terms):
-            if not keys.isdisjoint(phrase := tuple(term.key for term in run)):
-                spellings[phrase][spelling(text[run[0].start : run[-1].end])] += 1
+            written[tuple(term.key for term in run)].append(text[run[0].start : run[-1].end])
+    repeated = (pair for pair in written.items() if len(pair[1]) >= LEAST_COUNT)
     return {
-        key: Term(" ".join(phrase), spelled.most_common(1)[0][0])
+        key: Term(" ".join(phrase), Counter(map(spelling, uses)).most_common(1)[0][0])
         # The last holds.
-        for phrase, spelled in sorted(spellings.items(), key=lambda s: (len(s[0]), s[1].total()))
-        for key in keys & set(phrase)
-        if spelled.total() >= max(LEAST_COUNT, LEAST_SHARE * occurrences[key])
+        for phrase, uses in sorted(repeated, key=lambda pair: (len(pair[0]), len(pair[1])))
+        for key in phrase
+        if len(uses) >= LEAST_SHARE * occurrences[key]
         and " ".join(phrase).count(" ") < LONGEST_PHRASE
     }
 

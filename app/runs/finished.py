@@ -18,6 +18,7 @@ from app.runs.store import require_finished
 from app.runs.training.measuring import Measures, as_shares, site_topic_tokens
 from app.runs.views import topic_map
 from app.sampler.model import Model
+from app.text.passages import Excerpt
 from app.vectors import dense_rows, held, largest, top_columns
 
 LISTED_WORDS = 20
@@ -50,6 +51,8 @@ class FinishedRun:
         self.vocabulary = self.analyser.vocabulary
         self.numbers: list[int] = self.model.numbers.tolist()
         self.rows = {number: row for row, number in enumerate(self.numbers)}
+        # By topic and count, with their sites' ids. `inspecting.passages` fills it.
+        self.excerpts: dict[tuple[int, int], list[tuple[int, Excerpt]]] = {}
 
     def row(self, topic: int) -> int:
         if topic not in self.rows:

@@ -1,12 +1,13 @@
 """A run's topics as people see them: the model's words and links, under the librarian's notes."""
 
+from collections.abc import Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
@@ -24,6 +25,9 @@ from app.runs.store import current_run
 
 UNREVIEWED = Review()
 LEAST_SHARE = 0.01  # of a text, for a topic to be listed as one of its own
+_HEADINGS = select(Heading.id, Heading.label, Heading.uri).filter_by(
+    collection_id=bindparam("collection")
+)
 
 
 @dataclass(frozen=True)
@@ -73,9 +77,8 @@ class TodaysHeadings:
     """Headings under their present labels: none if removed, and another if merged into it."""
 
     def __init__(self, db: Session, collection: Collection) -> None:
-        columns = select(Heading.id, Heading.label, Heading.uri)
-        rows = db.execute(columns.filter_by(collection_id=collection.id))
-        self.by_id = {row.id: FrozenHeading(*row) for row in rows}
+        rows = db.execute(_HEADINGS, {"collection": collection.id}).all()
+        self.by_id = {one.id: one for one in map(FrozenHeading._make, rows)}
         self.by_uri = {heading.uri: heading for heading in self.by_id.values() if heading.uri}
         for former, kept in merged_into(db, collection).items():
             self.by_id[former] = FrozenHeading(kept.id, kept.label, kept.uri)
@@ -101,12 +104,15 @@ def readable_run(db: Session, collection: Collection) -> Run | None:
     return None
 
 
-def topics_of(db: Session, run: Run) -> dict[int, Topic]:
-    """By number, the largest topic first."""
-    finished, reviews = open_run(run), reviews_of(run, telling_edits(db, run))
+def topics_of(db: Session, run: Run, only: Set[int] | None = None) -> dict[int, Topic]:
+    """By number, the largest topic first. A page that shows a few asks `only` for those."""
+    finished = open_run(run)
+    others = set() if only is None else finished.rows.keys() - only
+    reviews = reviews_of(run, telling_edits(db, run, unnamed=others))
     today, topics = TodaysHeadings(db, run.collection), {}
     for row in np.argsort(-finished.shares, kind="stable").tolist():
-        number = finished.numbers[row]
+        if (number := finished.numbers[row]) in others:
+            continue
         named, review = finished.named[number], reviews.get(number, UNREVIEWED)
         note = review.note
         suggestion = None if note.confirmed else today.offer(review.suggestion(named.suggestion))

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from app.batching import batches
@@ -15,6 +15,9 @@ from app.sites.models import Page, Site, Text
 
 BATCH_TEXTS = 100
 BATCH_CHARACTERS = 1_000_000  # written in one transaction
+_TEXTS = select(Text.digest, Text.text).where(
+    Text.collection_id == bindparam("collection"), Text.digest.in_(bindparam("digests"))
+)
 
 
 class ModelledPage(NamedTuple):
@@ -41,10 +44,8 @@ def modelled_pages(db: Session, collection: Collection) -> Iterator[ModelledPage
 def texts_of(db: Session, collection: Collection, digests: Iterable[str]) -> Iterator[str]:
     """Each digest's text, in the order asked, read a batch at a time."""
     for batch in batches(digests, BATCH_TEXTS):
-        wanted = select(Text.digest, Text.text).where(
-            Text.collection_id == collection.id, Text.digest.in_(batch)
-        )
-        found = {row.digest: row.text for row in db.execute(wanted)}
+        wanted = {"collection": collection.id, "digests": batch}
+        found = {row.digest: row.text for row in db.execute(_TEXTS, wanted)}
         if not found.keys() >= set(batch):
             raise NotFoundError(f"“{collection.name}” holds no such text.")
         yield from (found[digest] for digest in batch)

@@ -129,6 +129,10 @@ if (document.getElementById("desk")) {
     event.preventDefault();
     holdKeys(desk.add(event.target));
   });
+  // What is half typed at the desk belongs to one moment of one site, so it is asked about, not kept.
+  addEventListener("beforeunload", (event) => {
+    if (document.getElementById("add")?.value.trim() || document.getElementById("subdivide")?.open) event.preventDefault();
+  });
   const useKeys = document.getElementById("use-keys");
   useKeys.checked = !localStorage.getItem(KEYS_OFF);
   useKeys.addEventListener("change", () => localStorage.setItem(KEYS_OFF, useKeys.checked ? "" : "yes"));

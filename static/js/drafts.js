@@ -20,7 +20,10 @@ export function fieldsOf(form) {
   return [...form.elements].filter((each) => isField(each) && (each.type !== "radio" || radios(each)[0] === each));
 }
 
-const everyField = () => (USER ? [...document.querySelectorAll("form[method=post]")].flatMap(fieldsOf) : []);
+const everyField = () => (USER ? [...document.querySelectorAll("form[method=post], form[data-options]")].flatMap(fieldsOf) : []);
+
+/** Options, as of a download, are kept too. There is nothing to save, so nothing is said of them. */
+const isToSave = (field) => !field.form.matches("[data-options]");
 
 /** A box that is not ticked holds null. */
 export function read(field) {
@@ -67,7 +70,7 @@ export function remember() {
     else drafts[keyOf(field)] = { shown: shown(field), typed: read(field), label: field.type === "textarea" && labelOf(field) };
   }
   if (!Object.keys(drafts).length) document.querySelector(".draft-note:has(button)")?.remove();
-  const written = fields.find((field) => field.matches(WRITTEN) && isUnsaved(field));
+  const written = fields.find((field) => isToSave(field) && field.matches(WRITTEN) && isUnsaved(field));
   try {
     store(PAGE, Object.keys(drafts).length && drafts);
     store(LEFT, written && { page: PAGE, address: location.href, label: labelOf(written) });
@@ -121,7 +124,7 @@ function resume() {
     field.classList.add("restored");
   }
   const button = () => element("button", { className: "small", onclick: discard }, "Discard it");
-  if (restored.length) announce(element("span", {}, "What you entered here earlier has been put back. It is not saved yet."), button());
+  if (restored.some(isToSave)) announce(element("span", {}, "What you entered here earlier has been put back. It is not saved yet."), button());
 
   // A form can go while she is away, as when a colleague opens the study whose wording she was typing.
   const present = new Set(everyField().map(keyOf));

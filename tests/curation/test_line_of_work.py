@@ -243,3 +243,11 @@ def test_undoing_a_new_heading_takes_it_out_of_the_list_if_unused(
     client.post(f"{HOME}/runs/{run.id}/edits/{edits_of(db, run)[0].id}/undo")
 
     assert [heading.label for heading in all_headings(db, run.collection)].count(label) == stays
+
+
+def test_a_few_topics_are_as_they_are_among_all(db, run):
+    bees, stars = editor(db, run, "bee"), editor(db, run, "star")
+    bees.name("Hives"), bees.judge("good"), stars.name("The night sky")
+    few = topics_of(db, run, {bees.number})
+    assert few == {bees.number: topics_of(db, run)[bees.number]}
+    assert few[bees.number].title == "Hives"

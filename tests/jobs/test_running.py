@@ -5,9 +5,9 @@ import pytest
 from sqlalchemy import update
 
 from app.collections.store import all_collections, create_collection, delete_collection
-from app.db import now, session
+from app.db import new_session, now, session
 from app.errors import BusyError, ConflictError, InputError
-from app.jobs import recovery
+from app.jobs import attempts, recovery
 from app.jobs.models import Job
 from app.jobs.progress import HandedBackError, Progress
 from app.jobs.queue import add_job, start
@@ -99,6 +99,28 @@ def test_a_silent_job_is_left_alone_while_its_process_lives(job, run):
 
     run(fall_silent)
     assert (job.state, job.crashes) == ("finished", 0)
+
+
+def test_progress_is_written_when_it_moves_and_now_and_then(db, job, monkeypatch):
+    change(state="running", attempt="ours")
+    progress = Progress()
+    report = attempts.reporter(job.id, "ours", progress)
+
+    def after_a_beat():
+        change(heartbeat_at=None)
+        with new_session() as elsewhere:  # which never commits
+            answer = report(elsewhere)
+        db.refresh(job)
+        return answer, job.heartbeat_at is not None, job.fraction
+
+    progress.update("Reading", 1, 4)
+    assert after_a_beat() == (False, True, 0.25)
+    change(cancel_requested=True)
+    assert after_a_beat() == (True, False, 0.25)
+    monkeypatch.setattr(attempts, "LONGEST_SILENCE_SECONDS", 0)
+    assert after_a_beat() == (True, True, 0.25)
+    change(attempt="a later one")
+    assert after_a_beat() == (None, False, 0.25)
 
 
 def test_another_machine_is_given_up_only_after_its_silence(db, job):

@@ -75,7 +75,7 @@ def test_tasks_are_shared_cancelled_failed_and_taken_over(db, workers, tmp_path)
     assert len(list(folder.glob("stopped-*"))) == len(list(folder.glob("begun-*"))) == 2
 
     job, folder = in_parts("failed", "wrong", 2)
-    assert (ended(db, job).state, job.error) == ("failed", "This part is wrong.")
+    assert (ended(db, job).state, job.error) == ("failed", "Mend it. This part is wrong.")
 
     job, folder = in_parts("killed", 1, 2, 3, 4)
     begun(folder, 2)

@@ -42,7 +42,10 @@ def square(db, part, progress):
 
 def in_parts(db, job, progress):
     parts = [[part, job.arguments["folder"]] for part in job.arguments["parts"]]
-    return {"results": list(spread(db, square, parts, progress, "Squaring"))}
+    try:
+        return {"results": list(spread(db, square, parts, progress, "Squaring"))}
+    except InputError as error:  # of that kind, whichever worker met it
+        raise InputError(f"Mend it. {error}") from error
 
 
 def wait_or_train(db, job, progress):

@@ -191,3 +191,23 @@ def test_other_buttons_a_stalled_server_and_a_colleague_lose_nothing(ours, clien
     assert_accessible(page)
     page.get_by_role("button", name="Keep that instead of mine").click()
     expect(page.get_by_label("Language")).to_have_value("fr")
+
+
+def test_export_options_are_kept_and_half_a_heading_is_asked_about(ours, page):
+    visit(page, f"{HOME}/catalogue/export")
+    page.get_by_label("MODS").check()
+    since = enter(page, "#since", "2026-03-01")
+    page.reload()
+    expect(page.get_by_label("MODS")).to_be_checked()
+    expect(since).to_be_visible()
+    expect(since).to_have_value("2026-03-01")
+    expect(page.locator(".draft-note")).to_have_count(0)
+
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    visit(page, f"{HOME}/catalogue/sites/{ours['site_id']}")
+    page.locator("#add").press_sequentially("Beekee")
+    with page.expect_event("dialog"):
+        page.evaluate("setTimeout(() => location.reload())")
+    assert asked == ["beforeunload"]
+    expect(page.locator("#add")).to_have_value("Beekee")

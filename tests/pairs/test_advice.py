@@ -70,7 +70,7 @@ def test_words_that_stand_together_are_offered_as_a_phrase(client, db, themed):
 def test_a_phrase_is_usual_only_if_it_has_half_of_a_words_uses():
     analyser = Analyser(["death", "penalty", "row"])
     text = "The death penalty. " * 3 + "A death, in a row. " * 4
-    phrases = usual_phrases([text], analyser, {"death", "penalty", "row"})
+    phrases = usual_phrases([text], analyser)
     assert phrases == {"penalty": ("death penalty", "death penalty")}
 
 

@@ -1,6 +1,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from app.runs.finished import open_run
@@ -23,6 +24,7 @@ def go_to(page, section):
     page.get_by_role("navigation", name="Collection").get_by_role("link", name=section).click()
 
 
+@pytest.mark.processes
 def test_from_an_empty_installation_to_a_topics_cloud(server, new_page, tmp_path):
     page = new_page()
     page.goto(re.search(r"http://\S+/\S{20,}", server.log.read_text())[0])

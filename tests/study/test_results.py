@@ -147,4 +147,6 @@ def test_cautions_count_one_as_one(db, make_study):
     open_study(study)
     simulate_answers(db, study)
     assert "covers 1 site and 1 topic a run" in results(db, study)["findings"]["cautions"][-1]
-    assert "1 topic a topic set" in results(db, study, "topic set")["findings"]["cautions"][-1]
+    assert (
+        "1 topic in each topic set" in results(db, study, "topic set")["findings"]["cautions"][-1]
+    )

@@ -9,14 +9,16 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from app.http.access import SIGN_IN_COOKIE
-from tests.support.server import Server
+from tests.support.server import Server, ServerInProcess
 
 PATIENCE_MS = 90_000  # a first run also compiles the sampler
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
 def find_chromium(playwright):
-    names = ("chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
+    """The headless shell opens a page for less than half of the whole browser's work."""
+    whole = ("chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
+    names = ("chromium-headless-shell", *whole)
     return next(filter(None, map(shutil.which, names)), None)
 
 
@@ -39,8 +41,10 @@ def browser():
 
 
 @pytest.fixture
-def server(installation, tmp_path):
-    with Server(tmp_path / "server.log") as running:
+def server(request, installation, application, tmp_path):
+    """For a test marked `processes`, it is `aboutness serve` itself."""
+    is_apart = request.node.get_closest_marker("processes")
+    with Server(tmp_path / "server.log") if is_apart else ServerInProcess(application) as running:
         yield running
 
 

@@ -1,16 +1,26 @@
-"""The real `aboutness serve`, with its worker, as a child process on loopback."""
+"""Servers on loopback: `aboutness serve` as a child process, or its parts in this process."""
 
 import os
 import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import suppress
+from itertools import count
 
 import psutil
 import requests
+import uvicorn
+from sqlalchemy import select
 
+from app.db import session
+from app.errors import AboutnessError
+from app.jobs.models import Job
+from app.jobs.progress import Progress
+from app.jobs.running import run_queued
+from app.worker import keep_up
 from tests.support.waiting import eventually
 
 
@@ -60,6 +70,61 @@ class Server:
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+
+class ServerInProcess:
+    """Uvicorn and the jobs in threads, so that tests share the code and models that are loaded.
+
+    The application, the database and the jobs are real. What it lacks is a worker's process and
+    its engine: a test of those uses `Server`.
+    """
+
+    def __init__(self, application):
+        self.application = application
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def start(self):
+        options = {"port": self.port, "log_config": None, "timeout_graceful_shutdown": 5}
+        self._server = uvicorn.Server(uvicorn.Config(self.application, access_log=False, **options))
+        self._stopping, self._lanes = threading.Event(), {}
+        self._threads = [threading.Thread(target=one) for one in (self._server.run, self._deal)]
+        for thread in self._threads:
+            thread.start()
+        eventually(lambda: self._server.started)
+        return self
+
+    def _deal(self):
+        """The jobs of one kind and collection go in turn, as on a worker."""
+        active = select(Job).filter_by(state="queued", for_workers=True).order_by(Job.id)
+        for beat in count():
+            if self._stopping.wait(0.05):
+                return
+            with suppress(AboutnessError), session() as db:
+                for job in db.scalars(active).all():
+                    lane = job.kind, job.collection_id
+                    if lane not in self._lanes or not self._lanes[lane][0].is_alive():
+                        progress = Progress()
+                        thread = threading.Thread(target=run_queued, args=(job.id, progress))
+                        self._lanes[lane] = thread, progress
+                        thread.start()
+                if beat % 10 == 9:
+                    keep_up(db)
+
+    def kill(self):
+        self._stopping.set()
+        self._server.should_exit = True
+        for thread in self._threads:
+            thread.join()
+        for thread, progress in self._lanes.values():
+            progress.handed_back = True
+            thread.join()
 
     def __enter__(self):
         return self.start()

@@ -2,10 +2,20 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from app.runs.models import EditKind, Run, TopicEdit
+
+_EDITS = select(TopicEdit).filter_by(line_id=bindparam("line")).order_by(TopicEdit.id)
+_IS_NO_NAME = TopicEdit.kind != EditKind.NAME
+_LAST_NAMES = (
+    select(func.max(TopicEdit.id))
+    .filter_by(line_id=bindparam("line"), kind=EditKind.NAME, taken_back=False)
+    .where(TopicEdit.topic.not_in(bindparam("unnamed")))
+    .group_by(TopicEdit.topic)
+)
+_TELLING = _EDITS.where(_IS_NO_NAME | TopicEdit.id.in_(_LAST_NAMES))
 
 
 def head_of(db: Session, run: Run) -> Run:
@@ -28,12 +38,13 @@ def edits_of(db: Session, run: Run, topics: Collection[int] | None = None) -> Se
     return db.scalars(query).all()
 
 
-def telling_edits(db: Session, run: Run, *, with_names: bool = True) -> Sequence[TopicEdit]:
-    """As `edits_of`, with only each topic's last name, so that no page slows as names pile up."""
-    is_telling = TopicEdit.kind != EditKind.NAME
-    if with_names:
-        names = select(func.max(TopicEdit.id)).group_by(TopicEdit.topic)
-        last = names.filter_by(line_id=run.line_id, kind=EditKind.NAME, taken_back=False)
-        is_telling |= TopicEdit.id.in_(last)
-    query = select(TopicEdit).filter_by(line_id=run.line_id).order_by(TopicEdit.id)
-    return db.scalars(query.where(is_telling)).all()
+def telling_edits(
+    db: Session, run: Run, *, with_names: bool = True, unnamed: Collection[int] = ()
+) -> Sequence[TopicEdit]:
+    """As `edits_of`, with only each topic's last name, so that no page slows as names pile up.
+
+    The names of the `unnamed` topics are left out.
+    """
+    if not with_names:
+        return db.scalars(_EDITS.where(_IS_NO_NAME), {"line": run.line_id}).all()
+    return db.scalars(_TELLING, {"line": run.line_id, "unnamed": [*unnamed]}).all()

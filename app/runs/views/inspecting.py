@@ -8,7 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
-from app.corpus.passages import Passage, best_passages
+from app.corpus.passages import Passage, best_excerpts, with_titles
 from app.runs.comparing.statistics import relevance
 from app.runs.finished import FinishedRun
 from app.runs.snapshot import FrozenHeading, FrozenSite
@@ -147,9 +147,12 @@ def typical_pages(finished: FinishedRun, topic: int, count: int) -> list[int]:
 def passages(
     db: Session, collection: Collection, finished: FinishedRun, topic: int, count: int = 3
 ) -> list[Passage]:
-    snapshot, weights = finished.snapshot, word_weights(finished, topic)
-    places = [
-        (snapshot.site_ids[snapshot.page_sites[at]], snapshot.page_digests[at])
-        for at in typical_pages(finished, topic, count + 1)
-    ]
-    return best_passages(db, collection, finished.analyser, weights, places, count)
+    if (topic, count) not in finished.excerpts:
+        snapshot, weights = finished.snapshot, word_weights(finished, topic)
+        places = [
+            (snapshot.site_ids[snapshot.page_sites[at]], snapshot.page_digests[at])
+            for at in typical_pages(finished, topic, count + 1)
+        ]
+        found = best_excerpts(db, collection, finished.analyser, weights, places)
+        finished.excerpts[topic, count] = found[:count]
+    return with_titles(db, finished.excerpts[topic, count])

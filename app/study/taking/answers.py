@@ -4,13 +4,14 @@ import json
 import time
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
+from functools import cache
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import case, select, update
+from sqlalchemy import Executable, bindparam, case, select, update
 from sqlalchemy.orm import Session
 
-from app.db import LARGEST_ID, upsert
+from app.db import INSERTS, LARGEST_ID, upsert
 from app.errors import ConflictError, InputError
 from app.study.models import Answer, Item, Origin, Participant
 from app.study.results.responses import Picks
@@ -23,6 +24,10 @@ LONGEST_DRAFT = 20_000  # characters of JSON
 LONGEST_WRITER = 64
 LONGEST_LOOK = 24 * 3600
 _KEY = ["participant_id", "item_id"]
+# A crowd saves many times a second, and building a statement costs more than running it.
+_ANSWERS: Any = Answer.__table__
+_HERS = {"participant_id": bindparam("participant"), "item_id": bindparam("item")}
+_FIND, _REPLACE = select(_ANSWERS).filter_by(**_HERS), update(_ANSWERS).filter_by(**_HERS)
 
 
 def stamp_now() -> int:
@@ -117,15 +122,24 @@ def save_reply(db: Session, sitting: Sitting, item: Item, reply: Reply) -> Reply
     reply = checked(reply, task, task.options(sitting, item))
     key = {"participant_id": sitting.participant.id, "item_id": item.id}
     # Writing first locks the row, so two of her devices take turns.
-    holding = upsert(db, Answer.__table__).values(key | _row(NOTHING, Origin.BROWSER))
-    holding = holding.on_conflict_do_update(index_elements=_KEY, set_={"item_id": item.id})
-    row = db.execute(holding.returning(Answer.__table__)).one()
+    row = db.execute(
+        _holding(db.get_bind().dialect.name), key | _row(NOTHING, Origin.BROWSER)
+    ).one()
     stored = _reply_in(row)
     if (kept := _after(stored, reply)) is None:
         return stored
     origin = row.origin if kept.picks == stored.picks else Origin.BROWSER
-    db.execute(update(Answer).filter_by(**key).values(_row(kept, origin)))
+    db.execute(
+        _REPLACE, {"participant": sitting.participant.id, "item": item.id} | _row(kept, origin)
+    )
     return None
+
+
+@cache
+def _holding(dialect: str) -> Executable:
+    insert = INSERTS[dialect](_ANSWERS)
+    unchanged = {"item_id": insert.excluded.item_id}
+    return insert.on_conflict_do_update(index_elements=_KEY, set_=unchanged).returning(_ANSWERS)
 
 
 def save_answers(
@@ -174,7 +188,7 @@ def saved_replies(db: Session, participant: Participant) -> dict[int, tuple[Repl
 
 
 def saved_reply(db: Session, participant: Participant, item: Item) -> Reply:
-    found = db.get(Answer, (participant.id, item.id))
+    found = db.execute(_FIND, {"participant": participant.id, "item": item.id}).first()
     return _reply_in(found) if found else NOTHING
 
 

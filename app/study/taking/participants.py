@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 from urllib.parse import urlsplit
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from app.db import LARGEST_ID, now
@@ -19,6 +19,7 @@ from app.study.models import PREVIEW, Participant, Study
 
 PREVIEW_LASTS = timedelta(days=1)
 Order = tuple[int, ...]  # conditions by position
+_HOLDER = select(Participant).where(Participant.secret == bindparam("secret"))
 
 
 def participants_of(db: Session, study: Study) -> Sequence[Participant]:
@@ -35,8 +36,7 @@ def find_participant(db: Session, study: Study, number: int) -> Participant:
 
 
 def holder_of(db: Session, secret: str) -> Participant:
-    wanted = select(Participant).where(Participant.secret == secret)
-    found = db.scalar(wanted) if secret.isprintable() else None
+    found = db.scalar(_HOLDER, {"secret": secret}) if secret.isprintable() else None
     if found is None or (found.is_preview and now() - found.created_at > PREVIEW_LASTS):
         raise NotFoundError(
             "This link is not in use. Check that you have all of it, "

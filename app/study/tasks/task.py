@@ -120,6 +120,11 @@ class Task(ABC):
         return worded
 
     @property
+    def a_run(self) -> str:
+        """As in “3 topics a run”, where “3 topics a topic set” would not read."""
+        return "a run" if self.run_in_words == "run" else f"in each {self.run_in_words}"
+
+    @property
     def arm_in_words(self) -> str:
         return self.run_in_words if self.arm == "run" else self.arm
 

@@ -151,7 +151,7 @@ class TopicIntrusion(Intrusion):
                     "does not."
                 )
         yield (
-            f"The study covers {counted(study.site_count, 'site')} a {self.run_in_words}, and "
+            f"The study covers {counted(study.site_count, 'site')} {self.a_run}, and "
             "their three largest topics. It does not test the headings that are linked to them."
         )
 

@@ -113,7 +113,7 @@ class WordIntrusion(Intrusion):
 
     def cautions(self, study: Study, results: Json) -> Iterator[str]:
         yield (
-            f"The study covers {counted(study.site_count, 'topic')} a {self.run_in_words}, each "
+            f"The study covers {counted(study.site_count, 'topic')} {self.a_run}, each "
             "with one intruder, which may happen to be an easy or a hard one. It does not test "
             "whether the topics fit the sites."
         )

@@ -27,7 +27,7 @@ from app.study.taking.participants import (
     record_consent,
 )
 from app.study.taking.reading import reading_of
-from app.study.taking.sittings import Sitting, answered_by, sittings_of
+from app.study.taking.sittings import answered_by, sitting_to_take, sittings_of
 from app.study.tasks.registry import task_of
 
 
@@ -140,8 +140,8 @@ def save_practice(her: Taking, reply: Reply) -> Response:
 
 @router.get("/{sitting:int}/{step:int}")
 def ask(request: Request, db: Db, her: Taking, sitting: int, step: int, page: int = 1) -> Response:
-    this = Sitting(her, sitting)
-    item = this.item_at(db, step)
+    this = sitting_to_take(db, her, sitting)
+    item = this.item_at(step)
     return _show(
         request,
         "question",
@@ -157,8 +157,8 @@ def ask(request: Request, db: Db, her: Taking, sitting: int, step: int, page: in
 
 @router.post("/{sitting:int}/{step:int}")
 def save(db: Db, her: Taking, sitting: int, step: int, reply: Reply) -> Response:
-    this = Sitting(her, sitting)
-    missed = answers.save_reply(db, this, this.item_at(db, step), reply)
+    this = sitting_to_take(db, her, sitting)
+    missed = answers.save_reply(db, this, this.item_at(step), reply)
     # Committed here, the write lock is not held while this request waits for another thread.
     db.commit()
     return _outcome(missed)
@@ -187,7 +187,7 @@ def list_sites(request: Request, her: Her) -> Response:
 
 @router.get("/read/{sitting:int}/{step:int}")
 def read(request: Request, db: Db, her: Her, sitting: int, step: int, page: int = 1) -> Response:
-    reading = reading_of(db, her.study, Sitting(her, sitting).item_at(db, step), page)
+    reading = reading_of(db, her.study, sitting_to_take(db, her, sitting).item_at(step), page)
     if reading is None:
         raise NotFoundError("This study has no sites to read.")
     count = her.study.site_count

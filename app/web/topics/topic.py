@@ -12,7 +12,7 @@ from app.runs.clouds.drawing import cloud_file, cloud_png, cloud_svg
 from app.runs.finished import open_run
 from app.runs.models import TopicEdit
 from app.runs.review.notes import VERDICTS, word_edits
-from app.runs.topics import TodaysHeadings, Topic
+from app.runs.topics import Topic
 from app.runs.views import inspecting
 from app.runs.views.gallery import in_gallery_order, unreviewed
 from app.web.runs.clouds import cloud_words
@@ -31,7 +31,7 @@ def show(
 ) -> Response:
     finished, topic = view.finished, view.topic(number)
     order = [one.number for one in in_gallery_order(view.topics.values())]
-    today = TodaysHeadings(view.db, here)
+    today = topic.today
     row, place = finished.row(number), order.index(number)
     heading_id = topic.heading.id if topic.heading else None
     nearest = view.ranked(finished.measures.similarity[row], 0.01)

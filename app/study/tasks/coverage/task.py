@@ -221,7 +221,7 @@ class CoverageTask(Task):
             )
         yield (
             f"The study covers {counted(study.site_count, 'site')} and "
-            f"{counted(study.topic_count, 'topic')} a {self.run_in_words}. "
+            f"{counted(study.topic_count, 'topic')} {self.a_run}. "
             "It does not test the other topics, or the headings that are linked to them."
         )
 
