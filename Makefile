@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Workers and tests start many processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo serve test lint constraints
+.PHONY: demo serve test trial lint constraints
 
 demo: .venv/has-demo
 	ABOUTNESS_DATA=$${ABOUTNESS_DATA:-.demo} $(BIN)/aboutness demo --port $(PORT)
@@ -15,7 +15,10 @@ serve: .venv/has-demo
 test: .venv/has-dev
 	@sh .ci/install-browser
 	$(BIN)/aboutness prepare --multilingual
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder -m "not trial"
+
+trial: .venv/has-dev
+	$(BIN)/pytest -m trial
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

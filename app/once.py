@@ -13,7 +13,7 @@ def once(load: Callable[Arguments, Table]) -> Callable[Arguments, Table]:
     """Threads that ask together wait for one to load it. With `cache` each would load a copy."""
     loaded, loading = cache(load), threading.RLock()
 
-    @cache
+    @cache  # again, so that to ask for a loaded table takes no lock
     def in_turn(*args: object, **kwargs: object) -> Table:
         with loading:
             return loaded(*args, **kwargs)

@@ -1,10 +1,12 @@
 import gc
 import os
+from functools import lru_cache
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from app.embeddings.encoder import Encoder
 from app.memory import YOUNG_OBJECTS
 
 pytest_plugins = ["tests.support.installation", "tests.support.browser", "tests.support.themes"]
@@ -20,6 +22,16 @@ def shared():
     if not folder.is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no sample files at {folder}")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _vectors_made_once():
+    """The model gives the same tokens the same vector, and many tests read the same themes."""
+    run = Encoder._run
+    made = lru_cache(20_000)(lambda encoder, tokens: run(encoder, list(map(list, tokens))))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Encoder, "_run", lambda it, rows: made(it, tuple(map(tuple, rows))).copy())
+        yield
 
 
 @pytest.hookimpl(trylast=True)

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain, repeat
 
 from sqlalchemy import ColumnElement, and_, event, select, update
 from sqlalchemy.orm import Session
@@ -15,7 +16,8 @@ from app.jobs.models import Job, this_process
 from app.jobs.progress import HandedBackError, Progress
 from app.locks import is_held, sign_of_life
 
-HEARTBEAT_SECONDS = 0.4
+FIRST_BEATS = (0.4, 0.4, 0.4, 0.8)  # seconds, so that a short job shows progress too
+HEARTBEAT_SECONDS = 1
 LONGEST_SILENCE_SECONDS = 5  # well within `recovery.SILENCE`
 TAKEN = "This job has already been started."
 
@@ -67,7 +69,8 @@ def heartbeat(progress: Progress, listen: Callable[[Session], bool | None]) -> I
     ended = threading.Event()
 
     def beat() -> None:
-        while not ended.wait(HEARTBEAT_SECONDS):
+        pauses = chain(FIRST_BEATS, repeat(HEARTBEAT_SECONDS))
+        while not ended.wait(next(pauses)):
             try:
                 with session() as db:
                     answer = listen(db)

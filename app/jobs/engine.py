@@ -16,7 +16,7 @@ from sqlalchemy.orm import Session
 
 from app.db import engine
 from app.jobs import tasks
-from app.jobs.models import ACTIVE, Job, this_process
+from app.jobs.models import Job, this_process
 from app.jobs.progress import Progress
 from app.jobs.recovery import KEEPS_CRASHING, MOST_CRASHES, has_died, live_workers, recover
 from app.jobs.running import run_queued
@@ -28,13 +28,14 @@ MOST_AT_ONCE = 8
 # These use every core that they are given, so two at once would finish no sooner.
 TAKE_THE_MACHINE = {"train"}
 SECONDS_TO_STOP = 4
+RECORDED_WITHIN = (0.05, 0.25)  # seconds, as a rule and on a busy machine
 CRASHED = "MAX_RECOVERY_ATTEMPTS_EXCEEDED"
 UNFINISHED = ["ENQUEUED", "PENDING"]
 VERSION = "1"  # of the workflows' arguments. DBOS leaves alone those of another version
 
-_ACTIVE = (
-    select(Job.id, Job.kind, Job.collection_id, Job.state)
-    .where(Job.state.in_(ACTIVE), Job.for_workers)
+_WAITING = (
+    select(Job.id, Job.kind, Job.collection_id)
+    .where(Job.state == "queued", Job.for_workers)
     .order_by(Job.id)
 )
 _under_way: set[Progress] = set()
@@ -57,7 +58,7 @@ class Engine:
         }
         own = {"name": "aboutness", "application_version": VERSION, "log_level": "ERROR"}
         DBOS(config=shared | own | {"executor_id": f"{this_process()} {lock}"})
-        tasks.dispatcher, self._has_company = self, False
+        tasks.dispatcher = self
         self._client = DBOSClient(application_name="aboutness", **shared)
         with holding("queue"):  # DBOS waits only so long for another worker to upgrade its tables
             DBOS.launch()
@@ -68,22 +69,17 @@ class Engine:
 
     def relay(self, db: Session) -> None:
         """Hands over the jobs that are waiting, and spares them DBOS's second between polls."""
-        if not (found := db.execute(_ACTIVE).all()):
-            return
-        if waiting := [job for job in found if job.state == "queued"]:
+        if waiting := db.execute(_WAITING).all():
             known = {one.deduplication_id for one in _listed(status=UNFINISHED, queue_name=JOBS)}
             for job in (job for job in waiting if str(job.id) not in known):
                 once = {"deduplication_id": str(job.id), "duplication_policy": "return-existing"}
                 lane = _lane(job.kind, job.collection_id)
                 self._enqueue(JOBS, lane, job.id, priority=job.id, **once)  # the oldest first
             DBOS.wake_queue(JOBS)
-        if self._has_company:  # a worker that is alone makes no tasks
-            DBOS.wake_queue(TASKS)
 
     def recover(self, db: Session) -> None:
         """DBOS queues a dead worker's work again, but only once it is told of the death."""
         heard = {worker.name: worker.seen_at for worker in live_workers(db)}
-        self._has_company = len(heard) > 1
         executors = {one.executor_id or "" for one in _listed(status="PENDING")}
         named = ((executor, *executor.rsplit(" ", 1)) for executor in executors)
         dead = [executor for executor, name, lock in named if has_died(name, lock, heard.get(name))]
@@ -110,6 +106,7 @@ class Engine:
     def submit(self, key: str, call: tasks.Call) -> None:
         lane = _lane(call["job"].kind, call["job"].collection_id)
         self._enqueue(TASKS, lane, call, workflow_id=key)
+        DBOS.wake_queue(TASKS)
 
     def outcomes(self, keys: Sequence[str]) -> dict[str, tasks.Outcome]:
         found = self._tasks(keys)
@@ -150,7 +147,11 @@ def _job(job_id: int) -> None:
 @DBOS.workflow(name=TASKS, max_recovery_attempts=MOST_CRASHES - 1)
 def _task(call: tasks.Call) -> tasks.Outcome:
     # A worker that stops leaves its task pending, for another to take over.
-    return DBOS.run_step({"name": "task"}, tasks.run_task, call)
+    outcome = DBOS.run_step({"name": "task"}, tasks.run_task, call)
+    # Its lane is free once DBOS has recorded this. To poll for that would take a tenth of a core.
+    for seconds in RECORDED_WITHIN:
+        threading.Timer(seconds, DBOS.wake_queue, [TASKS]).start()
+    return outcome
 
 
 def _attempt(job_id: int) -> None:

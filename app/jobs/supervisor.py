@@ -24,8 +24,8 @@ from app.jobs.running import WAITING_AGAIN
 from app.memory import manage_memory
 
 NICENESS = 10  # pages come first
-RELAY_EVERY = timedelta(seconds=0.1)
-RECOVER_EVERY = timedelta(seconds=0.5)
+RELAY_EVERY = timedelta(seconds=0.2)
+RECOVER_EVERY = timedelta(seconds=2)
 REPORT_EVERY = timedelta(seconds=10)
 TIDY_EVERY = timedelta(minutes=10)
 

@@ -9,6 +9,7 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
+from itertools import chain, repeat
 from typing import Any, Protocol, TypedDict, TypeVar
 
 from sqlalchemy import select
@@ -24,7 +25,7 @@ from app.jobs.running import Attempt, current_attempt, reason_for
 
 Task = TypeVar("Task", bound=Callable[[Session, Any, Progress], Any])
 AHEAD = 4  # tasks for each worker, that may be waiting or uncollected
-POLL_SECONDS = 0.1
+POLL_SECONDS, SLOW_POLL_SECONDS = 0.1, 0.4  # at first, and once a task has proved long
 _KINDS = {kind.__name__: kind for kind in (InputError, LimitError, ConflictError, NotFoundError)}
 
 
@@ -83,18 +84,21 @@ def _shared(
     name, pending = f"{function.__module__}:{function.__name__}", deque[str]()
     try:
         while done < len(arguments):
-            for argument in arguments[done + len(pending) : done + AHEAD * workers_at_hand(db)]:
+            ahead = AHEAD * max(workers_at_hand(db), 1)
+            for argument in arguments[done + len(pending) : done + ahead]:
                 pending.append(f"{job.attempt} {uuid.uuid4().hex}")
                 engine.submit(pending[-1], Call(function=name, argument=argument, job=job))
-            progress.update(stage, done, len(arguments))
-            if (outcome := engine.outcomes([pending[0]]).get(pending[0])) is None:
-                time.sleep(POLL_SECONDS)
-            elif "error" in outcome:
+            pauses = chain(repeat(POLL_SECONDS, 3), repeat(SLOW_POLL_SECONDS))
+            while True:
+                progress.update(stage, done, len(arguments))
+                if outcome := engine.outcomes([pending[0]]).get(pending[0]):
+                    break
+                time.sleep(next(pauses))
+            if "error" in outcome:
                 raise _failure(db, job.job_id, outcome)
-            else:
-                pending.popleft()
-                done += 1
-                yield outcome["result"]
+            pending.popleft()
+            done += 1
+            yield outcome["result"]
     except BaseException as error:
         engine.withdraw(pending)
         # Those under way have been told too, and may save their place while the job still runs.

@@ -20,7 +20,7 @@ from app.suggest.reader import FIRST_WORDS, Reader
 from app.suggest.state import Reading
 from app.suggest.unlisted import FIRST_LABELS, vocabulary
 
-WORDS_A_TASK = 64_000  # some seconds: long beside handing a task over, and little to lose
+WORDS_A_TASK = 40_000  # some seconds: long beside handing a task over, and little to lose
 
 
 def read_collection(

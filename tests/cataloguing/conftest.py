@@ -21,7 +21,7 @@ MORE_SITES = range(5, 9)
 
 
 @pytest.fixture(scope="session")
-def with_run(migrated, tmp_path_factory):
+def with_catalogue(migrated, tmp_path_factory):
     """The themes, with eight sites to each heading: enough to calibrate and leave some waiting."""
     with migrated.copied_to(tmp_path_factory.mktemp("catalogue") / "data") as copy:
         with copy.in_use(), session() as db:
@@ -35,14 +35,6 @@ def with_run(migrated, tmp_path_factory):
             choose_vocabulary(db, collection, CONFINED)
             catch_up(db)
         yield copy
-
-
-@pytest.fixture
-def installation(request, migrated, tmp_path):
-    """A test that asks for `catalogue` starts with a finished run."""
-    start = request.getfixturevalue("with_run") if "catalogue" in request.fixturenames else migrated
-    with start.copied_to(tmp_path / "data") as copy, copy.in_use() as folder:
-        yield folder
 
 
 class Catalogue:

@@ -13,14 +13,5 @@ def with_archive(migrated, tmp_path_factory):
 
 
 @pytest.fixture
-def installation(request, migrated, tmp_path):
-    """A test that asks for `archive` starts with it."""
-    has_archive = "archive" in request.fixturenames
-    start = request.getfixturevalue("with_archive") if has_archive else migrated
-    with start.copied_to(tmp_path / "data") as copy, copy.in_use() as folder:
-        yield folder
-
-
-@pytest.fixture
 def archive(db):
     return Archive(db)

@@ -1,5 +1,8 @@
 import pytest
 
+from app.collections.store import find_collection
+from app.db import session
+from app.runs.store import finished_runs
 from app.study.design.creating import create_study
 from app.study.design.plan import Plan
 from app.study.store import open_study
@@ -8,9 +11,18 @@ from tests.support.themes import train
 from tests.support.upkeep import catch_up
 
 
+@pytest.fixture(scope="session")
+def with_runs(with_themes, tmp_path_factory):
+    with with_themes.copied_to(tmp_path_factory.mktemp("runs") / "data") as copy:
+        with copy.in_use(), session() as db:
+            for preset in ("initial", "heavy"):
+                train(db, find_collection(db, "default"), preset, iterations=20)
+        yield copy
+
+
 @pytest.fixture
 def runs(db, themed):
-    return [train(db, themed, preset, iterations=20) for preset in ("initial", "heavy")]
+    return sorted(finished_runs(db, themed), key=lambda run: run.id)
 
 
 @pytest.fixture

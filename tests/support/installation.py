@@ -16,7 +16,7 @@ from app.accounts.roles import set_role
 from app.accounts.tokens import create_token
 from app.application import create_application
 from app.cli.main import main
-from app.collections.store import create_collection
+from app.collections.store import ensure_collection
 from app.db import engine, session
 from app.http.access import SIGN_IN_COOKIE
 from app.http.csrf import CSRF_COOKIE, token_for
@@ -27,6 +27,14 @@ from app.settings import Settings, settings
 from tests.support.postgres import POSTGRES, new_database
 
 PASSWORD = "a long test password"
+# What is slow to make is made once, and a test that asks for these fixtures starts with a copy.
+STARTS = {
+    "with_catalogue": {"catalogue"},
+    "with_archive": {"archive"},
+    "with_runs": {"themed", "runs"},
+    "with_run": {"themed", "run"},
+    "with_themes": {"themed"},
+}
 
 
 def pytest_configure(config):
@@ -98,9 +106,11 @@ def configure():
 
 
 @pytest.fixture
-def installation(migrated, tmp_path):
-    with migrated.copied_to(tmp_path / "data") as copy, copy.in_use() as folder:
-        yield folder
+def installation(request, migrated, tmp_path):
+    asked = set(request.fixturenames)
+    start = next((name for name, needs in STARTS.items() if needs <= asked), "migrated")
+    with request.getfixturevalue(start).copied_to(tmp_path / "data") as copy, copy.in_use() as data:
+        yield data
 
 
 @pytest.fixture
@@ -111,7 +121,7 @@ def db(installation):
 
 @pytest.fixture
 def collection(db):
-    made = create_collection(db, "default")
+    made = ensure_collection(db, "default")
     db.commit()
     return made
 

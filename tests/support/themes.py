@@ -8,11 +8,14 @@ import random
 
 import pytest
 
+from app.collections.store import create_collection, find_collection
+from app.db import session
 from app.headings.record import HeadingRecord
 from app.headings.store import add_headings
 from app.jobs.progress import Progress
 from app.pairs.fields import MEANING, store_weights
 from app.runs.launching import plan_run
+from app.runs.store import current_run
 from app.sites.importing import add_entries
 from app.sites.reading.entries import Capture, Origin
 from app.worker import run_here
@@ -78,14 +81,29 @@ def topic_about(finished, word):
     return finished.numbers[tokens.argmax()]
 
 
+@pytest.fixture(scope="session")
+def with_themes(migrated, tmp_path_factory):
+    with migrated.copied_to(tmp_path_factory.mktemp("themes") / "data") as copy:
+        with copy.in_use(), session() as db:
+            add_themes(db, create_collection(db, "default"))
+        yield copy
+
+
+@pytest.fixture(scope="session")
+def with_run(with_themes, tmp_path_factory):
+    with with_themes.copied_to(tmp_path_factory.mktemp("run") / "data") as copy:
+        with copy.in_use(), session() as db:
+            train(db, find_collection(db, "default"))
+        yield copy
+
+
 @pytest.fixture
-def themed(db, collection):
+def themed(collection):
     """The collection `default`, with the themes' sites and headings."""
-    add_themes(db, collection)
     return collection
 
 
 @pytest.fixture
 def run(db, themed):
     """A finished run on `themed`."""
-    return train(db, themed)
+    return current_run(db, themed)
