@@ -26,7 +26,7 @@ LONGEST_LOOK = 24 * 3600
 _KEY = ["participant_id", "item_id"]
 # A crowd saves many times a second, and building a statement costs more than running it.
 _ANSWERS: Any = Answer.__table__
-_HERS = {"participant_id": bindparam("participant"), "item_id": bindparam("item")}
+_HERS: dict[str, Any] = {"participant_id": bindparam("participant"), "item_id": bindparam("item")}
 _FIND, _REPLACE = select(_ANSWERS).filter_by(**_HERS), update(_ANSWERS).filter_by(**_HERS)
 
 
