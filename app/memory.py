@@ -7,6 +7,17 @@ import time
 
 TRIM_SECONDS = 10
 YOUNG_OBJECTS = 20_000  # more than a page makes, so that most are freed before they are searched
+# For mallopt(3). By default each thread keeps a heap of its own, whose free end is never trimmed,
+# and large arrays come to lie in those, where numpy's huge pages keep them resident.
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_ONE_HEAP = {_M_ARENA_MAX: 1, _M_MMAP_THRESHOLD: 4 * 2**20, _M_TRIM_THRESHOLD: 32 * 2**20}
+
+
+def share_one_heap() -> None:
+    """For a process whose threads take turns anyway. Call it before there are any."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        for option, value in _ONE_HEAP.items():
+            mallopt(option, value)
 
 
 def manage_memory() -> None:
