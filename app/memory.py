@@ -13,20 +13,20 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _ONE_HEAP = {_M_ARENA_MAX: 1, _M_MMAP_THRESHOLD: 4 * 2**20, _M_TRIM_THRESHOLD: 32 * 2**20}
 
 
-def share_one_heap() -> None:
-    """For a process whose threads take turns anyway. Call it before there are any."""
+def tune_for_requests() -> None:
+    """For a server, whose threads take turns anyway. Call it before there are any."""
+    gc.set_threshold(YOUNG_OBJECTS)
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         for option, value in _ONE_HEAP.items():
             mallopt(option, value)
 
 
-def manage_memory() -> None:
-    gc.set_threshold(YOUNG_OBJECTS)
-    threading.Thread(target=_keep_trimming, daemon=True).start()
+def keep_trimming() -> None:
+    """glibc keeps what has been freed until it is asked to give it back."""
 
+    def trim_now_and_then() -> None:
+        while trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            time.sleep(TRIM_SECONDS)
+            trim(0)
 
-def _keep_trimming() -> None:
-    """glibc keeps what a thread has freed for that thread, and the next work may have another."""
-    while trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        time.sleep(TRIM_SECONDS)
-        trim(0)
+    threading.Thread(target=trim_now_and_then, daemon=True).start()

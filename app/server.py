@@ -20,7 +20,7 @@ from app.db import session
 from app.errors import UnavailableError
 from app.faults import explaining
 from app.locks import sign_of_life
-from app.memory import manage_memory, share_one_heap
+from app.memory import keep_trimming, tune_for_requests
 from app.operations.upgrading import bring_up_to_date
 from app.settings import data_folder, settings
 
@@ -63,8 +63,8 @@ def _prepare_process() -> None:
     faulthandler.enable()  # or a crash in compiled code would leave nothing in the log
     # Each query gives up the interpreter, and by default would wait 5 ms to have it back.
     sys.setswitchinterval(0.001)
-    share_one_heap()
-    manage_memory()
+    tune_for_requests()
+    keep_trimming()
     logging.basicConfig(format="%(asctime)s %(message)s")
     # Uvicorn raises the signal again once it has shut down. This lets the children be stopped too.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))

@@ -21,7 +21,7 @@ from app.jobs.engine import Engine
 from app.jobs.models import Job, Worker, this_process
 from app.jobs.recovery import SILENCE
 from app.jobs.running import WAITING_AGAIN
-from app.memory import manage_memory
+from app.memory import keep_trimming
 
 NICENESS = 10  # pages come first
 RELAY_EVERY = timedelta(seconds=0.2)
@@ -39,7 +39,7 @@ def work(lock: str, tidy: Chore, keep_up: Chore, *, until_input_ends: bool) -> N
     """`lock` names this process's sign of life."""
     os.nice(NICENESS)
     faulthandler.enable()
-    manage_memory()
+    keep_trimming()
     stop = threading.Event()
     for kind in (signal.SIGINT, signal.SIGTERM):
         signal.signal(kind, lambda *_: stop.set())
