@@ -49,7 +49,10 @@ def claimed(db: Session, job: Job) -> Iterator[str]:
 
 @contextmanager
 def fenced(db: Session, job_id: int, attempt: str) -> Iterator[None]:
-    """`db` commits only while the job is this attempt's, so a worker given up for dead cannot."""
+    """`db` commits only while the job is this attempt's, so a worker given up for dead cannot.
+
+    Nor does a failure count after that: its collection may have been deleted under it.
+    """
 
     def check(db: Session) -> None:
         mine = select(Job.id).where(still_at(job_id, attempt))
@@ -59,6 +62,11 @@ def fenced(db: Session, job_id: int, attempt: str) -> Iterator[None]:
     event.listen(db, "before_commit", check)
     try:
         yield
+    except Exception:
+        db.rollback()
+        if is_cancelled(db, job_id, attempt) is None:
+            raise HandedBackError from None
+        raise
     finally:
         event.remove(db, "before_commit", check)
 

@@ -69,8 +69,9 @@ class Run(InCollection, Base):
     finished_at: Mapped[datetime | None]
     figures: Mapped[dict[str, Any] | None]  # see `measuring.figures_of`
 
-    collection: Mapped[Collection] = relationship()
-    line: Mapped[Line] = relationship()
+    # Read with the run. By a later statement they may have been deleted, and would be None.
+    collection: Mapped[Collection] = relationship(lazy="joined", innerjoin=True)
+    line: Mapped[Line] = relationship(lazy="joined", innerjoin=True)
     job: Mapped[Job | None] = relationship(lazy="joined")
 
     @property

@@ -3,9 +3,10 @@ from datetime import timedelta
 
 import pytest
 from sqlalchemy import update
+from sqlalchemy.orm import MANYTOONE
 
 from app.collections.store import all_collections, create_collection, delete_collection
-from app.db import new_session, now, session
+from app.db import Base, new_session, now, session
 from app.errors import BusyError, ConflictError, InputError
 from app.jobs import attempts, recovery
 from app.jobs.models import Job
@@ -78,16 +79,34 @@ def test_a_replaced_attempt_can_write_nothing(db, job, run, installation, commit
     assert list(installation.glob("uploads/*"))
 
 
-def test_a_job_whose_collection_is_deleted_leaves_no_files(collection, run, installation):
+@pytest.mark.parametrize("failure", [None, AttributeError, FileNotFoundError, InputError("Gone.")])
+def test_a_job_whose_collection_is_deleted_leaves_no_file_or_error(
+    collection, run, installation, caplog, failure
+):
     def outlive(db, job, progress):
         with session() as elsewhere:
             delete_collection(elsewhere, collection)
         (collection.folder() / "late").touch()
+        if failure:
+            raise failure
         return {}
 
     with pytest.raises(HandedBackError):
         run(outlive)
     assert not list(installation.glob("collections/*"))
+    assert not caplog.records
+
+
+def test_a_row_is_read_with_the_rows_that_it_cannot_lack():
+    """Or one that is deleted between the two statements would be None."""
+    required = [
+        relation
+        for mapper in Base.registry.mappers
+        for relation in mapper.relationships
+        if relation.direction is MANYTOONE and not any(c.nullable for c in relation.local_columns)
+    ]
+    assert required
+    assert [str(relation) for relation in required if relation.lazy != "joined"] == []
 
 
 def test_a_silent_job_is_left_alone_while_its_process_lives(job, run):
