@@ -19,7 +19,7 @@ from app.jobs.queue import active_jobs
 from app.pairs.jobs import FIND_WORDS, PREPARE
 from app.runs.models import Run
 from app.runs.naming.job import JOB_KIND as NAME
-from app.runs.review.lines import telling_edits
+from app.runs.review.lines import edits_but_names
 from app.runs.review.notes import topic_notes
 from app.runs.store import all_runs, current_run
 from app.sites.crawling.planning import count_left_by_stopped_crawl
@@ -125,8 +125,7 @@ def workflow_status(db: Session, collection: Collection) -> WorkflowStatus:
         judged=sum(note.is_review for note in notes.values()),
         reach=_reach(run),
         by_site=db.scalar(one_by_one.limit(1)) is not None,
-        edits_wait=run is not None
-        and any(map(run.awaits, telling_edits(db, run, with_names=False))),
+        edits_wait=run is not None and any(map(run.awaits, edits_but_names(db, run))),
         catalogued=catalogue.catalogued,
         unreviewed=catalogue.waiting,
         studies=db.scalar(select(func.count()).where(Study.collection_id == collection.id)) or 0,

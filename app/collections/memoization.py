@@ -26,3 +26,13 @@ def remembered(collection: Collection, name: str, age: object, make: Callable[[]
             part.pop("value", None)  # so that the old and the new are not both held
             part.update(value=make(), age=age)
         return part["value"]
+
+
+def remembered_by(
+    collection: Collection, name: str, key: Hashable, age: object, make: Callable[[], Part]
+) -> Part:
+    """One of many small things that count as one part. Each has its own age, and nobody waits."""
+    entries: dict[Hashable, tuple[object, Part]] = remembered(collection, name, None, dict)
+    if (found := entries.get(key)) is None or found[0] != age:
+        found = entries[key] = age, make()
+    return found[1]

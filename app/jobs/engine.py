@@ -18,6 +18,7 @@ from app.db import engine
 from app.jobs import tasks
 from app.jobs.models import Job, this_process
 from app.jobs.progress import Progress
+from app.jobs.queue import lane_of
 from app.jobs.recovery import KEEPS_CRASHING, MOST_CRASHES, has_died, live_workers, recover
 from app.jobs.running import run_queued
 from app.locks import holding
@@ -25,8 +26,6 @@ from app.settings import data_folder, settings
 
 JOBS, TASKS = "jobs", "tasks"  # the queues
 MOST_AT_ONCE = 8
-# These use every core that they are given, so two at once would finish no sooner.
-TAKE_THE_MACHINE = {"train"}
 SECONDS_TO_STOP = 4
 RECORDED_WITHIN = (0.05, 0.25)  # seconds, as a rule and on a busy machine
 CRASHED = "MAX_RECOVERY_ATTEMPTS_EXCEEDED"
@@ -73,7 +72,7 @@ class Engine:
             known = {one.deduplication_id for one in _listed(status=UNFINISHED, queue_name=JOBS)}
             for job in (job for job in waiting if str(job.id) not in known):
                 once = {"deduplication_id": str(job.id), "duplication_policy": "return-existing"}
-                lane = _lane(job.kind, job.collection_id)
+                lane = lane_of(job.kind, job.collection_id)
                 self._enqueue(JOBS, lane, job.id, priority=job.id, **once)  # the oldest first
             DBOS.wake_queue(JOBS)
 
@@ -104,7 +103,7 @@ class Engine:
             time.sleep(0.02)
 
     def submit(self, key: str, call: tasks.Call) -> None:
-        lane = _lane(call["job"].kind, call["job"].collection_id)
+        lane = lane_of(call["job"].kind, call["job"].collection_id)
         self._enqueue(TASKS, lane, call, workflow_id=key)
         DBOS.wake_queue(TASKS)
 
@@ -123,11 +122,6 @@ class Engine:
     def _enqueue(self, queue: str, lane: str, argument: object, **options: Any) -> None:
         where = {"queue_name": queue, "workflow_name": queue, "queue_partition_key": lane}
         self._client.enqueue(where | {"app_version": VERSION} | options, argument)  # type: ignore[arg-type]
-
-
-def _lane(kind: str, collection_id: int | None) -> str:
-    """On each worker, the work of one lane goes in turn: a long run holds up only its like."""
-    return "machine" if kind in TAKE_THE_MACHINE else f"{kind} {collection_id}"
 
 
 def _listed(**filters: Any) -> list[WorkflowStatus]:

@@ -13,6 +13,9 @@ from app.jobs.models import ACTIVE, Job
 from app.jobs.uploads import discard_upload
 from app.settings import settings
 
+# These use every core that they are given, so two at once would finish no sooner.
+TAKE_THE_MACHINE = {"train"}
+
 
 def add_job(
     db: Session,
@@ -62,3 +65,8 @@ def cancel(db: Session, job: Job) -> None:
 def active_jobs(db: Session, collection: Collection, kind: str | None = None) -> Sequence[Job]:
     jobs = select(Job).where(Job.collection_id == collection.id, Job.state.in_(ACTIVE))
     return db.scalars((jobs.where(Job.kind == kind) if kind else jobs).order_by(Job.id)).all()
+
+
+def lane_of(kind: str, collection_id: int | None) -> str:
+    """On each worker, the work of one lane goes in turn: a long run holds up only its like."""
+    return "machine" if kind in TAKE_THE_MACHINE else f"{kind} {collection_id}"

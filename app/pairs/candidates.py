@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
+from weakref import ref
 
 import numpy as np
 from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
-from app.collections.memoization import remembered
+from app.collections.memoization import remembered_by
 from app.collections.models import Collection
 from app.corpus.corpus import Corpus
 from app.corpus.passages import richness
@@ -164,13 +165,10 @@ def _phrases(
     collection: Collection, analyser: Analyser, heading: Heading, texts: list[str]
 ) -> dict[str, Term]:
     """The editor is drawn again after every edit, and its texts seldom change."""
-    known: dict[int, tuple[int, dict[str, Term]]] = remembered(
-        collection, "phrases", analyser, dict
+    age = ref(analyser), hash(tuple(texts))  # weak, or every earlier vocabulary would be kept
+    return remembered_by(
+        collection, "phrases", heading.id, age, lambda: usual_phrases(texts, analyser)
     )
-    age = hash(tuple(texts))
-    if (found := known.get(heading.id)) is None or found[0] != age:
-        found = known[heading.id] = age, usual_phrases(texts, analyser)
-    return found[1]
 
 
 def _in_their_phrases(

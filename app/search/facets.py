@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from app.cataloguing import browsing, decisions
 from app.cataloguing.models import Decision
 from app.cataloguing.queue import is_catalogued
-from app.collections.memoization import remembered
+from app.collections.memoization import remembered_by
 from app.collections.models import Collection
 from app.errors import InputError
 from app.headings.models import Heading
@@ -89,10 +89,7 @@ class Facets:
 
     def _kept(self, name: str, age: object, make: Callable[[], Sites]) -> Sites:
         """Every page of results counts every facet, so each is kept until its sources change."""
-        kept: dict[str, tuple[object, Sites]] = remembered(self._collection, "facets", None, dict)
-        if (found := kept.get(name)) is None or found[0] != age:
-            found = kept[name] = age, make()
-        return found[1]
+        return remembered_by(self._collection, "facets", name, age, make)
 
     @cached_property
     def sites_age(self) -> object:

@@ -5,7 +5,6 @@ from app.cataloguing import decisions, steps
 from app.cataloguing.models import Verdict
 from app.cataloguing.suggesting import suggester
 from app.collections.store import create_collection, find_collection
-from app.db import session
 from app.headings.models import Heading
 from app.headings.record import HeadingRecord
 from app.headings.store import add_heading
@@ -23,17 +22,19 @@ MORE_SITES = range(5, 9)
 @pytest.fixture(scope="session")
 def with_catalogue(migrated, tmp_path_factory):
     """The themes, with eight sites to each heading: enough to calibrate and leave some waiting."""
-    with migrated.copied_to(tmp_path_factory.mktemp("catalogue") / "data") as copy:
-        with copy.in_use(), session() as db:
-            collection = create_collection(db, "default")
-            add_themes(db, collection)
-            names = [(theme, f"{theme}-{number}") for theme in HEADINGS for number in MORE_SITES]
-            pages = [Capture(Origin(key), theme_text(t, key, 50), key, key) for t, key in names]
-            add_entries(db, collection, pages)
-            db.commit()
-            train(db, collection)
-            choose_vocabulary(db, collection, CONFINED)
-            catch_up(db)
+
+    def fill(db):
+        collection = create_collection(db, "default")
+        add_themes(db, collection)
+        names = [(theme, f"{theme}-{number}") for theme in HEADINGS for number in MORE_SITES]
+        pages = [Capture(Origin(key), theme_text(t, key, 50), key, key) for t, key in names]
+        add_entries(db, collection, pages)
+        db.commit()
+        train(db, collection)
+        choose_vocabulary(db, collection, CONFINED)
+        catch_up(db)
+
+    with migrated.filled(tmp_path_factory, fill) as copy:
         yield copy
 
 

@@ -3,17 +3,19 @@
 import pytest
 
 from app.accounts.people import find_user
-from app.db import session
 from tests.support.library import stock_collection, stock_installation
 from tests.support.routes import all_routes
 
 
 @pytest.fixture(scope="session")
 def stocked(migrated, tmp_path_factory):
-    with migrated.copied_to(tmp_path_factory.mktemp("stocked") / "data") as library:
-        with library.in_use(), session() as db:
-            ours = stock_installation(db)
-            theirs = stock_collection(db, "other", find_user(db, "keeper"))
+    ours, theirs = {}, {}
+
+    def fill(db):
+        ours.update(stock_installation(db))
+        theirs.update(stock_collection(db, "other", find_user(db, "keeper")))
+
+    with migrated.filled(tmp_path_factory, fill) as library:
         yield library, ours, theirs
 
 

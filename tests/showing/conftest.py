@@ -1,14 +1,11 @@
 import pytest
 
-from app.db import session
 from tests.support.showing import Archive, stock_archive
 
 
 @pytest.fixture(scope="session")
 def with_archive(migrated, tmp_path_factory):
-    with migrated.copied_to(tmp_path_factory.mktemp("archive") / "data") as copy:
-        with copy.in_use(), session() as db:
-            stock_archive(db)
+    with migrated.filled(tmp_path_factory, stock_archive) as copy:
         yield copy
 
 

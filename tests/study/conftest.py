@@ -1,7 +1,6 @@
 import pytest
 
 from app.collections.store import find_collection
-from app.db import session
 from app.runs.store import finished_runs
 from app.study.design.creating import create_study
 from app.study.design.plan import Plan
@@ -13,10 +12,11 @@ from tests.support.upkeep import catch_up
 
 @pytest.fixture(scope="session")
 def with_runs(with_themes, tmp_path_factory):
-    with with_themes.copied_to(tmp_path_factory.mktemp("runs") / "data") as copy:
-        with copy.in_use(), session() as db:
-            for preset in ("initial", "heavy"):
-                train(db, find_collection(db, "default"), preset, iterations=20)
+    def fill(db):
+        for preset in ("initial", "heavy"):
+            train(db, find_collection(db, "default"), preset, iterations=20)
+
+    with with_themes.filled(tmp_path_factory, fill) as copy:
         yield copy
 
 

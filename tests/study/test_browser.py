@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import Error, expect
 from sqlalchemy import select
 
@@ -170,6 +171,7 @@ def lose_her_link(her, organiser):
     assert her.status.inner_text().startswith("Not saved")
 
 
+@pytest.mark.processes
 def test_two_participants_go_blind_through_two_conditions(db, runs, page, new_page, server):
     links = design(page)
     study = db.scalar(select(Study))

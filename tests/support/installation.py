@@ -79,6 +79,14 @@ class Installation:
         with new_database(self.database_url) if self.database_url else nullcontext("") as url:
             yield Installation(folder, url)
 
+    @contextmanager
+    def filled(self, folders, fill):
+        """A copy on which `fill(db)` has worked, for tests to copy in turn."""
+        with self.copied_to(folders.mktemp("filled") / "data") as copy:
+            with copy.in_use(), session() as db:
+                fill(db)
+            yield copy
+
 
 @pytest.fixture(scope="session")
 def migrated(tmp_path_factory):

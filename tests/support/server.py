@@ -19,6 +19,7 @@ from app.db import session
 from app.errors import AboutnessError
 from app.jobs.models import Job
 from app.jobs.progress import Progress
+from app.jobs.queue import lane_of
 from app.jobs.running import run_queued
 from app.worker import keep_up
 from tests.support.waiting import eventually
@@ -101,14 +102,13 @@ class ServerInProcess:
         return self
 
     def _deal(self):
-        """The jobs of one kind and collection go in turn, as on a worker."""
         active = select(Job).filter_by(state="queued", for_workers=True).order_by(Job.id)
         for beat in count():
             if self._stopping.wait(0.05):
                 return
             with suppress(AboutnessError), session() as db:
                 for job in db.scalars(active).all():
-                    lane = job.kind, job.collection_id
+                    lane = lane_of(job.kind, job.collection_id)
                     if lane not in self._lanes or not self._lanes[lane][0].is_alive():
                         progress = Progress()
                         thread = threading.Thread(target=run_queued, args=(job.id, progress))
@@ -117,7 +117,7 @@ class ServerInProcess:
                 if beat % 10 == 9:
                     keep_up(db)
 
-    def kill(self):
+    def stop(self):
         self._stopping.set()
         self._server.should_exit = True
         for thread in self._threads:
@@ -130,4 +130,4 @@ class ServerInProcess:
         return self.start()
 
     def __exit__(self, *_):
-        self.kill()
+        self.stop()

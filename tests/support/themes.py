@@ -9,7 +9,6 @@ import random
 import pytest
 
 from app.collections.store import create_collection, find_collection
-from app.db import session
 from app.headings.record import HeadingRecord
 from app.headings.store import add_headings
 from app.jobs.progress import Progress
@@ -83,23 +82,26 @@ def topic_about(finished, word):
 
 @pytest.fixture(scope="session")
 def with_themes(migrated, tmp_path_factory):
-    with migrated.copied_to(tmp_path_factory.mktemp("themes") / "data") as copy:
-        with copy.in_use(), session() as db:
-            add_themes(db, create_collection(db, "default"))
+    def fill(db):
+        add_themes(db, create_collection(db, "default"))
+
+    with migrated.filled(tmp_path_factory, fill) as copy:
         yield copy
 
 
 @pytest.fixture(scope="session")
 def with_run(with_themes, tmp_path_factory):
-    with with_themes.copied_to(tmp_path_factory.mktemp("run") / "data") as copy:
-        with copy.in_use(), session() as db:
-            train(db, find_collection(db, "default"))
+    def fill(db):
+        train(db, find_collection(db, "default"))
+
+    with with_themes.filled(tmp_path_factory, fill) as copy:
         yield copy
 
 
 @pytest.fixture
 def themed(collection):
     """The collection `default`, with the themes' sites and headings."""
+    assert collection.sites_revision, "this package's `installation` starts without the themes"
     return collection
 
 

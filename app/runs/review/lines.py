@@ -15,6 +15,7 @@ _LAST_NAMES = (
     .where(TopicEdit.topic.not_in(bindparam("unnamed")))
     .group_by(TopicEdit.topic)
 )
+_BUT_NAMES = _EDITS.where(_IS_NO_NAME)
 _TELLING = _EDITS.where(_IS_NO_NAME | TopicEdit.id.in_(_LAST_NAMES))
 
 
@@ -38,13 +39,13 @@ def edits_of(db: Session, run: Run, topics: Collection[int] | None = None) -> Se
     return db.scalars(query).all()
 
 
-def telling_edits(
-    db: Session, run: Run, *, with_names: bool = True, unnamed: Collection[int] = ()
-) -> Sequence[TopicEdit]:
+def edits_but_names(db: Session, run: Run) -> Sequence[TopicEdit]:
+    return db.scalars(_BUT_NAMES, {"line": run.line_id}).all()
+
+
+def telling_edits(db: Session, run: Run, unnamed: Collection[int] = ()) -> Sequence[TopicEdit]:
     """As `edits_of`, with only each topic's last name, so that no page slows as names pile up.
 
     The names of the `unnamed` topics are left out.
     """
-    if not with_names:
-        return db.scalars(_EDITS.where(_IS_NO_NAME), {"line": run.line_id}).all()
     return db.scalars(_TELLING, {"line": run.line_id, "unnamed": [*unnamed]}).all()

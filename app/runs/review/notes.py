@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy.orm import Session
 
 from app.runs.models import EditKind, Run, TopicEdit
-from app.runs.review.lines import telling_edits
+from app.runs.review.lines import edits_but_names, telling_edits
 
 VERDICTS = ("good", "mixed", "junk")
 
@@ -26,7 +26,8 @@ class Note:
 
 def topic_notes(db: Session, run: Run, *, with_names: bool = True) -> dict[int, Note]:
     """By topic number, without opening the run's files."""
-    standing = [edit for edit in telling_edits(db, run, with_names=with_names) if not edit.undone]
+    edits = telling_edits(db, run) if with_names else edits_but_names(db, run)
+    standing = [edit for edit in edits if not edit.undone]
     by_topic = edits_by_topic(standing, lambda merge: merge.id in run.applied)
     notes = {number: note_from(edits) for number, edits in by_topic.items()}
     return {number: note for number, note in notes.items() if note != Note()}

@@ -146,7 +146,7 @@ def save_answers(
     db: Session, participant: Participant, replies: Mapping[int, Reply], origin: str
 ) -> None:
     """Sound `replies`, by item id. None replaces what she has given since it was made."""
-    insert = upsert(db, Answer.__table__)
+    insert = upsert(db, _ANSWERS)
     new, old = insert.excluded, insert.table.c
     values: dict[str, Any] = {name: new[name] for name in _row(NOTHING, origin)}
     values["seconds"] = case((new.seconds > old.seconds, new.seconds), else_=old.seconds)
@@ -183,7 +183,7 @@ def _reply_in(row: Any) -> Reply:
 
 def saved_replies(db: Session, participant: Participant) -> dict[int, tuple[Reply, str]]:
     """By item id, each with its origin."""
-    rows = db.execute(select(Answer.__table__).filter_by(participant_id=participant.id))
+    rows = db.execute(select(_ANSWERS).filter_by(participant_id=participant.id))
     return {row.item_id: (_reply_in(row), row.origin) for row in rows}
 
 

@@ -19,7 +19,7 @@ from app.runs.finished import FinishedRun, open_run
 from app.runs.models import Run, TopicEdit
 from app.runs.naming.job import naming_job
 from app.runs.preview import load_preview
-from app.runs.review.lines import edits_of, head_of, telling_edits, under_way
+from app.runs.review.lines import edits_but_names, edits_of, head_of, under_way
 from app.runs.snapshot import FrozenSite
 from app.runs.store import current_run, why_no_topics
 from app.runs.topics import Topic, ranked, topics_of
@@ -63,7 +63,7 @@ class View:
 
     @cached_property
     def waiting_edits(self) -> int:
-        return sum(map(self.head.awaits, telling_edits(self.db, self.run, with_names=False)))
+        return sum(map(self.head.awaits, edits_but_names(self.db, self.run)))
 
     @cached_property
     def head(self) -> Run:
