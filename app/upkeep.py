@@ -13,9 +13,8 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from app.collections.models import Collection
-from app.collections.store import all_collections, take_turn
+from app.collections.store import all_collections, clear_up_if_deleted, take_turn
 from app.db import now
-from app.errors import AboutnessError
 from app.jobs.models import ACTIVE, Job
 from app.jobs.queue import active_jobs, add_job, start
 from app.sites.jobs import IMPORT as IMPORT_SITES
@@ -67,17 +66,18 @@ class Upkeep:
 
 
 def keep_up(db: Session, kinds: Sequence[Upkeep]) -> None:
-    """One collection's trouble, such as a full queue, holds up no other."""
+    """One collection's trouble, such as a full queue, holds up no other. To be deleted is none."""
     troubles = []
-    for collection in all_collections(db):
+    for collection_id, collection in {one.id: one for one in all_collections(db)}.items():
         try:
             if not active_jobs(db, collection, IMPORT_SITES):
                 for one in kinds:
                     if one.is_free(db, collection) and one.backlog(db, collection).is_coming:
                         one.start(db, collection)
-        except AboutnessError as error:
+        except Exception as error:
             db.rollback()
-            troubles.append(error)
+            if not clear_up_if_deleted(db, collection_id):
+                troubles.append(error)
     if troubles:
         raise troubles[0]
 

@@ -113,6 +113,14 @@ def delete_collection(db: Session, collection: Collection) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
+def clear_up_if_deleted(db: Session, collection_id: int) -> bool:
+    """Whether it has gone. Work may have written more files before it learned of that."""
+    has_gone = not db.scalar(select(Collection.id).filter_by(id=collection_id))
+    if has_gone:
+        shutil.rmtree(Collection(id=collection_id).folder(), ignore_errors=True)
+    return has_gone
+
+
 def touch(
     db: Session, collection: Collection, what: Literal["sites", "headings", "words", "pairs"]
 ) -> None:

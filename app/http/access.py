@@ -20,18 +20,21 @@ from app.db import new_session
 from app.errors import ForbiddenError, NotFoundError, NotSignedInError
 from app.faults import explaining
 from app.http.admission import Admission
+from app.settings import settings
 
 SIGN_IN_COOKIE = "aboutness_sign_in"
 
 
 # Fewer than there are threads or connections, so that no request holds one and waits for the other.
 # Those that only read have their own, and never queue behind writers.
-_reading, _writing = Admission(at_once=2, most=16), Admission(at_once=1, most=16)
+_reading, _writing = Admission(at_once=1, most=16), Admission(at_once=1, most=16)
+_reading_postgres = Admission(at_once=2, most=16)  # one works while the other awaits an answer
 
 
 async def _database(request: Request) -> AsyncIterator[Session]:
     """Only its end can wait, and each move to a thread costs more than a query."""
-    async with (_reading if request.method in ("GET", "HEAD") else _writing).admitted():
+    reading = _reading_postgres if settings().database_url else _reading
+    async with (reading if request.method in ("GET", "HEAD") else _writing).admitted():
         with explaining():
             db = new_session()
             try:

@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 
 from anyio import Semaphore
 
-TURN_SECONDS = 0.25  # longer than an ordinary page takes
+TURN_SECONDS = 0.5  # longer than an ordinary page takes on a busy machine
 
 
 class Admission:

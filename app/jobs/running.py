@@ -1,16 +1,15 @@
 """Doing one job, and recording how it ended."""
 
 import logging
-import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, update
 from sqlalchemy.orm import Session
 
-from app.collections.models import Collection
+from app.collections.store import clear_up_if_deleted
 from app.db import now, session
 from app.errors import AboutnessError
 from app.faults import explaining
@@ -55,7 +54,8 @@ def run_here(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
                 result = _work(db, job, attempt, progress)
         except HandedBackError:
             _record(db, mine, WAITING_AGAIN)
-            _clear_up_if_deleted(db, collection_id)
+            if collection_id:
+                clear_up_if_deleted(db, collection_id)
             raise
         except BaseException as error:
             if _record(db, mine, _ending_of(error) | {"ended_at": now()}):
@@ -80,12 +80,6 @@ def _work(db: Session, job: Job, attempt: str, progress: Progress) -> dict[str, 
         db.rollback()  # now, as the heartbeat may be waiting to write
         raise
     return result
-
-
-def _clear_up_if_deleted(db: Session, collection_id: int | None) -> None:
-    """A job may have written more files before it learned that its collection had gone."""
-    if collection_id and not db.scalar(select(Collection.id).filter_by(id=collection_id)):
-        shutil.rmtree(Collection(id=collection_id).folder(), ignore_errors=True)
 
 
 def _ending_of(error: BaseException) -> dict[str, Any]:

@@ -82,6 +82,10 @@ def test_quick_keys_subdivide_and_a_stalled_server_loses_nothing(db, catalogue, 
     expect(page.locator("#subdivide .marc-field")).to_have_text(
         "650 #0 $a Taxation $v Waggling sorts."
     )
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    with page.expect_event("dialog"):
+        page.evaluate("setTimeout(() => location.reload())")
+    expect(page.locator("#subdivide .marc-field")).to_contain_text("Waggling sorts")
     keys.press("Escape")
     keys.type("/Taxattion")
     keys.press("Escape")

@@ -2,10 +2,15 @@ import io
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import select, update
 from sqlalchemy.orm import MANYTOONE
 
-from app.collections.store import all_collections, create_collection, delete_collection
+from app.collections.store import (
+    all_collections,
+    create_collection,
+    delete_collection,
+    find_collection,
+)
 from app.db import Base, new_session, now, session
 from app.errors import BusyError, ConflictError, InputError
 from app.jobs import attempts, recovery
@@ -15,6 +20,7 @@ from app.jobs.queue import add_job, start
 from app.jobs.running import WORK, run_here
 from app.jobs.uploads import store_upload
 from app.locks import sign_of_life
+from app.upkeep import Upkeep, keep_up
 
 
 @pytest.fixture
@@ -95,6 +101,25 @@ def test_a_job_whose_collection_is_deleted_leaves_no_file_or_error(
         run(outlive)
     assert not list(installation.glob("collections/*"))
     assert not caplog.records
+
+
+def test_upkeep_passes_over_deleted_collections_and_reports_any_other_trouble(db, installation):
+    made = {name: create_collection(db, name).id for name in ("a", "b", "c", "d")}
+    db.commit()
+
+    def due(db, collection):
+        if collection.name == "a":
+            with session() as elsewhere:
+                for name in "ab":
+                    delete_collection(elsewhere, find_collection(elsewhere, name))
+            (collection.folder() / "late").touch()
+            raise TypeError
+        return {"d": "its stamp"}[collection.name]
+
+    with pytest.raises(KeyError, match="c"):
+        keep_up(db, [Upkeep("trial", "Trial", "/", due)])
+    assert db.scalars(select(Job.collection_id)).all() == [made["d"]]
+    assert not list(installation.glob("collections/*/late"))
 
 
 def test_a_row_is_read_with_the_rows_that_it_cannot_lack():

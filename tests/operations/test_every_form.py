@@ -202,12 +202,21 @@ def test_export_options_are_kept_and_half_a_heading_is_asked_about(ours, page):
     expect(since).to_be_visible()
     expect(since).to_have_value("2026-03-01")
     expect(page.locator(".draft-note")).to_have_count(0)
+    page.get_by_role("link", name="Home").click()
+    page.go_back()
+    expect(since).to_have_value("2026-03-01")
+    other = page.context.new_page()
+    visit(other, f"{HOME}/catalogue/export")
+    enter(other, "#since", "2026-04-01")
+    page.reload()
+    expect(since).to_have_value("2026-03-01")
 
     asked = []
     page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
     visit(page, f"{HOME}/catalogue/sites/{ours['site_id']}")
     page.locator("#add").press_sequentially("Beekee")
-    with page.expect_event("dialog"):
-        page.evaluate("setTimeout(() => location.reload())")
-    assert asked == ["beforeunload"]
+    for leave in ("location.reload()", "history.back()"):
+        with page.expect_event("dialog"):
+            page.evaluate(f"setTimeout(() => {leave})")
+    assert asked == ["beforeunload"] * 2
     expect(page.locator("#add")).to_have_value("Beekee")
