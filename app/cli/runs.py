@@ -60,16 +60,10 @@ def train(
 
 def _trained(db: "Session", run: "Run", as_json: bool) -> None:
     """Its topics are named by `aboutness topics`, or as soon as a server is there to do it."""
-    from app.jobs.queue import active_jobs, cancel
-    from app.runs.finished import open_run
-    from app.runs.naming.job import JOB_KIND, name_later
-    from app.runs.store import current_run, outcome
+    from app.runs.naming.job import leave_naming
+    from app.runs.store import outcome
 
-    if run is current_run(db, run.collection) and not open_run(run).naming.is_done:
-        for waiting in active_jobs(db, run.collection, JOB_KIND):
-            if waiting.state == "queued":
-                cancel(db, waiting)
-        name_later(db, [run])
+    leave_naming(db, run)
     show_fields(outcome(run), as_json)
 
 
@@ -190,16 +184,13 @@ def delete(
 @commands.command()
 def topics(run: RunName, collection: CollectionName = None, as_json: AsJson = False) -> None:
     """List a run's topics, the largest first, with the headings on offer for each."""
-    from app.runs.finished import open_run
-    from app.runs.naming.job import add_naming
+    from app.runs.naming.job import name_now
     from app.runs.store import find_run
     from app.runs.topics import described_topics
 
     with opened(collection) as (db, here):
         found = find_run(db, here, run)
-        if not open_run(found).naming.is_done:
-            run_with_progress(db, add_naming(db, found))
-        if problem := open_run(found).naming.problem:
+        if problem := name_now(db, found, lambda job: run_with_progress(db, job)).problem:
             typer.echo(f"Headings are offered by their words alone. {problem}", err=True)
         rows = described_topics(db, found)
     _show_topics(rows, as_json, "")

@@ -17,10 +17,9 @@ from app.errors import UnavailableError
 from app.headings.importing import import_headings
 from app.jobs.models import Job
 from app.runs.comparing.table_one import PAPER_NAMES
-from app.runs.finished import open_run
 from app.runs.launching import plan_comparison, plan_run
 from app.runs.models import Run
-from app.runs.naming.job import plan_naming
+from app.runs.naming.job import name_now
 from app.runs.store import finished_runs
 from app.sites.importing import add_entries
 from app.sites.reading.entries import Capture, Origin, moment
@@ -79,8 +78,7 @@ def load_demo(db: Session, pages: Iterable[Capture], do: Callable[[Job], object]
     import_headings(db, collection, [HEADINGS])
     if "recommended" not in _runs(db, collection):
         do(plan_run(db, collection)[1])
-    if not open_run(run := _runs(db, collection)["recommended"]).naming.is_done:
-        do(plan_naming(db, run))
+    name_now(db, _runs(db, collection)["recommended"], do)
     if PAPER_NAMES.keys() - _runs(db, collection).keys():
         do(plan_comparison(db, collection)[1])
     do(preparation(db, collection, None, whole=False))

@@ -1,5 +1,6 @@
 import pytest
 
+from app.jobs.queue import active_jobs
 from tests.support.themes import HEADINGS, theme_text
 
 
@@ -11,6 +12,12 @@ def test_train_reports_what_it_did(cli, themed):
     [listed] = cli("runs", "list", "--json").json
     expected = {"run": trained["run"], "preset": "recommended", "state": "finished", "iteration": 5}
     assert listed.items() >= expected.items()
+
+
+def test_of_many_trainings_only_the_last_waits_for_a_server_to_name_it(cli, db, themed):
+    *_, last = (cli("train", "--iterations", 2, "--json").json["run"] for _ in range(3))
+
+    assert [job.arguments for job in active_jobs(db, themed)] == [{"run": last}]
 
 
 def test_topics_have_twenty_words_and_a_heading_or_none(cli, run):

@@ -1,6 +1,6 @@
 """The job that names a run's topics. It follows the run, so that the topics need not wait."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -12,7 +12,7 @@ from app.embeddings.store import VectorStore
 from app.errors import BusyError, UnavailableError
 from app.jobs.models import Job
 from app.jobs.progress import Progress
-from app.jobs.queue import active_jobs, add_job, start
+from app.jobs.queue import active_jobs, add_job, cancel, start
 from app.runs.candidates import offer_topic_words
 from app.runs.finished import open_run
 from app.runs.models import Run
@@ -30,14 +30,14 @@ def naming_job(db: Session, run: Run) -> Job | None:
     return next((job for job in jobs if job.arguments["run"] == run.id), None)
 
 
-def add_naming(db: Session, run: Run) -> Job:
+def _add_naming(db: Session, run: Run) -> Job:
     require_finished(run)
     title, page = "Find headings for the topics", f"/runs/{run.id}/topics"
     return add_job(db, run.collection, JOB_KIND, title, {"run": run.id}, page)
 
 
 def plan_naming(db: Session, run: Run) -> Job:
-    return naming_job(db, run) or add_naming(db, run)
+    return naming_job(db, run) or _add_naming(db, run)
 
 
 def name_later(db: Session, runs: Sequence[Run]) -> None:
@@ -47,6 +47,22 @@ def name_later(db: Session, runs: Sequence[Run]) -> None:
         if run is current or not run.comparison:
             with suppress(BusyError):  # the run's pages offer to do it
                 start(db, plan_naming(db, run))
+
+
+def leave_naming(db: Session, run: Run) -> None:
+    """For a command, which may make many runs before a server starts: only the last one waits."""
+    if run is current_run(db, run.collection) and not open_run(run).naming.is_done:
+        for waiting in active_jobs(db, run.collection, JOB_KIND):
+            if waiting.state == "queued":
+                cancel(db, waiting)
+        name_later(db, [run])
+
+
+def name_now(db: Session, run: Run, do: Callable[[Job], object]) -> Naming:
+    """`do` carries the job out, unless the topics are named already."""
+    if not open_run(run).naming.is_done:
+        do(_add_naming(db, run))
+    return open_run(run).naming
 
 
 def name_topics(db: Session, job: Job, progress: Progress) -> dict[str, Any]:
