@@ -1,6 +1,7 @@
 """The sentence model, which turns a text into a vector of its meaning."""
 
 import hashlib
+import os
 import re
 import threading
 from collections.abc import Sequence
@@ -29,11 +30,12 @@ class Encoder:
     """A transformer in ONNX form, mean-pooled. Threads may share one."""
 
     def __init__(self, name: str, graph: Path, tokenizer: Path) -> None:
+        # Its import would start reporting to Microsoft, before any call could turn that off.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
         self.name = name
-        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a text to each core is quicker than all cores to each
         try:

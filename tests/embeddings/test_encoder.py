@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -34,6 +36,14 @@ def test_a_folder_stands_in_for_the_hub(model_folder, configure):
     expected = encoder().encode(["Refugees \ud800"])
     configure(model=model_folder)
     assert np.array_equal(encoder().encode(["Refugees \ud800"]), expected)
+
+
+def test_the_runtime_keeps_no_device_id_or_reports_for_its_makers(model_folder, tmp_path):
+    (home := tmp_path / "home").mkdir()
+    script = "from app.embeddings.encoder import encoder; encoder().encode(['Refugees'])"
+    environment = {"HOME": home, "ABOUTNESS_MODEL": model_folder}
+    subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+    assert [path for path in home.rglob("*") if path.is_file()] == []
 
 
 def test_a_damaged_or_missing_model_is_explained(model_folder, configure):
