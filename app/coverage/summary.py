@@ -49,7 +49,7 @@ def _change(coverage: Coverage) -> Iterator[str]:
         if trend
     ]
     if clauses:
-        since = _start(coverage.periods[late[0]])
+        since = _start(coverage.periods[early[-1]])
         yield f"Of the leading {noun}s, {' and '.join(clauses)} since {since}."
 
 

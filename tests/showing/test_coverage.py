@@ -49,6 +49,11 @@ def test_a_topic_follows_the_pages_of_each_year_not_the_whole_site(archive):
     assert "captured from 2010 to 2016. 3 have subject headings" in summary(coverage)
 
 
+def test_a_change_is_dated_from_the_last_captures_before_it(archive):
+    found = summary(Coverage.of(archive.db, archive.collection))
+    assert "has faded most since 2012." in found  # 2010 to 2012, beside 2014 to 2016
+
+
 def test_a_heading_that_awaits_a_cataloguer_is_no_gap(archive, cli):
     archive.site("weaving-5").lapsed = "20190304"
     archive.db.commit()
