@@ -6,18 +6,31 @@ import { getDocument, send } from "./requests.js";
 const SLOW_AFTER = 4000;
 const SLOW = "The server has not answered yet, so this is not known to be saved. What you entered is kept.";
 
-/** Renews the elements that `selector` finds, which need ids. What is unsaved stays, and so does the focus. */
+/** Renews the elements that `selector` finds, which need ids. What is unsaved stays, as do the focus and the caret. */
 export async function refresh(selector, address = location.href) {
   const fresh = await getDocument(address);
-  const focused = document.activeElement.id;
+  const focused = document.activeElement;
   for (const old of document.querySelectorAll(selector)) {
     const renewed = fresh.getElementById(old.id);
     if (renewed) old.replaceWith(renewed);
     else old.remove();
   }
   restore();
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  const twin = document.getElementById(focused.id);
+  if (twin && twin !== focused) withCaret(focused, twin).focus({ preventScroll: true });
   document.dispatchEvent(new Event("refreshed"));
+}
+
+/** A number's caret cannot be read or set, so a box that still holds the right text takes the place of its `twin`. */
+function withCaret(box, twin) {
+  if (!twin.matches("input:read-write, textarea") || twin.value !== box.value) return twin;
+  const baseline = shown(twin);
+  for (const name of box.getAttributeNames()) if (!twin.hasAttribute(name)) box.removeAttribute(name);
+  for (const { name, value } of twin.attributes) if (box.getAttribute(name) !== value) box.setAttribute(name, value);
+  box.defaultValue = twin.defaultValue;
+  twin.replaceWith(box);
+  rebase([[box, baseline]]);
+  return box;
 }
 
 /** Calls `start` once for each element that `selector` finds, now or after any refresh. */

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from app.collections.store import find_collection
@@ -191,6 +192,28 @@ def test_other_buttons_a_stalled_server_and_a_colleague_lose_nothing(ours, clien
     assert_accessible(page)
     page.get_by_role("button", name="Keep that instead of mine").click()
     expect(page.get_by_label("Language")).to_have_value("fr")
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [(["Control+a"], "7"), (["End"], "17"), (["End", "2", "3", "ArrowLeft"], "1273")],
+)
+def test_typing_goes_on_at_the_caret_when_the_page_is_renewed(ours, page, keys, expected):
+    visit(page, address := f"{HOME}/pairs/fields")
+    expect(page.locator("[data-preparing]")).to_have_count(0)
+    held = []
+    page.route(
+        f"**{address}",
+        lambda call: held.append(call) if call.request.method == "GET" else call.continue_(),
+    )
+    with page.expect_request(lambda sent: sent.method == "GET" and sent.url.endswith(address)):
+        page.get_by_role("button", name="Save").click()
+    for key in keys:
+        page.locator("#notes").press(key)
+    held[0].continue_()
+    expect(page.locator("form[aria-busy=true]")).to_have_count(0)
+    page.keyboard.press("7")
+    assert page.locator("#notes").input_value() == expected
 
 
 def test_export_options_are_kept_and_half_a_heading_is_asked_about(ours, page):
