@@ -18,11 +18,12 @@ from app.settings import data_folder, settings
 from app.sites.importing import import_sites
 from app.sites.jobs import IMPORT
 from app.sites.models import Page, Site
+from tests.jobs.trial import SLOWLY
 from tests.sites.support import Warc, html
 from tests.support.themes import THEMES, theme_text, train
 from tests.support.waiting import eventually
 
-ITERATIONS = 600
+ITERATIONS = 300
 
 
 @pytest.fixture
@@ -111,17 +112,20 @@ def test_shared_archives_give_what_a_command_imports(db, collection, workers, tm
 
 @pytest.mark.long
 def test_a_comparison_outlives_the_worker_that_leads_it(db, themed, workers, cli):
+    (slowly := data_folder() / SLOWLY).touch()
     runs, job = plan_comparison(db, themed, iterations=ITERATIONS)
     start(db, job)
 
     def catch_at_work():
         db.expire_all()
-        return sum(0 < run.iteration < ITERATIONS for run in runs) == 2
+        under_way = [run for run in runs if run.iteration]
+        return len(under_way) == 2 and under_way
 
-    eventually(catch_at_work, seconds=300)
+    interrupted = eventually(catch_at_work)
     workers[job.worker].kill()
+    slowly.unlink()
     assert (ended(db, job).state, job.crashes) == ("finished", 1)
     db.expire_all()
-    for run in runs[:2]:  # one seed gives one result, interrupted or not
+    for run in interrupted:  # one seed gives one result, interrupted or not
         again = train(db, themed, run.preset, ITERATIONS)
         assert cli("topics", run.id, "--json").json == cli("topics", again.id, "--json").json

@@ -11,10 +11,14 @@ from app.cli.output import run_with_progress
 from app.collections.store import create_collection
 from app.db import session
 from app.errors import InputError
+from app.jobs.progress import Progress
 from app.jobs.queue import add_job
 from app.jobs.running import WORK
 from app.jobs.tasks import spread, task
-from app.runs.training.trainer import train_runs
+from app.runs.training.trainer import STAGE, train_runs
+from app.settings import data_folder
+
+SLOWLY = "slowly"  # a file in the data folder
 
 
 def wait_for_file(db, job, progress):
@@ -52,7 +56,15 @@ def wait_or_train(db, job, progress):
     return (wait_for_file if job.arguments else train_runs)(db, job, progress)
 
 
+def update_slowly(progress, stage, *position, update=Progress.update):
+    """A small run can end between two looks at it, unless it is held back."""
+    if stage == STAGE and (data_folder() / SLOWLY).exists():
+        time.sleep(0.5)
+    update(progress, stage, *position)
+
+
 if __name__ == "__main__":
+    Progress.update = update_slowly
     WORK.update(wait=wait_for_file, parts=in_parts, train=wait_or_train)
     if sys.argv[1] == "wait":
         with session() as db:
