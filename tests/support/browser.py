@@ -41,10 +41,11 @@ def browser():
 
 
 @pytest.fixture
-def server(request, installation, application, tmp_path):
+def server(request, installation, application, portal, tmp_path):
     """For a test marked `processes`, it is `aboutness serve` itself."""
     is_apart = request.node.get_closest_marker("processes")
-    with Server(tmp_path / "server.log") if is_apart else ServerInProcess(application) as running:
+    made = Server(tmp_path / "server.log") if is_apart else ServerInProcess(application, portal)
+    with made as running:
         yield running
 
 

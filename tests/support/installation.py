@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from anyio.from_thread import start_blocking_portal
 from fastapi.testclient import TestClient
 from sqlalchemy import select
 
@@ -142,7 +143,15 @@ def user(db):
 
 
 @pytest.fixture(scope="session")
-def application():
+def portal():
+    """One event loop for all clients and servers: the application's semaphores wake no other."""
+    with start_blocking_portal() as portal, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TestClient, "portal", portal)
+        yield portal
+
+
+@pytest.fixture(scope="session")
+def application(portal):
     return create_application()
 
 

@@ -86,8 +86,8 @@ class ServerInProcess:
     its engine: a test of those uses `Server`.
     """
 
-    def __init__(self, application):
-        self.application = application
+    def __init__(self, application, portal):
+        self.application, self._portal = application, portal
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
 
@@ -95,9 +95,9 @@ class ServerInProcess:
         options = {"port": self.port, "log_config": None, "timeout_graceful_shutdown": 5}
         self._server = uvicorn.Server(uvicorn.Config(self.application, access_log=False, **options))
         self._stopping, self._lanes = threading.Event(), {}
-        self._threads = [threading.Thread(target=one) for one in (self._server.run, self._deal)]
-        for thread in self._threads:
-            thread.start()
+        self._serving = self._portal.start_task_soon(self._server.serve)
+        self._dealing = threading.Thread(target=self._deal)
+        self._dealing.start()
         eventually(lambda: self._server.started)
         return self
 
@@ -120,8 +120,8 @@ class ServerInProcess:
     def stop(self):
         self._stopping.set()
         self._server.should_exit = True
-        for thread in self._threads:
-            thread.join()
+        self._serving.result()
+        self._dealing.join()
         for thread, progress in self._lanes.values():
             progress.handed_back = True
             thread.join()
